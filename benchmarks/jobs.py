@@ -28,7 +28,7 @@ from tests.support.waiting import wait_until
 from tirada_rules.printing import Paper
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK
-from tirada_rules.two_d6.generating import generate
+from tirada_rules.two_d6.generation.generating import generate
 from tirada_service.formats.rosters import csv_header, csv_rows
 from tirada_service.settings import Settings
 from tirada_worker.sheets import TEMPLATE, template_inputs, two_d6_printout

@@ -13,8 +13,8 @@ from tirada_rules import Language, d12
 from tirada_rules.d12.markdown import markdown as d12_markdown
 from tirada_rules.markdown import Section, message
 from tirada_rules.text import verbatim
-from tirada_rules.two_d6.items import Item, ItemCategory
-from tirada_rules.two_d6.markdown import markdown
+from tirada_rules.two_d6.character.markdown import markdown
+from tirada_rules.two_d6.equipment.items import Item, ItemCategory
 
 PARSER = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 MARKUP = st.lists(

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.rules import refusal
 from tirada_rules.names import fold, normalized
-from tirada_rules.two_d6.catalog import BOOK_CATALOG, BOOK_ITEMS
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, BOOK_ITEMS
 
 
 @pytest.mark.parametrize("item", BOOK_ITEMS, ids=lambda item: item.id)

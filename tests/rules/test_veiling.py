@@ -25,9 +25,9 @@ from tirada_rules.two_d6 import (
     roll_opposed,
     summaries,
 )
-from tirada_rules.two_d6.catalog import BOOK_CATALOG
-from tirada_rules.two_d6.character import Modifier
-from tirada_rules.two_d6.modifiers import set_modifier
+from tirada_rules.two_d6.character.modifiers import set_modifier
+from tirada_rules.two_d6.character.state import Modifier
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG
 
 WEAK = replace(GOBLIN, fixed={Stat.MAX_HEALTH: 30}, health=30)
 TOUGH = create_npc("Trasgo", Attributes(5, 20, 20, 4, 4, 4), items=[Line("cuirass")])

@@ -17,8 +17,8 @@ from tirada_rules.two_d6 import (
     plan_shot,
     plan_staff,
 )
-from tirada_rules.two_d6.health import within_maximum
-from tirada_rules.two_d6.tactics import AttackKind, Tactic
+from tirada_rules.two_d6.character.health import within_maximum
+from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic
 from tirada_service.store.jobs.fights import Fighter, Lineup, Side, Targeting
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups

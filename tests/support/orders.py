@@ -5,8 +5,8 @@ from dataclasses import astuple
 from hypothesis import strategies as st
 
 from tirada_rules.two_d6 import Attribute, Builds, CharacterClass, Sheet
-from tirada_rules.two_d6.creation import draft
-from tirada_rules.two_d6.items import Slot
+from tirada_rules.two_d6.character.creation import draft
+from tirada_rules.two_d6.equipment.items import Slot
 
 
 @st.composite

@@ -8,11 +8,11 @@ from pypdf import PdfReader
 from tirada_rules import d12, two_d6
 from tirada_rules.d12.character import Gauge
 from tirada_rules.text import verbatim
-from tirada_rules.two_d6.catalog import Catalog
-from tirada_rules.two_d6.character import Lesson, Modifier
-from tirada_rules.two_d6.creation import draft
-from tirada_rules.two_d6.items import Item, ItemCategory
-from tirada_rules.two_d6.stats import Stat
+from tirada_rules.two_d6.character.creation import draft
+from tirada_rules.two_d6.character.state import Lesson, Modifier
+from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.equipment.catalog import Catalog
+from tirada_rules.two_d6.equipment.items import Item, ItemCategory
 
 MARKUP = '#panic("x") *a* _b_ $c$ `d` <e> @f [g] \\ // h /* -- ~ = "i"'
 

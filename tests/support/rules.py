@@ -6,8 +6,8 @@ import pytest
 
 from tirada_rules import EnteredDice, Refusal
 from tirada_rules.two_d6 import BY_THE_BOOK, Game, HouseRules, Line
-from tirada_rules.two_d6.catalog import Catalog
-from tirada_rules.two_d6.inventory import grant
+from tirada_rules.two_d6.equipment.catalog import Catalog
+from tirada_rules.two_d6.equipment.inventory import grant
 
 
 def faces(*shown):

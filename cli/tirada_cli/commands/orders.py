@@ -22,7 +22,7 @@ def bounds_of(typed: Sequence[str], option: str) -> dict[str, int]:
     from tirada_rules.names import Glossary
     from tirada_rules.refusals import Refusal
     from tirada_rules.text import verbatim
-    from tirada_rules.two_d6.stats import LABELS, Attribute, Stat
+    from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 
     attributes = Glossary(verbatim("There is no attribute"), Attribute, lambda each: [LABELS[Stat(each)]])
     bounds: dict[str, int] = {}

@@ -10,7 +10,7 @@ from tirada_cli.failures import Failure
 from tirada_cli.files import reading
 from tirada_rules.refusals import Refusal
 from tirada_rules.two_d6 import HouseRules, Spell
-from tirada_rules.two_d6.items import Item
+from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.formats.export.character_files import read_character_file
 from tirada_service.formats.export.format import CharacterFile
 from tirada_service.formats.export.reading import LONGEST_OBJECT, as_text, whole_text

@@ -1,7 +1,7 @@
 """The d12 game. The names listed here are public; the modules that hold them are not."""
 
 from tirada_rules.arguments import refuse_wrong_arguments as _refuse_wrong_arguments
-from tirada_rules.d12.character import Character, Gift, Rating, Trait, Weapon
+from tirada_rules.d12.character import Character, Gift, Rating, Trait
 from tirada_rules.d12.conditions import lift_condition, set_condition
 from tirada_rules.d12.counters import adjust_counter
 from tirada_rules.d12.creation import copy_of, fill_in
@@ -11,10 +11,11 @@ from tirada_rules.d12.gifts import use_gift
 from tirada_rules.d12.loading import load
 from tirada_rules.d12.magic import plan_magic
 from tirada_rules.d12.odds import magic_odds, skill_odds
+from tirada_rules.d12.ruleset import Turns
 from tirada_rules.d12.sheet import Counter, Possession
 from tirada_rules.d12.skills import plan_circles, plan_skill
-from tirada_rules.d12.turns import Turns
 from tirada_rules.house_rules import MagicRule
+from tirada_rules.weapon import Weapon
 
 __all__ = [
     "Character",

@@ -5,22 +5,14 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tirada_rules.d12 import faults
-from tirada_rules.d12.character import (
-    MOST_CIRCLES,
-    MOST_ENTRIES,
-    Character,
-    Gauge,
-    Gift,
-    Rating,
-    Trait,
-    Weapon,
-)
+from tirada_rules.d12.character import MOST_CIRCLES, MOST_ENTRIES, Character, Gauge, Gift, Rating, Trait
 from tirada_rules.d12.damage import plan_damage, without_explosions
 from tirada_rules.d12.sheet import Counter, Possession
 from tirada_rules.dice import canonical, parse
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import spelling
 from tirada_rules.refusals import Fault, Notice, Refusal, gathering, in_field, refuse_if
+from tirada_rules.weapon import Weapon
 
 SheetEntry = Rating | Trait | Gift | Weapon | Possession | Counter
 E = TypeVar("E", Gift, Weapon)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from tirada_rules.d12 import faults
 from tirada_rules.dice import Dice, Die, Expression, bounds, die_sizes, explodes, parse, purposes, throw
+from tirada_rules.dice.veiling import HIDDEN_EXPRESSION, unlabelled
 from tirada_rules.limits import DEFAULT_LIMITS, Limits, fitting
 from tirada_rules.refusals import Notice, Refusal
-from tirada_rules.veiling import HIDDEN_EXPRESSION, unlabelled
 
 USUAL_DICE = frozenset({4, 6, 8, 10})
 LEAST_MAGIC, MOST_MAGIC = -1, 9

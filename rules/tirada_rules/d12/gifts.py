@@ -6,8 +6,8 @@ from tirada_rules.d12.character import Character
 from tirada_rules.d12.damage import D12Damage, plan_damage
 from tirada_rules.d12.lookup import find
 from tirada_rules.dice import Dice, Roll, parse, purposes, throw
+from tirada_rules.dice.veiling import veiled_roll
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
-from tirada_rules.veiling import veiled_roll
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from tirada_rules.d12.character import Character, Gift, Rating, Trait, Weapon
+from tirada_rules.d12.character import Character, Gift, Rating, Trait
 from tirada_rules.names import Glossary
 from tirada_rules.refusals import ErrorCode, in_field
 from tirada_rules.text import Text
+from tirada_rules.weapon import Weapon
 
 T = TypeVar("T", Rating, Trait, Gift, Weapon, str)
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from tirada_rules.conditions import Condition, conditions_of
-from tirada_rules.d12.character import Character, Gift, Rating, Trait, Weapon
+from tirada_rules.d12.character import Character, Gift, Rating, Trait
 from tirada_rules.names import fold
 from tirada_rules.text import Text
+from tirada_rules.weapon import Weapon
 
 ATTRIBUTES = Text("Atributos", "Attributes")
 SKILLS = Text("Habilidades", "Skills")

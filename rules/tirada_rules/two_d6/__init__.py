@@ -2,28 +2,28 @@
 
 from tirada_rules.arguments import refuse_wrong_arguments as _refuse_wrong_arguments
 from tirada_rules.house_rules import HouseRules
-from tirada_rules.two_d6.builds import Builds
-from tirada_rules.two_d6.character import Character
+from tirada_rules.two_d6.character.classes import CharacterClass
+from tirada_rules.two_d6.character.conditions import lift_condition, set_condition
+from tirada_rules.two_d6.character.creation import copy_of, create, create_npc
+from tirada_rules.two_d6.character.health import adjust_health
+from tirada_rules.two_d6.character.loading import load
+from tirada_rules.two_d6.character.sheet import Sheet
+from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.character.stats import Attribute, Attributes, Effect, Stat
 from tirada_rules.two_d6.checks import plan_check, roll_opposed
-from tirada_rules.two_d6.classes import CharacterClass
-from tirada_rules.two_d6.combat import TargetSize, apply_attack, plan_melee, plan_shot, plan_staff
-from tirada_rules.two_d6.conditions import lift_condition, set_condition
-from tirada_rules.two_d6.creation import copy_of, create, create_npc
+from tirada_rules.two_d6.combat.attacks import TargetSize, apply_attack, plan_melee, plan_shot, plan_staff
+from tirada_rules.two_d6.combat.hazards import apply_hazard, plan_hazard
+from tirada_rules.two_d6.equipment.items import Line
+from tirada_rules.two_d6.equipment.loot import collect_loot
+from tirada_rules.two_d6.equipment.shop import buy
 from tirada_rules.two_d6.game import BY_THE_BOOK, Game
-from tirada_rules.two_d6.generating import generate
-from tirada_rules.two_d6.group_magic import apply_group_cast, plan_group_cast
-from tirada_rules.two_d6.hazards import apply_hazard, plan_hazard
-from tirada_rules.two_d6.health import adjust_health
-from tirada_rules.two_d6.items import Line
-from tirada_rules.two_d6.loading import load
-from tirada_rules.two_d6.loot import collect_loot
-from tirada_rules.two_d6.magic import apply_cast, learn, plan_cast
+from tirada_rules.two_d6.generation.builds import Builds
+from tirada_rules.two_d6.generation.generating import generate
+from tirada_rules.two_d6.magic.casting import apply_cast, learn, plan_cast
+from tirada_rules.two_d6.magic.group_casting import apply_group_cast, plan_group_cast
+from tirada_rules.two_d6.magic.spellbook import Spell
 from tirada_rules.two_d6.odds import attack_odds, cast_odds, check_odds, hazard_odds, opposed_odds
-from tirada_rules.two_d6.sheet import Sheet
-from tirada_rules.two_d6.shop import buy
-from tirada_rules.two_d6.spellbook import Spell
-from tirada_rules.two_d6.stats import Attribute, Attributes, Effect, Stat
-from tirada_rules.two_d6.turns import Turns
+from tirada_rules.two_d6.ruleset import Turns
 from tirada_rules.weapon import Weapon
 
 __all__ = [

@@ -8,11 +8,11 @@ from tirada_rules.refusals import Refusal
 from tirada_rules.terms import Term, total_of, unless_zero
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import faults
-from tirada_rules.two_d6.character import Character
+from tirada_rules.two_d6.character.health import require_alive
+from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.character.stats import Attribute, Stat
+from tirada_rules.two_d6.character.values import Terms, terms_of
 from tirada_rules.two_d6.game import BY_THE_BOOK, Game
-from tirada_rules.two_d6.health import require_alive
-from tirada_rules.two_d6.stats import Attribute, Stat
-from tirada_rules.two_d6.values import Terms, terms_of
 
 TWO_D6 = parse("2d6")
 EASY, NORMAL, HARD = 5, 10, 15

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from tirada_rules.names import spelling
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text
-from tirada_rules.two_d6.catalog import names_of
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.spellbook import Spell
+from tirada_rules.two_d6.equipment.catalog import names_of
+from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.magic.spellbook import Spell
 
 MOST_DEFINITIONS = 500
 """Of items, and of spells, in one campaign."""

@@ -2,11 +2,11 @@
 
 from tirada_rules.refusals import ErrorCode, Fault, Notice, WarningCode, fault
 from tirada_rules.text import OR, Text, decimal, series
-from tirada_rules.two_d6.character import Character
-from tirada_rules.two_d6.classes import ClassRules
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.spellbook import Spell
-from tirada_rules.two_d6.stats import LABELS, Stat
+from tirada_rules.two_d6.character.classes import ClassRules
+from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.character.stats import LABELS, Stat
+from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.magic.spellbook import Spell
 
 
 def attribute_out_of_range(stat: Stat, score: int, lowest: int, highest: int) -> Fault:

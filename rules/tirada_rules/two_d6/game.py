@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
-from tirada_rules.two_d6.catalog import BOOK_CATALOG, Catalog
-from tirada_rules.two_d6.spellbook import Spell
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, Catalog
+from tirada_rules.two_d6.magic.spellbook import Spell
 
 
 @dataclass(frozen=True, slots=True)

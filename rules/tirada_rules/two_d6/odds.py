@@ -10,11 +10,11 @@ from functools import cache, partial
 from tirada_rules.chances import Chance, Outcome, Weighted, chance, judged, judged_totals, outcomes, share
 from tirada_rules.dice import Budget, Odds, odds_of
 from tirada_rules.two_d6.checks import TWO_D6, Check, CheckPlan, require_rivals, winner_of
-from tirada_rules.two_d6.combat import AttackPlan
-from tirada_rules.two_d6.damage import DamagePlan
-from tirada_rules.two_d6.group_magic import GroupCastPlan
-from tirada_rules.two_d6.hazards import HazardPlan
-from tirada_rules.two_d6.magic import CastOutcome, CastPlan, Participant
+from tirada_rules.two_d6.combat.attacks import AttackPlan
+from tirada_rules.two_d6.combat.damage import DamagePlan
+from tirada_rules.two_d6.combat.hazards import HazardPlan
+from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
+from tirada_rules.two_d6.magic.group_casting import GroupCastPlan
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from tirada_rules.dice import Die, Roll, describe, faces
 from tirada_rules.terms import Term, continued
 from tirada_rules.text import Text, counted, decimal, first_few, join, number, say, series, signed, verbatim
-from tirada_rules.two_d6.character import Character, Modifier
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.state import Character, Modifier
+from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.checks import Check, Opposed, OpposedSide
-from tirada_rules.two_d6.classes import CLASSES
-from tirada_rules.two_d6.combat import Attack
-from tirada_rules.two_d6.damage import Damage
-from tirada_rules.two_d6.hits import Hit
-from tirada_rules.two_d6.items import Goods, Item
-from tirada_rules.two_d6.magic import Cast, CastOutcome, Participant
-from tirada_rules.two_d6.stats import LABELS, Attribute, Stat
-from tirada_rules.two_d6.upkeep import Journey, Recovery, rations_eaten
+from tirada_rules.two_d6.combat.attacks import Attack
+from tirada_rules.two_d6.combat.damage import Damage
+from tirada_rules.two_d6.combat.hits import Hit
+from tirada_rules.two_d6.equipment.items import Goods, Item
+from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery, rations_eaten
+from tirada_rules.two_d6.magic.casting import Cast, CastOutcome, Participant
 
 _MOST_NAMED = 5
 _NOTHING = Text("", "")

@@ -6,9 +6,9 @@ from functools import cached_property
 from tirada_rules import dice
 from tirada_rules.chances import Chance, Outcome, outcomes
 from tirada_rules.dice import Roll, odds_of, parse, throw
+from tirada_rules.dice.veiling import veiled_roll
 from tirada_rules.narration import rolled
 from tirada_rules.refusals import Notice, in_field
-from tirada_rules.veiling import veiled_roll
 from tirada_service.access.roles import ANYONE, ROLLER
 from tirada_service.actions.views.payloads import EventMutationPayload
 from tirada_service.engine.declaration import Payload

@@ -12,7 +12,7 @@ from tirada_rules.limits import Limits
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, say
 from tirada_rules.two_d6 import Sheet
-from tirada_rules.two_d6.stats import GOLD, HEALTH, LABELS
+from tirada_rules.two_d6.character.stats import GOLD, HEALTH, LABELS
 from tirada_service.chat.commands import LABEL, REPEAT, Command
 from tirada_service.chat.names import Names
 from tirada_service.chat.plans import Call

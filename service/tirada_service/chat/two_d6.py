@@ -4,11 +4,11 @@ from typing import Any
 
 from tirada_rules import two_d6
 from tirada_rules.text import Text
-from tirada_rules.two_d6.catalog import names_of
+from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.checks import DIFFICULTY_NAMES
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.natural_weapons import body_weapons
-from tirada_rules.two_d6.stats import LABELS, Attribute, Stat
+from tirada_rules.two_d6.combat.natural_weapons import body_weapons
+from tirada_rules.two_d6.equipment.catalog import names_of
+from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.chat.commands import Command
 from tirada_service.chat.names import Names
 from tirada_service.chat.plans import Call

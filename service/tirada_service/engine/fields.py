@@ -12,7 +12,7 @@ from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.names import Glossary, cannot_fit, is_blank, normalized
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
-from tirada_rules.two_d6.distances import FARTHEST
+from tirada_rules.two_d6.combat.distances import FARTHEST
 
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)

@@ -7,7 +7,7 @@ from typing import Any
 from tirada_rules import two_d6
 from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
 from tirada_rules.text import Text, say, series, verbatim
-from tirada_rules.two_d6.health import within_maximum
+from tirada_rules.two_d6.character.health import within_maximum
 from tirada_service.engine.inputs import DicedInput, EventInput, RollInput, SecretRollInput
 from tirada_service.engine.table import Table
 from tirada_service.store import keys

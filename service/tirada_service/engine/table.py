@@ -11,8 +11,8 @@ from tirada_rules.dice import Dice, EnteredDice, SeededDice, ServerDice
 from tirada_rules.dice.sources import DrawnFaces, RetriedDice, Thrown
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, in_field, refused
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6 import integrity as two_d6_integrity
-from tirada_rules.two_d6.items import Item
+from tirada_rules.two_d6.character import integrity as two_d6_integrity
+from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.access.caller import Caller
 from tirada_service.access.seats import Seat
 from tirada_service.engine.inputs import DiceInput

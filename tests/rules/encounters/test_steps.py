@@ -11,7 +11,7 @@ from tirada_rules import Language, d12, encounters, two_d6
 from tirada_rules.d12.markdown import markdown as d12_markdown
 from tirada_rules.encounters import Condition, TurnOrder
 from tirada_rules.two_d6 import Effect, Sheet, Stat
-from tirada_rules.two_d6.markdown import markdown
+from tirada_rules.two_d6.character.markdown import markdown
 
 POISON = Condition("Veneno", 2, (Effect(Stat.MELEE, -2),), damage="2")
 THREE = {"b": BRUNILDA, "i": INIGO, "g": GOBLIN}

@@ -20,8 +20,8 @@ from tirada_rules.two_d6 import (
     plan_staff,
     roll_opposed,
 )
-from tirada_rules.two_d6.combat import BareAttacker
-from tirada_rules.two_d6.damage import BareTarget
+from tirada_rules.two_d6.combat.attacks import BareAttacker
+from tirada_rules.two_d6.combat.damage import BareTarget
 
 DOUBLING = house(critical_doubles_damage=True)
 

@@ -7,10 +7,10 @@ from tests.support.rules import faces
 from tirada_rules import roll
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Attributes, Stat, plan_shot, summaries
-from tirada_rules.two_d6.catalog import BOOK_CATALOG
-from tirada_rules.two_d6.character import Modifier
-from tirada_rules.two_d6.items import Goods, Lot
-from tirada_rules.two_d6.upkeep import Recovery
+from tirada_rules.two_d6.character.state import Modifier
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG
+from tirada_rules.two_d6.equipment.items import Goods, Lot
+from tirada_rules.two_d6.equipment.upkeep import Recovery
 
 DEAD = replace(GOBLIN, health=0)
 

@@ -23,13 +23,13 @@ from tirada_rules.two_d6 import (
     Weapon,
     attack_odds,
     create_npc,
-    damage,
     learn,
     plan_melee,
 )
-from tirada_rules.two_d6.damage import DamagePlan
-from tirada_rules.two_d6.stats import Effect
-from tirada_rules.two_d6.tactics import AttackKind
+from tirada_rules.two_d6.character.stats import Effect
+from tirada_rules.two_d6.combat import damage
+from tirada_rules.two_d6.combat.damage import DamagePlan
+from tirada_rules.two_d6.combat.tactics import AttackKind
 from tirada_service.store.jobs.fights import Targeting
 from tirada_worker.fights import aiming, matchups
 

@@ -10,9 +10,9 @@ from tests.support.rules import with_items
 from tirada_rules.encounters import TurnOrder
 from tirada_rules.text import verbatim
 from tirada_rules.two_d6 import Attributes, Line, Spell, Stat, Weapon, create_npc, learn
-from tirada_rules.two_d6.items import Item, ItemCategory, Slot, WeaponUse
-from tirada_rules.two_d6.stats import Effect
-from tirada_rules.two_d6.tactics import AttackKind
+from tirada_rules.two_d6.character.stats import Effect
+from tirada_rules.two_d6.combat.tactics import AttackKind
+from tirada_rules.two_d6.equipment.items import Item, ItemCategory, Slot, WeaponUse
 from tirada_service.store.jobs.fights import Targeting
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.aiming import AIM

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character, Game
-from tirada_rules.two_d6.lookalikes import Lookalikes, Outfit, outfit_of
+from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
 from tirada_service.access.seats import Viewpoint
 from tirada_service.actions.views import characters as views
 from tirada_service.formats import rosters

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from tirada_rules.dice import DiceSource, Roll
 from tirada_rules.terms import total_of
 from tirada_rules.two_d6 import Game, Stat, Turns
+from tirada_rules.two_d6.character.health import health_of
+from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.checks import Check
-from tirada_rules.two_d6.combat import AttackPlan
-from tirada_rules.two_d6.damage import DamagePlan
-from tirada_rules.two_d6.health import health_of
-from tirada_rules.two_d6.magic import CastOutcome, CastPlan, Participant
-from tirada_rules.two_d6.tactics import Stance, stances
-from tirada_rules.two_d6.values import value_of
+from tirada_rules.two_d6.combat.attacks import AttackPlan
+from tirada_rules.two_d6.combat.damage import DamagePlan
+from tirada_rules.two_d6.combat.tactics import Stance, stances
+from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
 from tirada_service.store.jobs.fights import Fighter, Lineup
 
 THROWS = range(2, 13)

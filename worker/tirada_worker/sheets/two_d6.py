@@ -6,10 +6,10 @@ from tirada_rules.conditions import described
 from tirada_rules.terms import spelled
 from tirada_rules.text import Language, Text, number, signed
 from tirada_rules.two_d6 import Character, Game, Sheet
-from tirada_rules.two_d6.items import CATEGORY_LABELS
-from tirada_rules.two_d6.natural_weapons import NATURAL_WEAPONS
-from tirada_rules.two_d6.sheet import Explanation, InventoryLine, KnownSpell
-from tirada_rules.two_d6.stats import GOLD, HEALTH, LABELS, Attribute, Stat
+from tirada_rules.two_d6.character.sheet import Explanation, InventoryLine, KnownSpell
+from tirada_rules.two_d6.character.stats import GOLD, HEALTH, LABELS, Attribute, Stat
+from tirada_rules.two_d6.combat.natural_weapons import NATURAL_WEAPONS
+from tirada_rules.two_d6.equipment.items import CATEGORY_LABELS
 from tirada_worker.sheets.printout import (
     PrintedEntry,
     PrintedNumber,

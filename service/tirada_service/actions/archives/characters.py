@@ -5,10 +5,11 @@ from dataclasses import replace
 from tirada_rules import two_d6
 from tirada_rules.refusals import Notice, WarningCode
 from tirada_rules.text import say
-from tirada_rules.two_d6 import Spell, integrity
+from tirada_rules.two_d6 import Spell
+from tirada_rules.two_d6.character import integrity
 from tirada_rules.two_d6.definitions import require_room_for_items, require_room_for_spells
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.spellbook import spell_names
+from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_service.access.caller import Caller
 from tirada_service.access.roles import GM, MEMBER
 from tirada_service.actions import characters

@@ -12,9 +12,9 @@ from tirada_rules.encounters import TurnOrder
 from tirada_rules.refusals import ErrorCode, Fault, Notice, WarningCode, gathering, in_field, refuse_if
 from tirada_rules.text import Text, say, series, verbatim
 from tirada_rules.two_d6 import Character, Game
-from tirada_rules.two_d6.catalog import STAFF
-from tirada_rules.two_d6.spellbook import spell_names
-from tirada_rules.two_d6.tactics import AttackKind, Tactic, stances
+from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic, stances
+from tirada_rules.two_d6.equipment.catalog import STAFF
+from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_service import work
 from tirada_service.access.caller import Caller
 from tirada_service.access.roles import Access

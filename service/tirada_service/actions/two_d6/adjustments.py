@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from tirada_rules.refusals import in_field
-from tirada_rules.two_d6 import Attribute, adjust_health, inventory, modifiers, summaries
-from tirada_rules.two_d6.character import Modifier
-from tirada_rules.two_d6.health import within_maximum
-from tirada_rules.two_d6.stats import Stat
+from tirada_rules.two_d6 import Attribute, adjust_health, summaries
+from tirada_rules.two_d6.character import modifiers
+from tirada_rules.two_d6.character.health import within_maximum
+from tirada_rules.two_d6.character.state import Modifier
+from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.equipment import inventory
 from tirada_service.access.roles import GM
 from tirada_service.actions.two_d6.equipment import GoodsInput
 from tirada_service.actions.two_d6.inputs import CharacterPayload, lines_of

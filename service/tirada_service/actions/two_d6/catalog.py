@@ -8,15 +8,16 @@ from pydantic import Field
 from tirada_rules.dice import canonical
 from tirada_rules.refusals import Refusal, in_field
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6 import Game, item_faults
-from tirada_rules.two_d6.catalog import FISTS
+from tirada_rules.two_d6 import Game
 from tirada_rules.two_d6.definitions import (
     HEAVIEST_PACK,
     LARGEST_PACK,
     require_room_for_items,
     require_sound_item,
 )
-from tirada_rules.two_d6.items import ArmorWeight, Item, ItemCategory, Slot, WeaponUse
+from tirada_rules.two_d6.equipment import item_faults
+from tirada_rules.two_d6.equipment.catalog import FISTS
+from tirada_rules.two_d6.equipment.items import ArmorWeight, Item, ItemCategory, Slot, WeaponUse
 from tirada_service.access.caller import Caller
 from tirada_service.access.roles import ANYONE, GM
 from tirada_service.actions.effects import Effects, effects_of

@@ -6,10 +6,11 @@ from functools import partial
 
 from tirada_rules import two_d6
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import TargetSize, combat, odds, summaries
-from tirada_rules.two_d6.combat import Attacker, AttackPlan, BareAttacker
-from tirada_rules.two_d6.damage import Target, wounded
-from tirada_rules.two_d6.health import require_alive
+from tirada_rules.two_d6 import TargetSize, odds, summaries
+from tirada_rules.two_d6.character.health import require_alive
+from tirada_rules.two_d6.combat import attacks
+from tirada_rules.two_d6.combat.attacks import Attacker, AttackPlan, BareAttacker
+from tirada_rules.two_d6.combat.damage import Target, wounded
 from tirada_service.access.roles import ANYONE, GM, ROLLER
 from tirada_service.actions.two_d6.inputs import CharacterPayload
 from tirada_service.actions.two_d6.targets import AimedInput, AimedPayload, put_back
@@ -47,7 +48,7 @@ class MeleeRollInput(AttackInput):
     """A bare target's defense. 10 by default."""
 
     def planner(self, table: TwoD6Table) -> Planner:
-        return partial(combat.plan_melee, weapon=self.weapon, modifier=self.modifier, game=table.game)
+        return partial(attacks.plan_melee, weapon=self.weapon, modifier=self.modifier, game=table.game)
 
 
 class ShotRollInput(AttackInput):
@@ -66,7 +67,7 @@ class ShotRollInput(AttackInput):
 
     def planner(self, table: TwoD6Table) -> Planner:
         circumstances = self.model_dump(include={"distance", "size", "moving", "cover", "weapon", "modifier"})
-        return partial(combat.plan_shot, **circumstances, game=table.game)
+        return partial(attacks.plan_shot, **circumstances, game=table.game)
 
 
 class StaffRollInput(AttackInput):
@@ -76,7 +77,7 @@ class StaffRollInput(AttackInput):
     """A bare target's power. 10 by default."""
 
     def planner(self, table: TwoD6Table) -> Planner:
-        return partial(combat.plan_staff, modifier=self.modifier, game=table.game)
+        return partial(attacks.plan_staff, modifier=self.modifier, game=table.game)
 
 
 class AttackPayload(AimedPayload):
@@ -220,7 +221,7 @@ def _odds(table: TwoD6Table, input: AnyAttack) -> AttackOddsPayload:
 def _attack(table: TwoD6Table, input: AnyAttack, *house_rules: str) -> Report:
     attacker, victim, plan = _plan(table, input)
     attack = plan.roll(table.dice(input.dice))
-    put_back((attacker, victim), combat.apply_attack(plan, attack, hold=input.hold, game=table.game))
+    put_back((attacker, victim), attacks.apply_attack(plan, attack, hold=input.hold, game=table.game))
     held_for_id = input.held_for(victim, attack.damage)
 
     def report(veiled: bool) -> Report:

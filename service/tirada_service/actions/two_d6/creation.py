@@ -7,9 +7,10 @@ from pydantic import Field
 
 from tirada_rules.dice import DiceSource
 from tirada_rules.refusals import Fault, Notice, gathering, refuse_if
-from tirada_rules.two_d6 import Sheet, Weapon, creation, faults, summaries
-from tirada_rules.two_d6.inventory import load_warnings
-from tirada_rules.two_d6.stats import Stat
+from tirada_rules.two_d6 import Sheet, Weapon, faults, summaries
+from tirada_rules.two_d6.character import creation
+from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.equipment.inventory import load_warnings
 from tirada_service.access.roles import ANYONE, GM, PLAYER
 from tirada_service.actions.characters import Described, edited
 from tirada_service.actions.npcs import NpcsInput, WeaponInput, add_npcs

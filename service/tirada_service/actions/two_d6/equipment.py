@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from tirada_rules.refusals import Fault, in_field
-from tirada_rules.two_d6 import Sheet, inventory, shop, summaries, wearing
-from tirada_rules.two_d6.health import require_alive
-from tirada_rules.two_d6.items import Goods
+from tirada_rules.two_d6 import Sheet, summaries
+from tirada_rules.two_d6.character.health import require_alive
+from tirada_rules.two_d6.equipment import inventory, shop, wearing
+from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.access.roles import MEMBER, PLAYER
 from tirada_service.actions.two_d6.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.actions.views.characters import Character

@@ -4,21 +4,14 @@ from dataclasses import dataclass
 
 from tirada_rules.refusals import ErrorCode, Refusal, in_field, refuse_if
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import (
-    Attribute,
-    Attributes,
-    CharacterClass,
-    Game,
-    Line,
-    Sheet,
-    creation,
-)
+from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Game, Line, Sheet
+from tirada_rules.two_d6.character import creation
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.sheet import InventoryLine
+from tirada_rules.two_d6.character.stats import LABELS, Effect, Stat
 from tirada_rules.two_d6.checks import DIFFICULTY_NAMES, NORMAL
-from tirada_rules.two_d6.classes import CLASSES
-from tirada_rules.two_d6.inventory import load_warnings
-from tirada_rules.two_d6.items import ArmorWeight, Item
-from tirada_rules.two_d6.sheet import InventoryLine
-from tirada_rules.two_d6.stats import LABELS, Effect, Stat
+from tirada_rules.two_d6.equipment.inventory import load_warnings
+from tirada_rules.two_d6.equipment.items import ArmorWeight, Item
 from tirada_service.access.caller import Caller
 from tirada_service.access.roles import ANYONE, MEMBER
 from tirada_service.actions.two_d6.catalog import game_of

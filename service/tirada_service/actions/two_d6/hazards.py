@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from tirada_rules.conditions import ConditionChange, ConditionChangeKind
 from tirada_rules.encounters.summaries import condition_changes
 from tirada_rules.text import Text, sentences
-from tirada_rules.two_d6 import hazards, odds, summaries
+from tirada_rules.two_d6 import odds, summaries
 from tirada_rules.two_d6.checks import NORMAL
-from tirada_rules.two_d6.damage import Damage
-from tirada_rules.two_d6.hits import Hit
+from tirada_rules.two_d6.combat import hazards
+from tirada_rules.two_d6.combat.damage import Damage
+from tirada_rules.two_d6.combat.hits import Hit
 from tirada_service.access.roles import GM
 from tirada_service.actions.effects import ConditionInput
 from tirada_service.actions.two_d6.inputs import AnyAttribute

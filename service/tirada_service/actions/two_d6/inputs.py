@@ -5,9 +5,9 @@ from typing import Annotated
 
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Line
-from tirada_rules.two_d6.classes import CLASSES
-from tirada_rules.two_d6.items import Goods
-from tirada_rules.two_d6.stats import LABELS, Stat
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.stats import LABELS, Stat
+from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.actions.views.characters import Character
 from tirada_service.actions.views.payloads import EventMutationPayload
 from tirada_service.engine.fields import Int, Name, by_any_name

@@ -1,7 +1,8 @@
 """Looting the dead."""
 
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import collect_loot, inventory, summaries
+from tirada_rules.two_d6 import collect_loot, summaries
+from tirada_rules.two_d6.equipment import inventory
 from tirada_service.access.roles import PLAYER
 from tirada_service.actions.two_d6.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.actions.two_d6.targets import put_back

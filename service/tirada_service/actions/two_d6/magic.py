@@ -10,13 +10,14 @@ from tirada_rules.encounters.summaries import condition_changes
 from tirada_rules.names import fold
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, say, sentences
-from tirada_rules.two_d6 import Spell, group_magic, magic, odds, summaries
-from tirada_rules.two_d6.conditions import checked_condition, set_condition
+from tirada_rules.two_d6 import Spell, odds, summaries
+from tirada_rules.two_d6.character.conditions import checked_condition, set_condition
+from tirada_rules.two_d6.combat.hits import Hit
 from tirada_rules.two_d6.definitions import require_room_for_spells, require_sound_spell
-from tirada_rules.two_d6.group_magic import GroupCastPlan
-from tirada_rules.two_d6.hits import Hit
-from tirada_rules.two_d6.magic import CastOutcome, CastPlan, Participant
-from tirada_rules.two_d6.spellbook import spell_names
+from tirada_rules.two_d6.magic import casting, group_casting
+from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
+from tirada_rules.two_d6.magic.group_casting import GroupCastPlan
+from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_service.access.caller import Caller
 from tirada_service.access.roles import GM, MEMBER, PLAYER
 from tirada_service.actions.campaigns import Campaign
@@ -138,7 +139,7 @@ class SpellLearnInput(SpellForgetInput):
 def spell_learn(table: TwoD6Table, input: SpellLearnInput) -> Report:
     """Teach a spell to a conjurer, or to an NPC without a class."""
     pupil, spell = table.anyone(input.character_id), _spell(table, input.spell)
-    pupil.state = magic.learn(pupil.state, spell, input.source)
+    pupil.state = casting.learn(pupil.state, spell, input.source)
     return Report(summaries.learned(pupil.state, spell.name, input.source))
 
 
@@ -148,7 +149,7 @@ def spell_learn(table: TwoD6Table, input: SpellLearnInput) -> Report:
 def spell_forget(table: TwoD6Table, input: SpellForgetInput) -> Report:
     """Take a spell away from a character."""
     pupil, spell = table.anyone(input.character_id), _spell(table, input.spell)
-    pupil.state = magic.forget(pupil.state, spell)
+    pupil.state = casting.forget(pupil.state, spell)
     return Report(summaries.forgot(pupil.state, spell.name))
 
 
@@ -221,13 +222,13 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
     caster, targets, plan = _plan(table, input)
     cast = plan.roll(table.dice(input.dice))
     if isinstance(plan, GroupCastPlan):
-        caster.state, states = group_magic.apply_group_cast(plan, cast, game=table.game)
+        caster.state, states = group_casting.apply_group_cast(plan, cast, game=table.game)
         put_back(targets, list(states.values()))
         fallen = [each for each, hit in zip(targets, cast.hits, strict=True) if not hit.avoided]
     else:
         put_back(
             (caster, targets[0] if targets else None),
-            magic.apply_cast(plan, cast, hold=input.hold, game=table.game),
+            casting.apply_cast(plan, cast, hold=input.hold, game=table.game),
         )
         fallen = targets if cast.affected else []
     if cast.affected is Participant.CASTER:
@@ -294,9 +295,9 @@ def _plan(
             with table.discreetly(each):
                 set_condition(each.state, spell.condition, table.game)
     if input.target_ids is None:
-        return caster, figures, magic.plan_cast(caster.state, spell, target, **options)
+        return caster, figures, casting.plan_cast(caster.state, spell, target, **options)
     targets = {each.record.id: each.state for each in figures}
-    return caster, figures, group_magic.plan_group_cast(caster.state, spell, targets, **options)
+    return caster, figures, group_casting.plan_group_cast(caster.state, spell, targets, **options)
 
 
 def _spell(table: TwoD6Table, typed: str) -> Spell:

@@ -8,7 +8,7 @@ from pydantic import Field
 from tirada_rules import two_d6
 from tirada_rules.text import Text
 from tirada_rules.two_d6.checks import Check
-from tirada_rules.two_d6.damage import BareTarget, Damage, Target
+from tirada_rules.two_d6.combat.damage import BareTarget, Damage, Target
 from tirada_service.actions.views.characters import Character
 from tirada_service.actions.views.payloads import EventMutationPayload
 from tirada_service.engine.fields import Addend, Id, Score

@@ -13,11 +13,12 @@ from tirada_rules.limits import fitting
 from tirada_rules.names import is_blank
 from tirada_rules.refusals import Fault, gathering, in_field, refuse_if
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6 import Line, shop, summaries, upkeep
-from tirada_rules.two_d6.catalog import INN_NIGHT
-from tirada_rules.two_d6.health import require_alive
-from tirada_rules.two_d6.items import Goods, Lot
-from tirada_rules.two_d6.upkeep import Journey, Recovery
+from tirada_rules.two_d6 import Line, summaries
+from tirada_rules.two_d6.character.health import require_alive
+from tirada_rules.two_d6.equipment import shop, upkeep
+from tirada_rules.two_d6.equipment.catalog import INN_NIGHT
+from tirada_rules.two_d6.equipment.items import Goods, Lot
+from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_service.access.roles import GM, PLAYER
 from tirada_service.actions.two_d6.inputs import CharacterPayload, CharactersPayload
 from tirada_service.actions.views.characters import Character

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tirada_rules.refusals import Refusal
-from tirada_rules.two_d6 import Character, Game, combat
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.natural_weapons import body_weapons
-from tirada_rules.two_d6.stats import Stat
-from tirada_rules.two_d6.tactics import AttackKind
+from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.combat import attacks
+from tirada_rules.two_d6.combat.natural_weapons import body_weapons
+from tirada_rules.two_d6.combat.tactics import AttackKind
+from tirada_rules.two_d6.equipment.items import Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +38,12 @@ def _attacks(character: Character, game: Game) -> Iterator[AttackChoice]:
     carried = (game.catalog[id] for id in character.inventory)
     for item in (*(each for each in carried if each.use), *body_weapons(character)):
         with suppress(Refusal):
-            plan = combat.plan_melee(character, weapon=item.id, game=game)
+            plan = attacks.plan_melee(character, weapon=item.id, game=game)
             yield AttackChoice(AttackKind.MELEE, plan.stat, item)
         with suppress(Refusal):
-            plan = combat.plan_shot(character, distance=1, weapon=item.id, game=game)
+            plan = attacks.plan_shot(character, distance=1, weapon=item.id, game=game)
             yield AttackChoice(AttackKind.SHOT, plan.stat, item)
     with suppress(Refusal):
-        plan = combat.plan_staff(character, game=game)
+        plan = attacks.plan_staff(character, game=game)
         assert plan.weapon
         yield AttackChoice(AttackKind.STAFF, plan.stat, plan.weapon)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from tirada_rules.d12 import markdown as d12_markdown
 from tirada_rules.d12.sheet import D12Sheet, sheet_of
 from tirada_rules.two_d6 import Sheet
-from tirada_rules.two_d6 import markdown as two_d6_markdown
+from tirada_rules.two_d6.character import markdown as two_d6_markdown
 from tirada_service.access.seats import Viewpoint
 from tirada_service.actions.views.attacks import AttackChoice, attacks_of
 from tirada_service.actions.views.metadata import MetadataEntry, entries_of

@@ -14,14 +14,15 @@ from tirada_rules.house_rules import HEALING_RULES
 from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.refusals import Refusal, in_field
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import Game, Spell, integrity
-from tirada_rules.two_d6 import conditions as two_d6_conditions
-from tirada_rules.two_d6.catalog import BOOK_CATALOG
+from tirada_rules.two_d6 import Game, Spell
+from tirada_rules.two_d6.character import conditions as two_d6_conditions
+from tirada_rules.two_d6.character import integrity
+from tirada_rules.two_d6.character.modifiers import MOST_MODIFIERS, key_of
+from tirada_rules.two_d6.character.stats import Effect, Stat
+from tirada_rules.two_d6.combat.natural_weapons import checked_natural_weapons
 from tirada_rules.two_d6.definitions import HEAVIEST_PACK, LARGEST_EFFECT, LARGEST_PACK, MOST_DEFINITIONS
-from tirada_rules.two_d6.items import Item, Slot, WeaponUse
-from tirada_rules.two_d6.modifiers import MOST_MODIFIERS, key_of
-from tirada_rules.two_d6.natural_weapons import checked_natural_weapons
-from tirada_rules.two_d6.stats import Effect, Stat
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG
+from tirada_rules.two_d6.equipment.items import Item, Slot, WeaponUse
 from tirada_service.engine.fields import HIGHEST_SCORE, LARGEST_ADDEND, clean_name, clean_prose, require_text
 from tirada_service.formats.export.faults import NOT_AN_ID, damaged, too_many
 from tirada_service.formats.export.format import RECORD_ID

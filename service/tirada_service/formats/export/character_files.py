@@ -5,7 +5,7 @@ from io import StringIO
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Refusal, in_field
 from tirada_rules.two_d6 import Game
-from tirada_rules.two_d6.catalog import Catalog
+from tirada_rules.two_d6.equipment.catalog import Catalog
 from tirada_service.formats.export import bounds
 from tirada_service.formats.export.faults import at_line, damaged
 from tirada_service.formats.export.format import CampaignLine, CharacterFile

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, c
 from pydantic.json_schema import GenerateJsonSchema
 
 from tirada_rules.two_d6 import Spell
-from tirada_rules.two_d6.items import Item
+from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.store.campaigns.events import EventRecord
 from tirada_service.store.campaigns.records import (
     EXTERNAL_ID,
@@ -211,6 +211,6 @@ class _PlainNames(GenerateJsonSchema):
             return "Account"  # As it was published.
         if name.startswith("tirada_rules.d12.character.Character"):
             return "D12Character"
-        if name.startswith("tirada_rules.two_d6.character.Character"):
+        if name.startswith("tirada_rules.two_d6.character.state.Character"):
             return "TwoD6Character"
         return super().normalize_name(name)

@@ -8,7 +8,7 @@ from functools import cached_property
 from tirada_rules.d12 import sheet
 from tirada_rules.names import fold
 from tirada_rules.text import Text
-from tirada_rules.two_d6.stats import GOLD, LABELS, Attribute, Stat
+from tirada_rules.two_d6.character.stats import GOLD, LABELS, Attribute, Stat
 from tirada_service.formats.rosters.d12_lists import FIELDS
 
 # A column is known by its heading in both languages.

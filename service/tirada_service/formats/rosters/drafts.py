@@ -11,11 +11,11 @@ from tirada_rules.names import Glossary, is_blank
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Attribute, Attributes, Character, CharacterClass, Game
-from tirada_rules.two_d6.classes import CLASSES
-from tirada_rules.two_d6.creation import LOWEST, STARTING_GOLD, draft
-from tirada_rules.two_d6.inventory import add_gold
-from tirada_rules.two_d6.stats import GOLD, Stat
-from tirada_rules.two_d6.values import value_of
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.creation import LOWEST, STARTING_GOLD, draft
+from tirada_rules.two_d6.character.stats import GOLD, Stat
+from tirada_rules.two_d6.character.values import value_of
+from tirada_rules.two_d6.equipment.inventory import add_gold
 from tirada_service.formats.rosters.cells import NOTHING, line_of_text, prose, whole_number
 from tirada_service.formats.rosters.columns import ATTRIBUTES, CLASS, DESCRIPTION, ITEMS, NAME, WEAPON
 from tirada_service.formats.rosters.d12_lists import FIELDS, ListReader

@@ -8,10 +8,10 @@ from enum import Enum
 from tirada_rules.names import fold
 from tirada_rules.text import Language, Text
 from tirada_rules.two_d6 import Character, Game, Line
-from tirada_rules.two_d6.catalog import Catalog
-from tirada_rules.two_d6.inventory import grant
-from tirada_rules.two_d6.items import Item
-from tirada_rules.two_d6.wearing import equip, equip_if_free, stow
+from tirada_rules.two_d6.equipment.catalog import Catalog
+from tirada_rules.two_d6.equipment.inventory import grant
+from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.equipment.wearing import equip, equip_if_free, stow
 from tirada_service.formats.rosters.faults import excerpt, past_limit
 
 MOST_ENTRIES = 200

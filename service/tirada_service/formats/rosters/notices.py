@@ -8,7 +8,7 @@ from tirada_rules.names import fold
 from tirada_rules.refusals import Notice, WarningCode
 from tirada_rules.text import first_few, say
 from tirada_rules.two_d6 import Character, Game
-from tirada_rules.two_d6.inventory import load_warnings
+from tirada_rules.two_d6.equipment.inventory import load_warnings
 from tirada_service.formats.rosters.columns import NAME
 from tirada_service.formats.rosters.drafts import Draft
 from tirada_service.formats.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt

@@ -9,11 +9,11 @@ from enum import StrEnum
 from tirada_rules import d12
 from tirada_rules.text import Language, Text
 from tirada_rules.two_d6 import Attribute, Character, CharacterClass, Game
-from tirada_rules.two_d6.classes import CLASSES
-from tirada_rules.two_d6.creation import HIGHEST, LOWEST, draft
-from tirada_rules.two_d6.items import Slot
-from tirada_rules.two_d6.lookalikes import Lookalikes, Outfit, outfit_of
-from tirada_rules.two_d6.stats import GOLD
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.creation import HIGHEST, LOWEST, draft
+from tirada_rules.two_d6.character.stats import GOLD
+from tirada_rules.two_d6.equipment.items import Slot
+from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
 from tirada_service.formats.rosters.columns import (
     ATTRIBUTES,
     CLASS,

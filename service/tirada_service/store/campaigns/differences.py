@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from tirada_rules.conditions import Condition
 from tirada_rules.d12 import integrity as d12_integrity
-from tirada_rules.two_d6 import integrity
+from tirada_rules.two_d6.character import integrity
 from tirada_service.store.campaigns.events import Difference
 from tirada_service.store.campaigns.records import Record
 from tirada_service.store.codec import UnknownFormat, adapter

@@ -19,12 +19,12 @@ from tirada_rules.encounters.order import EncounterState, InitiativeRoll
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_rules.two_d6.checks import Check, Opposed
-from tirada_rules.two_d6.damage import Damage
-from tirada_rules.two_d6.hits import Hit
-from tirada_rules.two_d6.items import Goods, Item
-from tirada_rules.two_d6.magic import CastOutcome
-from tirada_rules.two_d6.spellbook import Spell
-from tirada_rules.two_d6.upkeep import Journey, Recovery
+from tirada_rules.two_d6.combat.damage import Damage
+from tirada_rules.two_d6.combat.hits import Hit
+from tirada_rules.two_d6.equipment.items import Goods, Item
+from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
+from tirada_rules.two_d6.magic.casting import CastOutcome
+from tirada_rules.two_d6.magic.spellbook import Spell
 from tirada_service.store.campaigns.records import Marks, Visibility, record_type
 from tirada_service.store.codec import compressed, decode, encode, inflated
 from tirada_service.store.format_1 import later_fields

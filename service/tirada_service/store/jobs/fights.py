@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tirada_rules.two_d6 import Character
-from tirada_rules.two_d6.tactics import Tactic
+from tirada_rules.two_d6.combat.tactics import Tactic
 
 
 class Targeting(StrEnum):

@@ -7,8 +7,8 @@ from tirada_rules.dice import EnteredDice
 from tirada_rules.limits import Limits
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import BY_THE_BOOK, Attributes, CharacterClass, Game, Sheet, create
-from tirada_rules.two_d6.catalog import Catalog
-from tirada_rules.two_d6.items import Item, ItemCategory
+from tirada_rules.two_d6.equipment.catalog import Catalog
+from tirada_rules.two_d6.equipment.items import Item, ItemCategory
 from tirada_service.formats.rosters import RosterRefusal, examine_roster, read_roster
 
 HEADER = "Nombre;Clase;Destreza;Fuerza;Resistencia;Agudeza;Carisma;Inteligencia;Arma;Descripción;Oro;Objetos"

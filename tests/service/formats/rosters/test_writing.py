@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from tirada_rules.dice import SeededDice
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK, Attributes, CharacterClass, Line, create
-from tirada_rules.two_d6.inventory import grant
-from tirada_rules.two_d6.wearing import equip
+from tirada_rules.two_d6.equipment.inventory import grant
+from tirada_rules.two_d6.equipment.wearing import equip
 from tirada_service.formats.rosters import RosterFormat, csv_header, csv_rows, guarded, read_roster, template
 from tirada_service.formats.rosters.formulas import unguarded
 

@@ -11,9 +11,9 @@ from typing import Self, TypeVar
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import Limits
 from tirada_rules.two_d6 import Game, Spell
-from tirada_rules.two_d6.catalog import BOOK_CATALOG, Catalog
 from tirada_rules.two_d6.definitions import require_sound_item, require_sound_spell
-from tirada_rules.two_d6.items import Item
+from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, Catalog
+from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.store.campaigns.records.base import Export, Record
 from tirada_service.store.campaigns.records.metadata import require_room_for_metadata
 

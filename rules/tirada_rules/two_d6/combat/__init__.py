@@ -1,0 +1,1 @@
+"""Attacks, hazards and the damage that they do."""

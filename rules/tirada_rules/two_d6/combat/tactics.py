@@ -1,0 +1,104 @@
+"""How a simulated fighter attacks, round after round. Every attack is planned by the rules of a real one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from tirada_rules.dice import Expression
+from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.combat.attacks import AttackPlan, plan_melee, plan_shot, plan_staff
+from tirada_rules.two_d6.combat.damage import NOBODY, Target, plan_damage
+from tirada_rules.two_d6.game import Game
+from tirada_rules.two_d6.magic.casting import CastPlan, plan_cast
+from tirada_rules.two_d6.magic.spellbook import Spell
+
+
+class AttackKind(StrEnum):
+    """Which mutation makes an attack: `meleeRoll`, `shotRoll` or `staffRoll`."""
+
+    MELEE = "MELEE"
+    SHOT = "SHOT"
+    STAFF = "STAFF"
+
+
+@dataclass(frozen=True, slots=True)
+class Tactic:
+    """The attack that a fighter makes each round. A spell takes the place of the rest."""
+
+    attack: AttackKind = AttackKind.MELEE
+    weapon: str | None = None
+    distance: float = 0
+    spell: Spell | None = None
+
+    def plan(self, fighter: Character, target: Target, game: Game) -> AttackPlan | CastPlan:
+        if self.spell:
+            # A copy, since a caster never resists its own spell, and its twin would.
+            return plan_cast(fighter, self.spell, replace(target), game=game)
+        match self.attack:
+            case AttackKind.MELEE:
+                return plan_melee(fighter, target, weapon=self.weapon, game=game)
+            case AttackKind.SHOT:
+                return plan_shot(fighter, target, distance=self.distance, weapon=self.weapon, game=game)
+            case AttackKind.STAFF:
+                return plan_staff(fighter, target, game=game)
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    """A fighter during some attacks in a row, none of which changes its numbers but the last."""
+
+    fighter: Character
+    tactic: Tactic
+    damage: Expression
+    attacks: int
+
+
+def stances(fighter: Character, tactic: Tactic, attacks: int, game: Game) -> Iterator[Stance]:
+    """What a fighter goes through in so many attacks: it draws a weapon, stows a shield, runs out of arrows.
+
+    None of that depends on the dice or on the target. With nothing left to shoot or throw, it strikes.
+    """
+    if tactic.spell:
+        _require_damage(tactic.spell)
+    try:
+        tactic.plan(fighter, NOBODY, game)
+    except Refusal as refusal:
+        if refusal.code is not ErrorCode.NO_AMMUNITION:
+            raise
+    while attacks:
+        chosen = Tactic()
+        with suppress(Refusal):
+            tactic.plan(fighter, NOBODY, game)
+            chosen = tactic
+        after, damage = _attack(fighter, chosen, game)
+        lasts = 1
+        if after == fighter:
+            lasts = attacks
+        elif (after.equipped, after.inventory.keys()) == (fighter.equipped, fighter.inventory.keys()):
+            # It has spent a unit of something, and only the last unit of it will make a difference.
+            [spent] = [id for id, units in fighter.inventory.items() if after.inventory[id] < units]
+            lasts = min(attacks, fighter.inventory[spent])
+            after, _ = _attack(replace(fighter, inventory={**fighter.inventory, spent: 1}), chosen, game)
+        yield Stance(fighter, chosen, damage, lasts)
+        fighter, attacks = after, attacks - lasts
+
+
+def _attack(fighter: Character, tactic: Tactic, game: Game) -> tuple[Character, Expression]:
+    """The fighter as one attack leaves it, and the damage of that attack."""
+    plan = tactic.plan(fighter, NOBODY, game)
+    if isinstance(plan, CastPlan):
+        return fighter, plan_damage(plan.spell.damage or "0", NOBODY, game).expression
+    assert isinstance(plan.attacker, Character)
+    return plan.attacker, plan.damage.expression
+
+
+def _require_damage(spell: Spell) -> None:
+    if not spell.damage:
+        raise refused(
+            ErrorCode.INVALID_INPUT,
+            f"«{spell.name}» no hace daño. En un combate simulado solo se lanzan conjuros que lo hacen.",
+            f'"{spell.name}" does no damage. A simulated fight takes only spells that do.',
+            "spell",
+        )

@@ -1,0 +1,1 @@
+"""Making legal characters in batches."""

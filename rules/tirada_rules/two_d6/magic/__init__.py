@@ -1,0 +1,1 @@
+"""Spells: writing, learning and casting them."""
