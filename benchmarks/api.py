@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.measure import Timing, exit_code, speed_up, take_turns
 from tests.support.client import Client, new_campaign
-from tests.support.servers import Api, RedisServer
+from tests.support.processes.servers import Api, RedisServer
 
 CONNECTIONS = 32
 SECONDS = 3

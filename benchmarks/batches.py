@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.jobs import SEED, Site, peak_of, site
 from benchmarks.measure import exit_code, race, slow_down
-from tests.support.first_release import first_release
+from tests.support.processes.first_release import first_release
 
 
 def verdicts(size: str = "50000") -> Iterator[bool]:

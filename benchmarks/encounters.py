@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 from benchmarks.api import AS_SHIPPED, CHECK_ROLL, graphql
 from benchmarks.measure import Contender, compare, exit_code, race, slow_down
 from tests.support.client import Client, new_campaign
-from tests.support.servers import Api, RedisServer
+from tests.support.processes.servers import Api, RedisServer
 
 COMBATANTS = 100
 REQUESTS = 100

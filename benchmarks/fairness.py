@@ -18,7 +18,7 @@ from benchmarks.api import BUY, CHECK_ROLL, graphql
 from benchmarks.measure import Timing, exit_code, slow_down
 from tests.support import jobs
 from tests.support.client import Client, new_campaign, scores
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 
 SECONDS = 5
 PAUSE = 0.015

@@ -17,8 +17,8 @@ from websockets.uri import parse_uri
 from benchmarks.api import AS_SHIPPED
 from benchmarks.measure import exit_code, slow_down, take_turns
 from tests.support.client import Client, new_campaign
-from tests.support.first_release import first_release
-from tests.support.servers import Api, RedisServer
+from tests.support.processes.first_release import first_release
+from tests.support.processes.servers import Api, RedisServer
 
 SUBSCRIBERS = 500
 ROLLS = 100

@@ -23,13 +23,13 @@ import typst
 from benchmarks.measure import Contender, compare, exit_code, race, slow_down, speed_up
 from tests.support.client import Client, new_campaign
 from tests.support.jobs import current
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
 from tirada_rules.printing import Paper
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK
 from tirada_rules.two_d6.generation.generating import generate
-from tirada_service.formats.rosters import csv_header, csv_rows
+from tirada_service.features.rosters import csv_header, csv_rows
 from tirada_service.settings import Settings
 from tirada_worker.sheets import TEMPLATE, template_inputs, two_d6_printout
 from tirada_worker.sheets.cache import empty_cache

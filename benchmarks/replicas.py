@@ -8,8 +8,8 @@ import psutil
 from benchmarks.api import A_TOTAL, AS_SHIPPED, CHECK_ROLL, graphql, require_wrk, wrk
 from benchmarks.measure import compare, exit_code, speed_up, take_turns
 from tests.support.client import new_campaign
-from tests.support.replicated import ReplicaSet, Server
-from tests.support.servers import Api
+from tests.support.processes.replicated import ReplicaSet, Server
+from tests.support.processes.servers import Api
 
 ROUNDS = 5
 

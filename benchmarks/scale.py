@@ -13,14 +13,14 @@ import psutil
 from benchmarks.api import AS_SHIPPED, BUY, CHECK_ROLL, graphql
 from benchmarks.measure import Contender, exit_code, race, slow_down
 from tests.support.client import Client, new_campaign
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.commits import Commit, Receipt
 from tirada_service.store.campaigns.history import read_events
-from tirada_service.store.campaigns.records import CharacterRecord
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.ids import new_id
 
 CHARACTERS, EVENTS = 10_000, 1_000_000
 NEW_CHARACTERS, NEW_EVENTS = 5, 100

@@ -11,8 +11,9 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tirada_service.app  # noqa: F401 (declares the actions, for tests that call them in this process)
 from tests.support.client import Client, new_campaign
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -8,7 +8,7 @@ from graphql import OperationType, parse, validate
 
 from tests.support.client import SCHEMA
 from tests.support.manual import PAGES, ROOT, blocks, text_of
-from tirada_service.errors.request_errors import RequestErrorCode
+from tirada_service.engine.errors.request_errors import RequestErrorCode
 from tirada_service.settings import Settings
 from tirada_service.store.metrics import MEASURES
 

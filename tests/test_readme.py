@@ -12,7 +12,7 @@ import pytest
 from tests.support.client import Client
 from tests.support.jobs import pages
 from tests.support.manual import ROOT, as_a_checkout, commands, paste
-from tests.support.servers import Serve
+from tests.support.processes.servers import Serve
 
 
 def test_the_first_roll(api, tmp_path):

@@ -24,8 +24,8 @@ import httpx
 from websockets.exceptions import WebSocketException
 
 from tests.support.client import Client, Denied, new_campaign
-from tests.support.replicated import ReplicaSet
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.replicated import ReplicaSet
+from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
 from tools.faults import REDIS_TIMEOUT, Fault, MachineFaults, ProcessFaults
 

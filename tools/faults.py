@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
-from tests.support.replicated import Node, ReplicaSet, Server
-from tests.support.servers import Process
+from tests.support.processes.replicated import Node, ReplicaSet, Server
+from tests.support.processes.servers import Process
 from tests.support.waiting import wait_until
 
 REDIS_TIMEOUT = 0.5

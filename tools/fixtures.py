@@ -9,12 +9,12 @@ import json
 import sys
 from pathlib import Path
 
+from tests.support.campaigns.sagas import SAGAS, answers, exported, stored
+from tests.support.campaigns.sequels import SEQUELS
 from tests.support.exports import export_of, lines_of, of_type
-from tests.support.sagas import SAGAS, answers, exported, stored
-from tests.support.sequels import SEQUELS
-from tests.support.servers import Api, RedisServer, run_tirada
-from tirada_service.actions.registry import ACTIONS
-from tirada_service.actions.views.payloads import EventMutationPayload
+from tests.support.processes.servers import Api, RedisServer, run_tirada
+from tirada_service.app import ACTIONS
+from tirada_service.engine.views.payloads import EventMutationPayload
 
 
 def write(path: Path, entries: dict[str, object]) -> None:

@@ -7,10 +7,10 @@ import json
 import sys
 from pathlib import Path
 
-from tirada_service.formats.export.format import json_schema
-from tirada_service.graphql.schema import schema
-from tirada_service.rest.openapi import describe
-from tirada_service.rest.routes import ENDPOINTS
+from tirada_service.features.archives.format import json_schema
+from tirada_service.transports.graphql.schema import schema
+from tirada_service.transports.rest.openapi import describe
+from tirada_service.transports.rest.routes import ENDPOINTS
 
 FOLDER = Path(__file__).resolve().parent.parent / "schema"
 

@@ -1,134 +1,34 @@
-"""The one place where the API is wired together."""
+"""What Tirada is made of: the one list of its features and its games. It loads no web code.
 
-import asyncio
-import gc
-import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
-from functools import partial
+Every module in these packages is imported, and importing a module declares its actions and its commands.
+"""
 
-from starlette.middleware.cors import CORSMiddleware
-from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
-from starlette.types import ASGIApp, Receive, Scope, Send
+from importlib import import_module
+from pkgutil import walk_packages
 
-from tirada_service.graphql import over_http
-from tirada_service.graphql.documents import Documents
-from tirada_service.graphql.over_websocket import GraphQLOverWebSocket
-from tirada_service.graphql.schema import schema
-from tirada_service.http import probes
-from tirada_service.http.gateway import Endpoint, Gateway, Handler
-from tirada_service.http.origins import LOCAL_ORIGIN
-from tirada_service.rest import problems, reference
-from tirada_service.rest.routes import ENDPOINTS
-from tirada_service.service import Service
-from tirada_service.settings import Settings
-from tirada_service.store.archives import claims
-from tirada_service.store.redis.outages import is_outage
-from tirada_service.store.signing_keys import signing_keys
-from tirada_service.web import page, permalink
+from tirada_service.engine.declaration import ACTIONS
 
-logger = logging.getLogger(__name__)
+__all__ = ["ACTIONS"]
 
-_METRICS_SECONDS, _SWEEP_SECONDS = 1.0, 60.0
+_FEATURES = (
+    "campaigns",
+    "members",
+    "characters",
+    "history",
+    "rolls",
+    "encounters",
+    "jobs",
+    "rosters",
+    "archives",
+    "webhooks",
+    "chat",
+    "nodes",
+)
+_GAMES = ("two_d6", "d12")
 
+for _name in (*(f"features.{each}" for each in _FEATURES), *(f"games.{each}" for each in _GAMES)):
+    _package = import_module(f"tirada_service.{_name}")
+    for _module in walk_packages(_package.__path__, f"{_package.__name__}."):
+        import_module(_module.name)
 
-def create_app(settings: Settings, *, local: bool) -> ASGIApp:
-    """`local` says that only this machine can reach it, so its user may create campaigns with no key."""
-    gateway = Gateway(Service(settings), local=local)
-    documents = Documents(schema()._schema, settings)
-    graphql = over_http.GraphQLOverHttp(schema()._schema, documents)
-
-    def plain(path: str, handlers: Mapping[str, Handler], *, rate_limited: bool = True) -> Endpoint:
-        otherwise = problems.other_method(list(handlers)) if handlers else problems.no_such_route
-        return Endpoint(
-            gateway, path, handlers, otherwise, problems.error_response, rate_limited=rate_limited
-        )
-
-    unmetered = {"/healthz": probes.healthz, "/readyz": probes.readyz, **page.PAGES, **reference.PAGES}
-    endpoints = {
-        "/graphql": Endpoint(
-            gateway,
-            "/graphql",
-            {"GET": graphql.get, "POST": graphql.post},
-            over_http.other_method,
-            over_http.error_response,
-        ),
-        "/metrics": plain("/metrics", {"GET": probes.metrics}),
-        **{path: plain(path, {"GET": handler}) for path, handler in permalink.PAGES.items()},
-        **{path: plain(path, {"GET": handler}, rate_limited=False) for path, handler in unmetered.items()},
-        **{
-            path: plain(
-                path, {each.route.method: each.handler for each in ENDPOINTS if each.route.path == path}
-            )
-            for path in (each.route.path for each in ENDPOINTS)
-        },
-    }
-    fixed_first = sorted(endpoints, key=lambda path: "{" in path)
-    routes: list[BaseRoute] = [Route(path, endpoints[path]) for path in fixed_first]
-    routes.append(WebSocketRoute("/graphql", GraphQLOverWebSocket(schema(), documents, gateway)))
-    routes.append(Route("/{path:path}", plain("(no route)", {})))
-    router = Router(routes, lifespan=lambda _: _running(gateway))
-    cross_origin = CORSMiddleware(
-        router,
-        allow_origins=settings.cors_origins,
-        allow_origin_regex=LOCAL_ORIGIN,
-        allow_methods=sorted({each.route.method for each in ENDPOINTS}),
-        allow_headers=(
-            "Authorization",
-            "Idempotency-Key",
-            "If-None-Match",
-            "Last-Event-ID",
-            "Tirada-On-Behalf-Of",
-            "X-Request-Id",
-        ),
-        expose_headers=("Content-Disposition", "ETag", "Location", "Retry-After", "X-Request-Id"),
-    )
-    exact = {path: endpoint for path, endpoint in endpoints.items() if "{" not in path}
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        # Most requests come from no page and to a fixed path. They need neither CORS nor a walk down the routes.
-        if scope["type"] == "http" and scope["path"] in exact and b"origin" not in dict(scope["headers"]):
-            await exact[scope["path"]](scope, receive, send)
-        else:
-            await cross_origin(scope, receive, send)
-
-    return app
-
-
-@asynccontextmanager
-async def _running(gateway: Gateway) -> AsyncIterator[dict[str, Gateway]]:
-    """What it yields is in each request's `state`."""
-    store = gateway.service.store
-    chores = [
-        asyncio.create_task(
-            _attempt(partial(signing_keys, store))
-        ),  # Some rolls are proven only if it is older.
-        asyncio.create_task(_every(_METRICS_SECONDS, store.metrics.flush)),
-        asyncio.create_task(_every(_SWEEP_SECONDS, partial(claims.sweep, store))),
-    ]
-    gc.freeze()  # The schema and the modules live for good, and every full collection would walk them.
-    gc.enable()
-    try:
-        yield {"gateway": gateway}
-    finally:
-        for chore in chores:
-            chore.cancel()
-        await _attempt(store.metrics.flush)
-        await store.close()
-        if gateway.access_log:
-            gateway.access_log.flush()
-
-
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        await asyncio.sleep(seconds)
-        await _attempt(chore)
-
-
-async def _attempt(chore: Callable[[], Awaitable[object]]) -> None:
-    """What an outage keeps from being done is done the next time."""
-    try:
-        await chore()
-    except Exception as error:
-        if not is_outage(error):
-            logger.exception("A chore failed")
+ACTIONS.sort(key=lambda action: action.name)  # So that no contract depends on the order of imports.

@@ -10,7 +10,7 @@ from standardwebhooks import Webhook
 
 from tests.support.client import new_campaign
 from tests.support.jobs import succeeded
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 
 pytestmark = pytest.mark.browser
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.servers import Api
+from tests.support.processes.servers import Api
 
 pytestmark = pytest.mark.browser
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tirada_service import web
+from tirada_service.transports import web
 
 pytestmark = pytest.mark.browser
 

@@ -5,11 +5,11 @@ import stat
 
 import pytest
 
-from tests.support.bustle import crowded_campaign, played
+from tests.support.campaigns.bustle import crowded_campaign, played
+from tests.support.campaigns.sagas import exported
 from tests.support.client import Client, new_campaign
 from tests.support.exports import FOLDER, export_of, fixture, gold_by_history, gold_on_sheets, lines_of
-from tests.support.sagas import exported
-from tests.support.servers import Api, RedisServer, run_tirada
+from tests.support.processes.servers import Api, RedisServer, run_tirada
 
 BACKUP = (FOLDER / "both.backup").read_bytes()
 

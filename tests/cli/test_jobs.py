@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from tests.support.client import new_campaign
 from tests.support.jobs import ROSTER, json_lines, pages
-from tests.support.servers import TIRADA, Api, Process, RedisServer, environment
+from tests.support.processes.servers import TIRADA, Api, Process, RedisServer, environment
 from tirada_cli.main import app
 
 

@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 from tests.support.client import new_campaign
 from tests.support.jobs import ROSTER, json_lines, pages
 from tests.support.orders import assert_within, orders
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 from tirada_cli.main import app
 from tirada_rules import EnteredDice, Refusal, two_d6
-from tirada_service.formats.rosters import read_roster
+from tirada_service.features.rosters import read_roster
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 OF_2D6, OF_D12 = (str(FIXTURES / f"{game}.character.json") for game in ("2d6", "d12"))

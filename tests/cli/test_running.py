@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.servers import Api, RedisServer, run_tirada, status_of
+from tests.support.processes.servers import Api, RedisServer, run_tirada, status_of
 
 NOWHERE = "unix:///nonexistent/socket"
 
@@ -82,7 +82,7 @@ def test_the_api_starts_before_its_storage_and_warns_of_a_misspelt_setting():
     [
         ("tirada_cli.serve.api_server", {"tirada_worker", "numpy", "typst"}),
         ("tirada_worker.runner.process", {"starlette", "strawberry", "uvicorn"}),
-        ("tirada_cli.serve.everything", {"tirada_worker", "numpy", "starlette", "strawberry", "rattler"}),
+        ("tirada_cli.serve.standalone", {"tirada_worker", "numpy", "starlette", "strawberry", "rattler"}),
     ],
     ids=["api", "worker", "supervisor"],
 )

@@ -29,8 +29,8 @@ from graphql import (
 )
 
 from tests.support.client import SCHEMA, scores
-from tests.support.description import resolved
-from tests.support.examples import WORD
+from tests.support.contracts.description import resolved
+from tests.support.contracts.examples import WORD
 from tirada_rules.refusals import ErrorCode
 
 VALUES = json.loads(os.environ["FUZZ_VALUES"])

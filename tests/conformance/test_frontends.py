@@ -10,10 +10,10 @@ from threading import Timer
 
 import pytest
 
-from tests.service.actions.test_proofs import with_a_face_changed
+from tests.service.features.rolls.test_proofs import with_a_face_changed
 from tests.support.client import SCHEMA, everything, new_campaign
 from tests.support.manual import ROOT, save_scripts, text_of
-from tests.support.servers import Api, Process
+from tests.support.processes.servers import Api, Process
 
 pytestmark = pytest.mark.conformance
 

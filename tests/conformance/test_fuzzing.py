@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.servers import Api, RedisServer, Worker, environment
-from tests.support.tables import laid_table
+from tests.support.campaigns.tables import laid_table
+from tests.support.processes.servers import Api, RedisServer, Worker, environment
 from tests.support.waiting import wait_until
-from tirada_service.rest.routes import ENDPOINTS
+from tirada_service.transports.rest.routes import ENDPOINTS
 
 pytestmark = pytest.mark.conformance
 

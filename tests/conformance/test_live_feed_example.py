@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.client import faces, new_campaign
-from tests.support.servers import Api, Process, environment
+from tests.support.processes.servers import Api, Process, environment
 
 pytestmark = pytest.mark.conformance
 

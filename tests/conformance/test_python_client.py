@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from tests.support.description import OPERATIONS
-from tests.support.examples import ROSTER
-from tests.support.servers import environment
+from tests.support.contracts.description import OPERATIONS
+from tests.support.contracts.examples import ROSTER
+from tests.support.processes.servers import environment
 
 pytestmark = pytest.mark.conformance
 

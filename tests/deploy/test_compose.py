@@ -7,8 +7,8 @@ import pytest
 import yaml
 from redis import AuthenticationError, Redis
 
-from tests.support.compose import SECRETS, Container, interpolated, replaced
-from tests.support.replicated import spare_port
+from tests.support.processes.compose import SECRETS, Container, interpolated, replaced
+from tests.support.processes.replicated import spare_port
 from tests.support.waiting import wait_until
 
 CREATE_CAMPAIGN = {"query": 'mutation { campaignCreate(input: {name: "Mesa"}) { token } }'}

@@ -7,8 +7,8 @@ import yaml
 from redis import Redis, RedisError
 
 from tests.support.client import Client, Denied
-from tests.support.compose import SECRETS, Container, interpolated, replaced
-from tests.support.replicated import spare_port
+from tests.support.processes.compose import SECRETS, Container, interpolated, replaced
+from tests.support.processes.replicated import spare_port
 from tests.support.waiting import wait_until
 
 SERVERS, SENTINELS = ("valkey", "valkey-2", "valkey-3"), ("sentinel-1", "sentinel-2", "sentinel-3")

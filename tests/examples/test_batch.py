@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.servers import environment
+from tests.support.processes.servers import environment
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "batch.py"
 

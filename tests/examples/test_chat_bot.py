@@ -8,7 +8,7 @@ import pytest
 from examples.chat_bot import handle
 from tests.support.chat import LosingAnswers
 from tests.support.client import Client
-from tests.support.servers import environment
+from tests.support.processes.servers import environment
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "chat_bot.py"
 

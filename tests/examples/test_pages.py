@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.jobs import pages
 from tests.support.manual import PAGES, as_a_checkout, blocks, commands, paste, save_scripts
-from tests.support.servers import Serve
+from tests.support.processes.servers import Serve
 
 pytestmark = pytest.mark.conformance  # They need jq and Node.js, which `make test` does not.
 

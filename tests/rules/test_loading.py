@@ -7,7 +7,7 @@ from tirada_rules import Refusal, d12, two_d6
 from tirada_rules.conditions import Condition
 from tirada_rules.limits import DEFAULT_LIMITS
 from tirada_rules.two_d6.character.state import Modifier
-from tirada_service.formats.export.character_files import read_character_file
+from tirada_service.features.archives.character_files import read_character_file
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 MARUXA, OF_D12 = (

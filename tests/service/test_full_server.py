@@ -5,14 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.campaigns.sagas import exported
 from tests.support.client import Client, new_campaign
-from tests.support.sagas import exported
-from tests.support.servers import Api, RedisServer, run_tirada
+from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_cli.serve import disk_guard
+from tirada_service.model.records import CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives import claims, snapshots
 from tirada_service.store.archives.backups import restore_backup
-from tirada_service.store.campaigns.records import CharacterRecord
 from tirada_service.store.campaigns.store import Store
 
 

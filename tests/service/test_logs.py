@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from tests.support.servers import environment
+from tests.support.processes.servers import environment
 from tirada_service.logs import JsonFormatter, request_id
 from tirada_service.settings import Settings
 
 
 def logged(message, **extra):
-    record = logging.makeLogRecord({"name": "tirada_service.app", "msg": message, **extra})
+    record = logging.makeLogRecord({"name": "tirada_service.transports.asgi", "msg": message, **extra})
     line = JsonFormatter(Settings(admin_key="the-admin-key")).format(record)
     assert len(line.encode().splitlines()) == 1
     return json.loads(line)

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from tests.support.client import Client, new_campaign
-from tests.support.servers import Api, RedisServer, status_of
+from tests.support.processes.servers import Api, RedisServer, status_of
 from tests.support.waiting import wait_until
 
 

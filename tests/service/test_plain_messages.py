@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tirada_rules
 import tirada_service
-from tests.support.api_names import api_names_in
+from tests.support.contracts.api_names import api_names_in
 
 # Only a program that builds its own input can cause these, and its author needs the names.
 FOR_PROGRAMMERS = {

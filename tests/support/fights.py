@@ -19,7 +19,7 @@ from tirada_rules.two_d6 import (
 )
 from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic
-from tirada_service.store.jobs.fights import Fighter, Lineup, Side, Targeting
+from tirada_service.games.two_d6.lineups import Fighter, Lineup, Side, Targeting
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
 from tirada_worker.fights.playing import play

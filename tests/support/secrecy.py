@@ -3,7 +3,7 @@
 import json
 from itertools import islice
 
-from tests.support.sagas import exported, imported
+from tests.support.campaigns.sagas import exported, imported
 
 
 def all_that_reaches(member):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.first_release import first_release
+from tests.support.processes.first_release import first_release
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ It runs in that release's tree, so `tests` is that release's package, and its cl
 import json
 import sys
 
+from tests.support.campaigns.sagas import SAGAS, answers, exported
 from tests.support.jobs import files, run, start
-from tests.support.sagas import SAGAS, answers, exported
-from tests.support.servers import Worker
+from tests.support.processes.servers import Worker
 
 BULK = {"expression": "4d6kh3", "count": 5000, "seed": "upgrade"}
 

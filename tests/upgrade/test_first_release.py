@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import jobs
+from tests.support.campaigns.sagas import KEY, SAGAS, assert_answers_as_before, imported, token_for
 from tests.support.client import Client
 from tests.support.exports import as_far_as
-from tests.support.sagas import KEY, SAGAS, assert_answers_as_before, imported, token_for
-from tests.support.servers import Api, RedisServer, Worker, environment, run_tirada, server_program
+from tests.support.processes.servers import Api, RedisServer, Worker, environment, run_tirada, server_program
 
 pytestmark = pytest.mark.install
 both_games = pytest.mark.parametrize("game", SAGAS)

@@ -19,7 +19,7 @@ from tests.support.jobs import (
     traces,
     under_way,
 )
-from tests.support.servers import Api, RedisServer, Worker
+from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
 from tirada_rules.text import verbatim
 from tirada_service.settings import Settings

@@ -5,7 +5,7 @@ from typing import get_type_hints
 
 import pytest
 
-from tirada_service.store.jobs.orders import ORDER_TYPES, JobKind
+from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_worker.runner.tasks import task_type_for
 from tirada_worker.task import TASK_TYPES
 

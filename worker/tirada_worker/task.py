@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, get_args
 
 from tirada_rules.refusals import Notice
+from tirada_service.model.events import EventRecord
+from tirada_service.model.jobs.orders import Order
+from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.settings import Settings
-from tirada_service.store.campaigns.events import EventRecord
-from tirada_service.store.campaigns.records import CampaignRecord, CharacterRecord
-from tirada_service.store.jobs.orders import Order
 from tirada_service.store.jobs.pieces import FileBuffer, FilePart
 from tirada_service.store.jobs.records import JobHead
 

@@ -8,11 +8,11 @@ import typer
 
 from tirada_cli.admin.operating import operate
 from tirada_cli.failures import Failure
+from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives.backups import BadBackup, campaigns_in, restore_backup, write_backup
 from tirada_service.store.archives.claims import CampaignExists
 from tirada_service.store.archives.directory import find_campaign
-from tirada_service.store.campaigns.records import CampaignRecord
 from tirada_service.store.campaigns.store import Store
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import typer
 
 from tirada_cli.admin.operating import campaign_with_id, operate
-from tirada_service.actions.archives.campaigns import rescue_token
+from tirada_service.features.archives.campaigns import rescue_token
+from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives.claims import delete_campaign, sweep
 from tirada_service.store.archives.directory import Overview, overviews
-from tirada_service.store.campaigns.records import CampaignRecord
 from tirada_service.store.campaigns.store import Store
 
 _ROW = "{:<24}  {:<6}  {:>7}  {:>10}  {:>9}  {:<11}  {}"

@@ -10,13 +10,13 @@ from tirada_cli.client.remote import connected
 from tirada_cli.failures import Failure
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language
-from tirada_service.formats.export.exporting import export_campaign
-from tirada_service.formats.export.format import CharacterFile
-from tirada_service.formats.export.importing import import_campaign
-from tirada_service.formats.export.reading import as_text, first_object
+from tirada_service.features.archives.exporting import export_campaign
+from tirada_service.features.archives.format import CharacterFile
+from tirada_service.features.archives.importing import import_campaign
+from tirada_service.features.archives.reading import as_text, first_object
+from tirada_service.model.records import CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import load_all
-from tirada_service.store.campaigns.records import CharacterRecord
 from tirada_service.store.campaigns.store import Store
 
 _END = b'{"type":"end",'

@@ -14,10 +14,10 @@ from tirada_cli.environment import load_settings
 from tirada_cli.failures import Failure
 from tirada_cli.serve.data_folder import DataFolder
 from tirada_rules.refusals import Refusal
+from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives.directory import find_campaign
 from tirada_service.store.archives.snapshots import CampaignGone
-from tirada_service.store.campaigns.records import CampaignRecord
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat
 from tirada_service.store.redis.outages import Unavailable, is_full

@@ -12,7 +12,7 @@ from tirada_cli.failures import Failure, reported
 from tirada_cli.files import reading, writing
 
 if TYPE_CHECKING:
-    from tirada_service.store.campaigns.records import CampaignRecord
+    from tirada_service.model.records import CampaignRecord
 
 commands = typer.Typer()
 subcommands = typer.Typer(help="List and delete campaigns, and replace a lost token.", no_args_is_help=True)

@@ -22,7 +22,7 @@ def verify(
     """Check a roll's proof against saved keys, with no server, and print what it says."""
     from jwt import InvalidSignatureError, PyJWKSetError, PyJWTError
 
-    from tirada_service.formats.proofs import verified
+    from tirada_service.features.rolls.signing import verified
 
     with reported():
         if proof == "-":

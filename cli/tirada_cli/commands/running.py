@@ -36,7 +36,7 @@ def serve(
     from tirada_cli.environment import load_settings
     from tirada_cli.serve.addresses import Address
     from tirada_cli.serve.data_folder import DataFolder
-    from tirada_cli.serve.everything import run_everything
+    from tirada_cli.serve.standalone import run_everything
 
     with reported():
         run_everything(load_settings(), Address.resolve(host, port), DataFolder.at(data_dir), workers)

@@ -11,12 +11,12 @@ from tirada_cli.files import reading
 from tirada_rules.refusals import Refusal
 from tirada_rules.two_d6 import HouseRules, Spell
 from tirada_rules.two_d6.equipment.items import Item
-from tirada_service.formats.export.character_files import read_character_file
-from tirada_service.formats.export.format import CharacterFile
-from tirada_service.formats.export.reading import LONGEST_OBJECT, as_text, whole_text
+from tirada_service.features.archives.character_files import read_character_file
+from tirada_service.features.archives.format import CharacterFile
+from tirada_service.features.archives.reading import LONGEST_OBJECT, as_text, whole_text
+from tirada_service.model.jobs.orders import GameSettings
+from tirada_service.model.records import CampaignRecord, GameSystem
 from tirada_service.settings import Settings
-from tirada_service.store.campaigns.records import CampaignRecord, GameSystem
-from tirada_service.store.jobs.orders import GameSettings
 
 T = TypeVar("T", Item, Spell)
 

@@ -21,24 +21,24 @@ from tirada_cli.terminal import progress_bar
 from tirada_rules.dice import Budget
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language
-from tirada_service.actions.jobs.batches import CharacterBatchStartInput, plan_batch
-from tirada_service.actions.jobs.bulk_rolls import BulkRollStartInput, plan_rolls
-from tirada_service.actions.jobs.d12_batches import D12CharacterBatchStartInput, plan_d12_batch
-from tirada_service.actions.jobs.fights import FightSimulationStartInput, plan_simulation
-from tirada_service.actions.jobs.rosters import RosterArguments, plan_roster, preview_of
-from tirada_service.actions.jobs.sheets import SheetsStartInput, sheets_plan
-from tirada_service.actions.jobs.starting import JobPlan
+from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
-from tirada_service.errors.validation import refusal_of
-from tirada_service.formats.rosters import RosterRefusal
+from tirada_service.features.jobs.batches import CharacterBatchStartInput, plan_batch
+from tirada_service.features.jobs.bulk_rolls import BulkRollStartInput, plan_rolls
+from tirada_service.features.jobs.sheets import SheetsStartInput, sheets_plan
+from tirada_service.features.jobs.starting import JobPlan
+from tirada_service.features.rosters import RosterRefusal
+from tirada_service.features.rosters.actions import RosterArguments, plan_roster, preview_of
+from tirada_service.games.d12.actions.batches import D12CharacterBatchStartInput, plan_d12_batch
+from tirada_service.games.two_d6.actions.simulations import FightSimulationStartInput, plan_simulation
+from tirada_service.games.two_d6.lineups import FightSummaries
+from tirada_service.model.events import EventRecord
+from tirada_service.model.ids import new_id
+from tirada_service.model.jobs.orders import BatchOrder, GameSettings, Order, SheetsOrder
+from tirada_service.model.jobs.summaries import RollSummaries
+from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem
 from tirada_service.settings import Settings
 from tirada_service.shapes import to_json
-from tirada_service.store.campaigns.events import EventRecord
-from tirada_service.store.campaigns.records import CampaignRecord, CharacterRecord, GameSystem
-from tirada_service.store.ids import new_id
-from tirada_service.store.jobs.fights import FightSummaries
-from tirada_service.store.jobs.orders import BatchOrder, GameSettings, Order, SheetsOrder
-from tirada_service.store.jobs.summaries import RollSummaries
 from tirada_worker.runner.local import LocalStorage, run_locally
 
 InputT = TypeVar("InputT", bound=Input)

@@ -13,11 +13,11 @@ from typing import Any, cast
 import uvicorn
 
 from tirada_cli.serve.addresses import BACKLOG, Address
-from tirada_cli.serve.everything import REQUEST_GRACE
 from tirada_cli.serve.http_protocol import HttpProtocol
+from tirada_cli.serve.standalone import REQUEST_GRACE
 from tirada_cli.serve.websocket_protocol import WebSocketProtocol
-from tirada_service.app import create_app
 from tirada_service.settings import Settings
+from tirada_service.transports.asgi import create_app
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tirada_rules.refusals import Notice
-from tirada_service.access.seats import Seat
+from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.inputs import Input
-from tirada_service.store.campaigns.events import EventContent, StoredEvent
+from tirada_service.model.events import EventContent, StoredEvent
+from tirada_service.model.records import CharacterRecord
 from tirada_service.store.campaigns.participants import Participant
-from tirada_service.store.campaigns.records import CharacterRecord
 
 
 @dataclass(slots=True)

@@ -14,12 +14,12 @@ from pydantic.alias_generators import to_camel
 
 from tirada_rules.refusals import Fault
 from tirada_service import work
-from tirada_service.access.caller import Caller
-from tirada_service.access.roles import Access
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.joining import join
+from tirada_service.engine.access.roles import Access
+from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.joining import join
 from tirada_service.engine.routes import Route
-from tirada_service.errors.validation import refusal_of
 from tirada_service.shapes import description_of
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])

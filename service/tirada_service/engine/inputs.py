@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from tirada_rules.text import Text
+from tirada_service.engine.errors.refusals import version_conflict
 from tirada_service.engine.fields import Id, Int, Key, OptionalName, Seed
-from tirada_service.errors.refusals import version_conflict
 
 _CHARACTER_FIELDS = ("character_id", "character_ids", "attacker_id", "caster_id", "target_id", "target_ids")
 

@@ -6,9 +6,9 @@ from typing import Any
 from tirada_rules.text import Text
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import Table
-from tirada_service.store.campaigns.events import EventResult, Sight
+from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.records import CharacterRecord, Visibility
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.campaigns.records import CharacterRecord, Visibility
 
 
 def sight_of(reads: ReadSet, *, gm: bool) -> Sight:

@@ -10,22 +10,11 @@ from tirada_rules.text import Text, say, series, verbatim
 from tirada_rules.two_d6.character.health import within_maximum
 from tirada_service.engine.inputs import DicedInput, EventInput, RollInput, SecretRollInput
 from tirada_service.engine.table import Table
+from tirada_service.model.differences import differences
+from tirada_service.model.events import NO_RESULT, Difference, EventContent, EventRecord, EventResult
+from tirada_service.model.records import CharacterRecord, Record, Visibility, character_index
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota
-from tirada_service.store.campaigns.differences import differences
-from tirada_service.store.campaigns.events import (
-    NO_RESULT,
-    Difference,
-    EventContent,
-    EventRecord,
-    EventResult,
-)
-from tirada_service.store.campaigns.records import (
-    CharacterRecord,
-    Record,
-    Visibility,
-    character_index,
-)
 
 
 @dataclass(slots=True)

@@ -13,22 +13,15 @@ from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, in_field, r
 from tirada_rules.text import Text, say
 from tirada_rules.two_d6.character import integrity as two_d6_integrity
 from tirada_rules.two_d6.equipment.items import Item
-from tirada_service.access.caller import Caller
-from tirada_service.access.seats import Seat
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.errors.refusals import invalid, no_such_character, not_found, require_not_both
+from tirada_service.engine.errors.request_errors import forbidden, token_needed
 from tirada_service.engine.inputs import DiceInput
-from tirada_service.errors.refusals import invalid, no_such_character, not_found, require_not_both
-from tirada_service.errors.request_errors import forbidden, token_needed
-from tirada_service.store.campaigns.events import StoredEvent
+from tirada_service.model.events import StoredEvent
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import CharacterRecord, GameSystem, Marks, Record, Role, Visibility
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.campaigns.records import (
-    CharacterRecord,
-    GameSystem,
-    Marks,
-    Record,
-    Role,
-    Visibility,
-)
-from tirada_service.store.ids import new_id
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=two_d6.Character | d12.Character)

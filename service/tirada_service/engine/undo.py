@@ -6,9 +6,9 @@ from typing import Any
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import Text, say
 from tirada_service.engine.table import AnyTable, Figure
-from tirada_service.store.campaigns.differences import Overwritten, reverse
-from tirada_service.store.campaigns.events import Difference, EventRecord
-from tirada_service.store.campaigns.records import CharacterRecord
+from tirada_service.model.differences import Overwritten, reverse
+from tirada_service.model.events import Difference, EventRecord
+from tirada_service.model.records import CharacterRecord
 
 _FIELDS = {
     "name": Text("el nombre", "the name"),

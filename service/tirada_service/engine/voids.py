@@ -7,12 +7,12 @@ from typing import Any
 from tirada_rules.dice.sources import Thrown
 from tirada_rules.refusals import Fault, Refusal
 from tirada_rules.text import Text, join, number, say, series, verbatim
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
 from tirada_service.engine.inputs import DicedInput, EventInput, SecretRollInput
 from tirada_service.engine.table import Table
-from tirada_service.errors.request_errors import RequestError, RequestErrorCode, as_request_error
+from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
+from tirada_service.model.records import Visibility
 from tirada_service.store.campaigns.commits import Commit
-from tirada_service.store.campaigns.events import VOID_KIND, EventContent, EventRecord
-from tirada_service.store.campaigns.records import Visibility
 from tirada_service.store.codec import decode, encode
 
 _MOST_SHOWN = 30

@@ -1,7 +1,7 @@
 """Who may create a campaign on loopback, where a proxy that adds no header looks like the machine's own user."""
 
 from tests.support.client import Client
-from tests.support.servers import Serve
+from tests.support.processes.servers import Serve
 
 KEY = "k" * 32
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from redis import Redis
 
-from tests.support.servers import server_program
+from tests.support.processes.servers import server_program
 from tirada_cli.admin.storage import storage
 from tirada_cli.failures import Failure
 from tirada_cli.serve.data_folder import DataFolder

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.replicated import ReplicaSet, spare_port
-from tests.support.servers import RedisServer
+from tests.support.processes.replicated import ReplicaSet, spare_port
+from tests.support.processes.servers import RedisServer
 from tirada_cli.failures import Failure
 from tirada_cli.serve.outside_redis import check_usable, inspect_redis
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.client import Client, new_campaign
 from tests.support.manual import text_of
-from tests.support.replicated import ReplicaSet
-from tests.support.servers import Api, RedisServer, Worker, status_of
+from tests.support.processes.replicated import ReplicaSet
+from tests.support.processes.servers import Api, RedisServer, Worker, status_of
 from tirada_cli.failures import Failure
 from tirada_cli.serve.outside_redis import inspect_redis
 from tirada_cli.serve.rights import ACL

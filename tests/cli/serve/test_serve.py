@@ -7,11 +7,11 @@ import httpx
 import pytest
 from redis import Redis
 
-from tests.support.servers import Serve, is_alive, run_tirada, status_of
+from tests.support.processes.servers import Serve, is_alive, run_tirada, status_of
 from tests.support.waiting import wait_until
 from tirada_cli.admin.storage import storage
 from tirada_cli.serve.addresses import Address
-from tirada_cli.serve.everything import welcome
+from tirada_cli.serve.standalone import welcome
 from tirada_service.settings import Settings
 
 PARTS = ("storage", "api", "worker")

@@ -6,21 +6,17 @@ from io import BytesIO
 from pathlib import Path
 
 from tirada_client import AuthenticatedClient, Client, models
-from tirada_client.api.export_and_import import campaign_export
-from tirada_client.api.jobs import job_file, roster_template
+from tirada_client.api.campaign import campaign_create
+from tirada_client.api.characters import character_create, characters, equipment_buy
+from tirada_client.api.export_and_import import (
+    campaign_export,
+    campaign_import,
+    character_export,
+    character_import,
+)
+from tirada_client.api.jobs import job, job_file, roster_start, roster_template, sheets_start
+from tirada_client.api.rolls import check_roll, dice_roll
 from tirada_client.types import File
-
-from tirada_service.actions.archives.campaigns import campaign_import
-from tirada_service.actions.archives.characters import character_export, character_import
-from tirada_service.actions.campaigns import campaign_create
-from tirada_service.actions.characters import characters
-from tirada_service.actions.dice import dice_roll
-from tirada_service.actions.jobs.following import job
-from tirada_service.actions.jobs.rosters import roster_start
-from tirada_service.actions.jobs.sheets import sheets_start
-from tirada_service.actions.two_d6.checks import check_roll
-from tirada_service.actions.two_d6.creation import character_create
-from tirada_service.actions.two_d6.equipment import equipment_buy
 
 URL = sys.argv[1]
 

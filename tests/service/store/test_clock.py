@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from tests.support.sagas import exported, imported
+from tests.support.campaigns.sagas import exported, imported
 
 
 def test_events_after_the_clock_is_put_right_have_the_right_time_in_exports_too(gm, api, redis_server):

@@ -8,13 +8,13 @@ import pytest
 
 from tests.support.client import Client, new_campaign
 from tests.support.exports import fixture
-from tests.support.servers import Api, RedisServer, run_tirada
+from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_rules import d12
 from tirada_rules.text import verbatim
+from tirada_service.model.differences import Overwritten, reverse
+from tirada_service.model.events import Difference, EventContent, EventRecord
+from tirada_service.model.records import CharacterRecord, record_type
 from tirada_service.store import codec, format_1
-from tirada_service.store.campaigns.differences import Overwritten, reverse
-from tirada_service.store.campaigns.events import Difference, EventContent, EventRecord
-from tirada_service.store.campaigns.records import CharacterRecord, record_type
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from itertools import islice
 import pytest
 
 from tests.support.client import Client, Denied, document, new_campaign
-from tests.support.servers import Api
+from tests.support.processes.servers import Api
 from tests.support.waiting import wait_until
-from tirada_service.service import Service
+from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns import feed as feed_module
 from tirada_service.store.campaigns.feed import FellBehind

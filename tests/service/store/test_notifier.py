@@ -1,8 +1,8 @@
 import asyncio
 
-from tirada_service.access.caller import Caller
-from tirada_service.actions.registry import action_of
-from tirada_service.service import Service
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.declaration import action_of
+from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
 from tirada_service.store.redis import notifier as notifier_module
 from tirada_service.store.redis.notifier import Notifier

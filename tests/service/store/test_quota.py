@@ -5,7 +5,7 @@ import pytest
 from tests.support.client import Client, new_campaign, scores
 from tests.support.jobs import start
 from tests.support.play import codes, refused_unchanged
-from tests.support.servers import Api, run_tirada
+from tests.support.processes.servers import Api, run_tirada
 
 QUOTA, EVENT_BYTES = 200_000, 50_000
 

@@ -9,21 +9,21 @@ import pytest
 from tests.support.client import new_campaign
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language, verbatim
-from tirada_service.access.caller import Caller
-from tirada_service.access.roles import GM
-from tirada_service.actions.registry import ACTIONS, action_of
-from tirada_service.actions.views.payloads import EventPayload
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import ACTIONS, action_of
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
+from tirada_service.engine.service import Service
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.formats.export.exporting import export_campaign
-from tirada_service.formats.export.importing import import_campaign
-from tirada_service.service import Service
+from tirada_service.engine.views.payloads import EventPayload
+from tirada_service.features.archives.exporting import export_campaign
+from tirada_service.features.archives.importing import import_campaign
+from tirada_service.model.records import RECORD_TYPES, Export, Record
 from tirada_service.settings import Settings
 from tirada_service.store.archives.backups import restore_backup, write_backup
-from tirada_service.store.campaigns.records import RECORD_TYPES, Export, Record
 
 ID = "a" * 24
 WHOLE = {"kind": "banner", "undone": True, "exported": Export.AS_A_LINE, "backed_up": True}

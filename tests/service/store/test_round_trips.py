@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.client import Client, new_campaign, scores
-from tests.support.servers import Api, RedisServer
+from tests.support.processes.servers import Api, RedisServer
 
 
 @pytest.fixture(scope="module")

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from tirada_rules.text import verbatim
+from tirada_service.model.events import EventContent, EventRecord
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import MEMBERS, MemberRecord, Role
 from tirada_service.settings import Settings
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota, Receipt
-from tirada_service.store.campaigns.events import EventContent, EventRecord
 from tirada_service.store.campaigns.history import read_events
-from tirada_service.store.campaigns.records import MEMBERS, MemberRecord, Role
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat
-from tirada_service.store.ids import new_id
 from tirada_service.store.redis.outages import Unavailable
 
 NAME = MemberRecord.named("m")

@@ -7,9 +7,9 @@ import pytest
 
 from tirada_rules.dice import odds_of, parse
 from tirada_service import work
-from tirada_service.access.caller import Caller
-from tirada_service.errors.request_errors import as_request_error
-from tirada_service.service import Service
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.errors.request_errors import as_request_error
+from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
 from tirada_service.work import Shares, Work
 

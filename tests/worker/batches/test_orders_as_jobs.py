@@ -3,8 +3,8 @@ import pytest
 
 from tests.support.jobs import files, json_lines, pages, run, saved
 from tirada_rules.two_d6 import generate
+from tirada_service.model.jobs.orders import BatchOrder
 from tirada_service.store.codec import decode, encode
-from tirada_service.store.jobs.orders import BatchOrder
 
 pytestmark = pytest.mark.usefixtures("worker")
 

@@ -30,7 +30,7 @@ from tirada_rules.two_d6.character.stats import Effect
 from tirada_rules.two_d6.combat import damage
 from tirada_rules.two_d6.combat.damage import DamagePlan
 from tirada_rules.two_d6.combat.tactics import AttackKind
-from tirada_service.store.jobs.fights import Targeting
+from tirada_service.games.two_d6.lineups import Targeting
 from tirada_worker.fights import aiming, matchups
 
 ON_THE_ENGINE, BY_THE_RULES = 20_000, 250

@@ -13,7 +13,7 @@ from tirada_rules.two_d6 import Attributes, Line, Spell, Stat, Weapon, create_np
 from tirada_rules.two_d6.character.stats import Effect
 from tirada_rules.two_d6.combat.tactics import AttackKind
 from tirada_rules.two_d6.equipment.items import Item, ItemCategory, Slot, WeaponUse
-from tirada_service.store.jobs.fights import Targeting
+from tirada_service.games.two_d6.lineups import Targeting
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.aiming import AIM
 

@@ -5,8 +5,8 @@ from ipaddress import ip_address, ip_network
 import pytest
 
 from tirada_rules import Refusal
-from tirada_service.access.destinations import is_allowed
-from tirada_service.actions.webhooks import checked_url
+from tirada_service.features.webhooks.actions import checked_url
+from tirada_service.features.webhooks.destinations import is_allowed
 from tirada_worker.webhooks.posting import seconds_in
 
 INSIDE = [

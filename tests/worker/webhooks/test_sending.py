@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import pytest
 from standardwebhooks import Webhook
 
+from tests.support.campaigns.sagas import exported
 from tests.support.client import new_campaign
 from tests.support.jobs import finished
-from tests.support.sagas import exported
-from tests.support.servers import Api, RedisServer, Worker, run_tirada
+from tests.support.processes.servers import Api, RedisServer, Worker, run_tirada
 from tests.support.waiting import wait_until
 
 ALLOWED = {"webhook_networks": "127.0.0.1/32"}

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character, Game
 from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
-from tirada_service.access.seats import Viewpoint
-from tirada_service.actions.views import characters as views
-from tirada_service.formats import rosters
+from tirada_service.engine.access.seats import Viewpoint
+from tirada_service.features import rosters
+from tirada_service.features.characters import views
+from tirada_service.model.records import CharacterRecord
 from tirada_service.shapes import to_json
-from tirada_service.store.campaigns.records import CharacterRecord
 from tirada_service.store.jobs.pieces import FileBuffer
 
 _MOST_REMEMBERED = 256

@@ -9,8 +9,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tirada_service.formats.rosters import guarded
-from tirada_service.store.jobs.orders import RollLine
+from tirada_service.features.rosters import guarded
+from tirada_service.model.jobs.orders import RollLine
 
 Totals = NDArray[np.int64]
 

@@ -9,8 +9,8 @@ from math import sqrt
 from tirada_rules.dice import Budget, Expression, Odds, odds_of
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Refusal
-from tirada_service.store.jobs.orders import RollLine
-from tirada_service.store.jobs.summaries import ExactFigures, HistogramBin, RollSummaries, RollSummary
+from tirada_service.model.jobs.orders import RollLine
+from tirada_service.model.jobs.summaries import ExactFigures, HistogramBin, RollSummaries, RollSummary
 from tirada_worker.bulk.counting import Histogram, merged
 
 

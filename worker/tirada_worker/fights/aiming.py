@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from tirada_service.store.jobs.fights import Targeting
+from tirada_service.games.two_d6.lineups import Targeting
 from tirada_worker.bulk.keystream import Integers, Keystream
 
 Marks = NDArray[np.bool_]

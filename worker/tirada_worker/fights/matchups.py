@@ -20,7 +20,7 @@ from tirada_rules.two_d6.combat.attacks import AttackPlan
 from tirada_rules.two_d6.combat.damage import DamagePlan
 from tirada_rules.two_d6.combat.tactics import Stance, stances
 from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
-from tirada_service.store.jobs.fights import Fighter, Lineup
+from tirada_service.games.two_d6.lineups import Fighter, Lineup
 
 THROWS = range(2, 13)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tirada_rules.encounters import TurnOrder
 from tirada_rules.two_d6.checks import TWO_D6
-from tirada_service.store.jobs.fights import Lineup
+from tirada_service.games.two_d6.lineups import Lineup
 from tirada_worker.bulk.keystream import Integers, Keystream
 from tirada_worker.bulk.rolling import roll_many
 from tirada_worker.fights.aiming import AIM, Marks

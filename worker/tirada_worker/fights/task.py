@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tirada_rules.refusals import Notice
-from tirada_service.store.jobs.fights import FightSummaries, Lineup
-from tirada_service.store.jobs.orders import FightSimulationOrder
+from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
+from tirada_service.model.jobs.orders import FightSimulationOrder
 from tirada_service.store.jobs.pieces import FileBuffer, FilePart
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups

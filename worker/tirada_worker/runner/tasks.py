@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
-from tirada_service.store.jobs.orders import Order
+from tirada_service.model.jobs.orders import Order
 from tirada_worker.task import TASK_TYPES, Task
 
 # On import, and so before the fork: no run has to load numpy or Typst.

@@ -10,11 +10,11 @@ from standardwebhooks import Webhook
 
 from tirada_rules.markdown import cut_to_a_message, escape
 from tirada_rules.two_d6 import BY_THE_BOOK
-from tirada_service.access.seats import Viewpoint
-from tirada_service.actions.views.events import Event
+from tirada_service.engine.access.seats import Viewpoint
+from tirada_service.engine.views.events import Event
+from tirada_service.model.events import StoredEvent
+from tirada_service.model.records import WebhookFormat, WebhookRecord
 from tirada_service.shapes import to_json
-from tirada_service.store.campaigns.events import StoredEvent
-from tirada_service.store.campaigns.records import WebhookFormat, WebhookRecord
 
 _DISCORD_ROUTE = re.compile(r"/api/(v\d+/)?webhooks/")
 _USER_AGENTS = {

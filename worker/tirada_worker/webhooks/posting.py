@@ -12,7 +12,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_address
 
 import httpx
 
-from tirada_service.access.destinations import is_allowed
+from tirada_service.features.webhooks.destinations import is_allowed
 
 TIMEOUT_SECONDS = 15
 """For the whole of a post, so that a receiver cannot stretch it by answering a byte at a time."""

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 import httpx
 
+from tirada_service.model.records import WebhookRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.history import read_acknowledged
 from tirada_service.store.campaigns.listing import load_all
-from tirada_service.store.campaigns.records import WebhookRecord
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.store.webhooks.deliveries import Lease, WebhookKey, take

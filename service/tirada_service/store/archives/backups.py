@@ -22,13 +22,13 @@ from typing import IO
 
 import orjson
 
+from tirada_service.model.events import EventRecord
+from tirada_service.model.records import RECORD_TYPES, CampaignRecord, record_type
 from tirada_service.store import keys
 from tirada_service.store.archives.directory import campaign_ids
 from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snapshot_of
 from tirada_service.store.archives.staging import StagedCampaign, staging
 from tirada_service.store.campaigns.commits import KEYED_RECEIPT_SECONDS
-from tirada_service.store.campaigns.events import EventRecord
-from tirada_service.store.campaigns.records import RECORD_TYPES, CampaignRecord, record_type
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat, decode
 from tirada_service.store.signing_keys import SigningKey, restore_signing_key, stored_keys

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import orjson
 
+from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
 from tirada_service.store.archives.scripts import run_acknowledged
-from tirada_service.store.campaigns.records import CampaignRecord
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.jobs import forget_jobs
+from tirada_service.store.jobs.state import forget_jobs
 from tirada_service.store.redis.outages import Unavailable
 from tirada_service.store.redis.scripts import Script
 

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from tirada_service.model.events import START
+from tirada_service.model.records import MEMBERS, CampaignRecord, character_index
 from tirada_service.store import keys
-from tirada_service.store.campaigns.events import START
-from tirada_service.store.campaigns.records import MEMBERS, CampaignRecord, character_index
 from tirada_service.store.campaigns.store import Store
 
 

@@ -11,13 +11,10 @@ from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from typing import TypeVar
 
+from tirada_service.model.events import START
+from tirada_service.model.records import CampaignRecord, Record
 from tirada_service.store import keys
 from tirada_service.store.archives.scripts import run
-from tirada_service.store.campaigns.events import START
-from tirada_service.store.campaigns.records import (
-    CampaignRecord,
-    Record,
-)
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.redis.scripts import Script

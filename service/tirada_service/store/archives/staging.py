@@ -9,11 +9,11 @@ from typing import IO
 import orjson
 from redis.exceptions import RedisError
 
+from tirada_service.model.events import START, EventRecord
+from tirada_service.model.records import CampaignRecord, Record
 from tirada_service.store import keys
 from tirada_service.store.archives.claims import TextCommand, claim, sweep
 from tirada_service.store.campaigns.commits import reindexing
-from tirada_service.store.campaigns.events import START, EventRecord
-from tirada_service.store.campaigns.records import CampaignRecord, Record
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import encode
 from tirada_service.store.redis.outages import Unavailable

@@ -6,8 +6,8 @@ Nothing here is trusted: every answer rests on Redis having confirmed the stamps
 from collections import Counter, OrderedDict
 from dataclasses import dataclass
 
+from tirada_service.model.records import Record
 from tirada_service.settings import MIB
-from tirada_service.store.campaigns.records import Record
 
 _CAPACITY = 16 * MIB
 """In bytes of stored JSON."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
+from tirada_service.model.events import EventRecord
+from tirada_service.model.records import Record
 from tirada_service.store import keys
 from tirada_service.store.campaigns.cache import ABSENT, Stored
-from tirada_service.store.campaigns.events import EventRecord
-from tirada_service.store.campaigns.records import Record
 from tirada_service.store.codec import encode, encode_over
 from tirada_service.store.redis.connection import Argument
 

@@ -10,10 +10,10 @@ from itertools import dropwhile
 from typing import TypeVar
 
 from tirada_service import work
-from tirada_service.store.campaigns.events import START, StoredEvent
+from tirada_service.model.events import START, StoredEvent
+from tirada_service.model.records import MemberRecord
 from tirada_service.store.campaigns.history import UnknownCursor, is_full, read_acknowledged
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.campaigns.records import MemberRecord
 from tirada_service.store.campaigns.single_flight import SingleFlight
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.outages import Unavailable

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from tirada_service.model.events import EVENT_CURSOR, StoredEvent
 from tirada_service.store import keys
-from tirada_service.store.campaigns.events import EVENT_CURSOR, StoredEvent
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.scripts import Script
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from tirada_rules.names import fold
 from tirada_service import work
+from tirada_service.model.records import Record
 from tirada_service.store import keys
-from tirada_service.store.campaigns.records import Record
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.scripts import Script
 

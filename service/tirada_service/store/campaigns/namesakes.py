@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from tirada_rules.names import fold
 from tirada_rules.numbering import highest_number, stem_of
 from tirada_rules.refusals import ErrorCode, refused
+from tirada_service.model.records import Numbering, character_index
 from tirada_service.store import keys
-from tirada_service.store.campaigns.records import Numbering, character_index
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.scripts import Script
 

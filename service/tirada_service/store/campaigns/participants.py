@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property, partial
 
-from tirada_service.store.campaigns.events import StoredEvent
+from tirada_service.model.events import StoredEvent
+from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.campaigns.records import CampaignRecord, CharacterRecord
 from tirada_service.store.campaigns.single_flight import SingleFlight
 
 Participant = tuple[CharacterRecord, CampaignRecord]

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
+from tirada_service.model.events import StoredEvent
+from tirada_service.model.records import Record
 from tirada_service.store.campaigns.cache import Stored
-from tirada_service.store.campaigns.events import StoredEvent
-from tirada_service.store.campaigns.records import Record
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")

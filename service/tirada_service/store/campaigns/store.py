@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from tirada_service import work
+from tirada_service.model.events import EVENT_CURSOR, StoredEvent
+from tirada_service.model.records import record_type
 from tirada_service.settings import Settings
 from tirada_service.store import keys
 from tirada_service.store.campaigns import commits
 from tirada_service.store.campaigns.cache import ABSENT, RecordCache, Stored
 from tirada_service.store.campaigns.commits import Commit, Receipt
-from tirada_service.store.campaigns.events import EVENT_CURSOR, StoredEvent
 from tirada_service.store.campaigns.quota import campaign_full
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
-from tirada_service.store.campaigns.records import record_type
 from tirada_service.store.codec import decode_whole
 from tirada_service.store.metrics import CLASHES, Metrics
 from tirada_service.store.redis.clients import client

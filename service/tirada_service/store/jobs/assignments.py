@@ -6,12 +6,12 @@ from typing import Any
 
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal
 from tirada_rules.text import Text, say
+from tirada_service.model.events import EventRecord
+from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota
-from tirada_service.store.campaigns.events import EventRecord
 from tirada_service.store.campaigns.quota import mebibytes
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.campaigns.records import CampaignRecord, CharacterRecord
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode, encode
 from tirada_service.store.jobs.keys import JobKey

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
+from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.store.codec import decode
 from tirada_service.store.jobs.keys import JobKey
-from tirada_service.store.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.store.jobs.pieces import FilePart
 
 

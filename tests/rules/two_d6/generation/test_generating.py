@@ -17,7 +17,7 @@ from tirada_rules.two_d6.character.creation import draft
 from tirada_rules.two_d6.equipment.catalog import Catalog
 from tirada_rules.two_d6.equipment.items import Slot
 from tirada_rules.two_d6.generation.builds import Bounds, Builds, BuildTable
-from tirada_service.formats.rosters import csv_header, csv_rows, read_roster
+from tirada_service.features.rosters import csv_header, csv_rows, read_roster
 
 
 def generate(seed, start, stop, **options):

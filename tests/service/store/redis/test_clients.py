@@ -7,8 +7,8 @@ import pytest
 from redis import ConnectionError as RedisConnectionError
 
 from tests.support.client import new_campaign
-from tests.support.replicated import ReplicaSet, Server
-from tests.support.servers import Api, Worker, run_tirada, status_of
+from tests.support.processes.replicated import ReplicaSet, Server
+from tests.support.processes.servers import Api, Worker, run_tirada, status_of
 from tests.support.waiting import wait_until
 from tirada_service.store.redis.clients import blocking_client, client
 

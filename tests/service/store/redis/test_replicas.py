@@ -7,17 +7,17 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.client import Client, new_campaign
-from tests.support.replicated import ReplicaSet
-from tests.support.servers import Api, RedisServer, status_of
+from tests.support.processes.replicated import ReplicaSet
+from tests.support.processes.servers import Api, RedisServer, status_of
 from tests.support.waiting import wait_until
 from tirada_rules.text import verbatim
+from tirada_service.model.events import START, EventContent, EventRecord
+from tirada_service.model.ids import new_id
 from tirada_service.settings import Settings
 from tirada_service.store.archives.claims import claim
 from tirada_service.store.campaigns.commits import Commit
-from tirada_service.store.campaigns.events import START, EventContent, EventRecord
 from tirada_service.store.campaigns.history import read_acknowledged, read_events
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.ids import new_id
 from tirada_service.store.keys import CHANGES
 from tirada_service.store.redis.outages import Unavailable
 from tirada_service.store.redis.replicas import WRITE_MARKER, Marker

@@ -1,0 +1,168 @@
+"""Who is asking, and what that lets them do and see."""
+
+import asyncio
+import hmac
+from collections.abc import Callable
+
+from tirada_rules.dice import Budget
+from tirada_rules.text import Language, Text
+from tirada_service import work
+from tirada_service.engine.access.delegation import represented
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.access.tokens import Credential, read_token
+from tirada_service.engine.errors.request_errors import over_limit, token_needed, wrong_token
+from tirada_service.engine.service import Service
+from tirada_service.model.events import START, StoredEvent
+from tirada_service.model.records import CampaignRecord, MemberRecord, Role
+from tirada_service.settings import Settings
+from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
+from tirada_service.store.campaigns.store import Store
+
+_HISTORY_BYTES_PER_NODE = 1000
+_SECONDS_PER_STEP = 60e-9
+
+
+class _RequestBudget(Budget):
+    """Odds that prove long are worked out in a thread."""
+
+    __slots__ = ()
+
+    def spend_odds(self, steps: int) -> None:
+        if steps <= self.odds_work:
+            work.expect(steps * _SECONDS_PER_STEP)
+        super().spend_odds(steps)
+
+
+class Caller:
+    """One request, or one operation over a WebSocket."""
+
+    __slots__ = (
+        "_history_bytes",
+        "_searches",
+        "_seat",
+        "base_url",
+        "budget",
+        "is_admin",
+        "language",
+        "local",
+        "network",
+        "on_behalf_of",
+        "service",
+        "shortcut",
+        "storage_left",
+        "successor",
+        "token",
+        "verified",
+    )
+
+    def __init__(
+        self,
+        service: Service,
+        token: str | None = None,
+        language: Language = Language.ES,
+        *,
+        base_url: str = "",
+        local: bool = False,
+        network: str = "",
+        on_behalf_of: str | None = None,
+    ) -> None:
+        admin_key = service.settings.admin_key
+        self.is_admin = bool(
+            token and admin_key and hmac.compare_digest(token.encode(), admin_key.get_secret_value().encode())
+        )
+        self.service = service
+        self.token = None if self.is_admin else token
+        self.language = language
+        self.base_url = base_url
+        """What links start with."""
+        self.local = local
+        """Whether it came straight to a server that only this machine can reach."""
+        self.network = network
+        """Its address, or the network of addresses that one user may choose from."""
+        self.on_behalf_of = on_behalf_of
+        """The external id of the person that a delegate token acts for."""
+        self.budget: Budget = _RequestBudget(service.book.limits)
+        self.storage_left = service.settings.max_event_bytes
+        """The bytes that its events may still add to its campaign."""
+        self.shortcut: Callable[[StoredEvent, Seat], bool] | None = None
+        """Of a subscription to events: sends a live one at once if its answer is ready, and says whether it did."""
+        self.verified = False
+        """Whether its token has proved good."""
+        self.successor: Caller | None = None
+        """The GM that the last mutation made of this caller, as whom the fields of its payload are read."""
+        self._searches = self._history_bytes = 0
+        self._seat: asyncio.Future[Seat] | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.service.settings
+
+    @property
+    def store(self) -> Store:
+        return self.service.store
+
+    @property
+    def may_create_campaigns(self) -> bool:
+        """A proxy may add no header that gives it away, so where there is a key, loopback earns no trust."""
+        return self.is_admin or self.settings.open_signup or (self.local and not self.settings.admin_key)
+
+    def spend_search(self) -> None:
+        self._searches += 1
+        if self._searches > (limit := self.settings.max_searches):
+            raise over_limit(Text("búsquedas de personajes", "searches of characters"), limit, "max_searches")
+
+    def spend_history(self, size: int) -> None:
+        self._history_bytes += size
+        if self._history_bytes > (limit := self.settings.max_graphql_nodes * _HISTORY_BYTES_PER_NODE):
+            what = Text(
+                "bytes de eventos leídos, mil por nodo", "bytes of events read, a thousand for each node"
+            )
+            raise over_limit(what, limit, "max_graphql_nodes")
+
+    def credential(self) -> Credential:
+        if self.token is None:
+            raise token_needed()
+        return read_token(self.token)
+
+    async def seat(self) -> Seat:
+        """Read once, for all the fields of a query."""
+        if self._seat is None:
+            self._seat = asyncio.ensure_future(work.metered(self._read_seat()))
+        return await self._seat
+
+    def start_afresh(self) -> None:
+        """Forget what was read, which a mutation may be about to change."""
+        self._seat = self.successor = None
+
+    def begin_again(self) -> None:
+        """Each answer of a subscription may spend as much as a request, and reads the campaign anew."""
+        self.budget = _RequestBudget(self.budget.limits)
+        self._searches = self._history_bytes = 0
+        self.start_afresh()
+        work.begin_again()
+
+    def seat_in(self, reads: ReadSet, credential: Credential) -> Seat:
+        """The seat according to what has been read."""
+        campaign = reads.get(CampaignRecord, credential.campaign_id)
+        member = reads.get(MemberRecord, credential.member_id)
+        if campaign is None or member is None:
+            raise wrong_token()
+        token = credential.token_of(member)
+        self.verified = True
+        delegate = member if token.delegate else None
+        if self.on_behalf_of is not None:
+            member = represented(self.on_behalf_of, member, token, reads)
+        game = campaign.game(self.budget.limits)
+        is_gm, last_event_id = member.role is Role.GM, reads.last_event_id or START
+        return Seat(
+            self.language, game, member.id, is_gm, campaign, member, token.id, last_event_id, delegate
+        )
+
+    async def _read_seat(self) -> Seat:
+        credential = self.credential()
+        names = credential.record_names()
+        while True:
+            try:
+                return self.seat_in(await self.store.load(credential.campaign_id, names), credential)
+            except NotLoaded as wanted:  # The person that it acts for.
+                names += wanted.names

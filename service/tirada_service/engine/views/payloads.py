@@ -1,0 +1,53 @@
+"""What an event mutation answers. Each payload is read off its event, so a replay gives the same one."""
+
+from typing import TypeVar
+
+from tirada_rules.refusals import Notice
+from tirada_rules.text import Text
+from tirada_service.engine.answers import EventAnswer
+from tirada_service.engine.declaration import Payload
+from tirada_service.engine.views.events import Event
+from tirada_service.features.characters.views import Character, D12Character
+from tirada_service.model.events import EventResult
+
+V = TypeVar("V", Character, D12Character)
+
+
+class EventMutationPayload(Payload):
+    """The parts of every event mutation's payload."""
+
+    __slots__ = ("_answer", "_result")
+
+    def __init__(self, answer: EventAnswer) -> None:
+        self._answer = answer
+        self._result: EventResult = answer.content.result
+
+    @property
+    def summary(self) -> Text:
+        """What happened, in one line of plain text."""
+        return self._answer.content.summary
+
+    @property
+    def event(self) -> Event | None:
+        """What the history now holds. Null with no token, when nothing is stored."""
+        entry, seat = self._answer.entry, self._answer.seat
+        return Event(entry, seat, self._answer.participants) if entry and seat else None
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        """What deserves a look, although it went ahead."""
+        return self._answer.warnings
+
+    def _all(self, view: type[V]) -> list[V]:
+        """Those that took part, the one who acted first."""
+        seat = self._answer.seat
+        return [view(record, seat) for record in self._answer.characters.values()] if seat else []
+
+    def _named(self, view: type[V], input_field: str) -> V | None:
+        answer, seat = self._answer, self._answer.seat
+        record = answer.characters.get(getattr(answer.input, input_field))
+        return view(record, seat) if record and seat else None
+
+
+class EventPayload(EventMutationPayload):
+    """The answer of a mutation that has only its event to show."""

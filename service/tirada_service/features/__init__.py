@@ -1,0 +1,1 @@
+"""A folder for each subject. None of them knows which game a campaign plays."""

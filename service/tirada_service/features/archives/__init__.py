@@ -1,0 +1,1 @@
+"""Exporting and importing campaigns and characters, and deleting a campaign."""

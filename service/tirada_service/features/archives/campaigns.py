@@ -1,0 +1,99 @@
+"""What a caller or the operator does to a whole campaign."""
+
+from dataclasses import dataclass, replace
+from typing import TextIO
+
+from tirada_rules.names import fold
+from tirada_rules.text import Text
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import MANAGER
+from tirada_service.engine.access.tokens import issue_token
+from tirada_service.engine.declaration import Payload, mutation
+from tirada_service.engine.errors.refusals import invalid, not_found
+from tirada_service.engine.fields import Name
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.routes import Route
+from tirada_service.features.archives.importing import import_campaign
+from tirada_service.features.campaigns.actions import Campaign, CampaignCreatePayload
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import (
+    MEMBERS,
+    MOST_MEMBERS,
+    MOST_TOKENS,
+    CampaignRecord,
+    MemberRecord,
+    Role,
+)
+from tirada_service.store.archives.claims import delete_campaign, sweep
+from tirada_service.store.archives.snapshots import CampaignGone
+from tirada_service.store.campaigns.commits import Commit
+from tirada_service.store.campaigns.listing import list_ids, load_all
+from tirada_service.store.campaigns.reads import ReadSet
+from tirada_service.store.campaigns.store import Store
+from tirada_service.store.health import await_replicas
+
+
+class CampaignDeleteInput(Input):
+    """The confirmation that the caller's campaign is to be deleted."""
+
+    name: Name
+    """The campaign's name, in any case and with or without accents."""
+
+
+@dataclass(frozen=True, slots=True)
+class CampaignDeletePayload(Payload):
+    """The answer of `campaignDelete`."""
+
+    campaign_id: str
+    """The campaign that no longer exists."""
+
+
+@mutation(MANAGER, Route("DELETE /v1/campaign", {"name": "La Marca"}))
+async def campaign_delete(caller: Caller, input: CampaignDeleteInput) -> CampaignDeletePayload:
+    """Delete the campaign for good, with its characters, history and jobs. Its tokens and subscriptions end."""
+    # A retry finds its token gone, and may take that for success only once replicas have the deletion.
+    await await_replicas(caller.store)
+    campaign = (await caller.seat()).campaign
+    if fold(input.name) != fold(campaign.name):
+        raise invalid(
+            "name",
+            f"La campaña se llama «{campaign.name}». Escribe su nombre para borrarla.",
+            f'The campaign is called "{campaign.name}". Give its name to delete it.',
+        )
+    await delete_campaign(caller.store, campaign.id)
+    caller.start_afresh()
+    await sweep(caller.store)
+    return CampaignDeletePayload(campaign.id)
+
+
+async def campaign_import(caller: Caller, file: TextIO) -> CampaignCreatePayload:
+    """For a caller who has passed `require_signup`, which comes before its file is taken."""
+    arrival = await import_campaign(caller.store, caller.settings, file, caller.language)
+    gm = Caller(caller.service, arrival.token, caller.language, base_url=caller.base_url)
+    return CampaignCreatePayload(Campaign(await gm.seat()), arrival.token, arrival.token_id)
+
+
+async def rescue_token(
+    store: Store, campaign_id: str, member_id: str | None = None
+) -> tuple[MemberRecord, str]:
+    """A new token for that GM, or for the campaign's first. If it holds all that it may, its oldest goes."""
+    ids = [member_id] if member_id else (await list_ids(store, campaign_id, MEMBERS, MOST_MEMBERS + 1)).ids
+    members = await load_all(store, campaign_id, MemberRecord, ids)
+    gm = next((each for each in members if each.role is Role.GM and not each.removed), None)
+    if gm is None and member_id:
+        raise not_found(Text("ningún DJ", "GM"), member_id, "member")
+    id = gm.id if gm else new_id()
+    issued: tuple[MemberRecord, str]
+
+    def decide(reads: ReadSet) -> Commit:
+        nonlocal issued
+        if reads.get(CampaignRecord, campaign_id) is None:
+            raise CampaignGone(campaign_id)
+        member = reads.get(MemberRecord, id) or MemberRecord(id, Role.GM, "GM")
+        if member.removed:
+            raise not_found(Text("ningún DJ", "GM"), id, "member")
+        issued = issue_token(campaign_id, replace(member, tokens=member.tokens[1 - MOST_TOKENS :]))
+        return Commit([issued[0]])
+
+    await store.transact(campaign_id, [CampaignRecord.named(campaign_id), MemberRecord.named(id)], decide)
+    return issued

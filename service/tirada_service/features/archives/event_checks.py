@@ -1,0 +1,173 @@
+"""Checking the events of a file: what they show must be fit to show, and what they changed, safe to undo."""
+
+import re
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import ValidationError
+
+from tirada_rules import d12, two_d6
+from tirada_rules.limits import LARGEST_INT, fitting
+from tirada_rules.refusals import Refusal, in_field
+from tirada_rules.text import Text
+from tirada_rules.two_d6 import Game
+from tirada_service.engine.fields import LONGEST_KEY
+from tirada_service.features.archives import bounds
+from tirada_service.features.archives.faults import damaged, misshapen
+from tirada_service.features.archives.format import EVENT_ID
+from tirada_service.model.differences import is_count
+from tirada_service.model.events import Difference, EventRecord
+from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem, Marks, Record
+from tirada_service.store.codec import adapter
+
+T = TypeVar("T")
+
+_KIND, _EVENT_ID = re.compile(r"[a-z][A-Za-z0-9]{0,63}"), re.compile(EVENT_ID)
+_SUSPECT = re.compile(rb"\\[ub]|\x7f|\xc2[\x80-\x9f]|:-?\d{10}")
+"""In an event's JSON: what may be a control character, or a number past an `Int`. Few events have any."""
+_MOST_REMEMBERED = 10_000
+
+_EDITABLE = {
+    "items": {"name", "description", "price", "load", "pack_size", "damage", "effects", "retired"},
+    "spells": {"name", "description", "power", "damage", "healing", "condition", "retired"},
+}
+_BLANK: dict[GameSystem, dict[str, Any]] = {
+    GameSystem.TWO_D6: {"two_d6": two_d6.Character("?", None, two_d6.Attributes(0, 0, 0, 0, 0, 0), 1)},
+    GameSystem.D12: {"d12": d12.Character("?")},
+}
+
+
+@dataclass(slots=True)
+class EventChecker:
+    campaign: CampaignRecord
+    """With the id that it has in the file."""
+    game: Game
+    character_ids: Container[str]
+    others: Mapping[str, Record]
+    """The file's other records, by name."""
+    _found_safe: set[bytes] = field(default_factory=set)
+
+    def check(self, event: EventRecord) -> None:
+        if not _KIND.fullmatch(event.kind):
+            raise damaged("No es el nombre de una mutación.", "It is not the name of a mutation.", "kind")
+        bounds.require_id(event.member_id, "member_id")
+        for name in ("secret_for", "through"):
+            if (id := getattr(event, name)) is not None:
+                bounds.require_id(id, name)
+        bounds.require_name(event.actor, self.game.limits, "actor")
+        if event.reason is not None:
+            bounds.require_name(event.reason, self.game.limits, "reason")
+        if event.idempotency_key is not None:
+            bounds.require_between(len(event.idempotency_key), 1, LONGEST_KEY, "idempotency_key")
+        for name in ("character_ids", "hidden_ids", "offstage_ids"):
+            for id in getattr(event, name):
+                if id not in self.character_ids:
+                    raise bounds.unknown(Text("el personaje", "character"), id, name)
+        _require_showable(event)
+        taking_part = set(event.character_ids)
+        for index, difference in enumerate(event.differences):
+            with in_field("differences", index):
+                self._check_difference(difference, taking_part)
+
+    def _check_difference(self, change: Difference, taking_part: set[str]) -> None:
+        kind, _, id = change.record.partition(":")
+        if not (
+            (kind == CharacterRecord.KIND and id in taking_part)
+            or (kind == Marks.KIND and _EVENT_ID.fullmatch(id))
+            or change.record == self.campaign.record_name
+            or change.record in self.others
+        ):
+            raise damaged("No toma parte en el evento.", "It takes no part in the event.", "record")
+        bounds.require_between(change.amount, -LARGEST_INT, LARGEST_INT, "amount")
+        if change.amount is None and change.before == change.after:
+            raise damaged("No cambia nada.", "It changes nothing.")
+        try:
+            orjson.dumps(change.after)
+            trial = orjson.dumps((kind, change.path, change.amount is None, change.before))
+        except orjson.JSONEncodeError:
+            raise damaged("Tiene un valor desmedido.", "It holds a value beyond all bounds.") from None
+        if trial not in self._found_safe:
+            self._try_undoing(kind, change)
+            if len(self._found_safe) < _MOST_REMEMBERED and len(trial) < 1_000:
+                self._found_safe.add(trial)
+
+    def _try_undoing(self, kind: str, change: Difference) -> None:
+        """Put what an undo would write into a record that is sound, and see that it still is."""
+        path, value = change.path, change.before
+        if change.amount is not None:
+            if kind != CharacterRecord.KIND or not is_count(path):
+                raise damaged("Eso no se cuenta.", "That is not counted.", "path")
+            value = 1
+        system, limits = self.campaign.system, self.game.limits
+        match kind, path:
+            case Marks.KIND, ("undone" | "applied" | "discarded",):
+                _with(Marks("0"), path, value)
+            case CampaignRecord.KIND, ("name" | "gm_notes",) | ("house_rules" | "prices" | "metadata", _):
+                bare = replace(self.campaign, items={}, spells={}, metadata={})
+                bounds.check_campaign(_with(bare, path, value), limits)
+            case CampaignRecord.KIND, ("items" | "spells" as shelf, id, name, *_) if name in _EDITABLE[shelf]:
+                if (definition := getattr(self.campaign, shelf).get(id)) is None:
+                    raise bounds.unknown(Text("la definición", "definition"), id, "path")
+                bounds.check_definition(_with(definition, path[2:], value), limits)
+            case CharacterRecord.KIND, ("archived" | "visibility" | "controllers" | "gm_notes",) | (
+                "metadata",
+                _,
+            ) | ("two_d6" | "d12", _, *_):
+                bounds.check_character(_with(_blank_for(system, path), path, value), system, self.game)
+            case _, (name, *_) if name != "id" and (other := self.others.get(change.record)):
+                bounds.check_record(_with(other, path, value), self.character_ids, limits)
+            case _:
+                raise _no_such_field()
+
+
+def _blank_for(system: GameSystem, path: tuple[str, ...]) -> CharacterRecord:
+    """A character with nothing but the entry that the path leads into."""
+    blank = CharacterRecord("0" * 24, **_BLANK[system])
+    match path:
+        case ("two_d6", "modifiers", key, "name" | "value"):
+            name, _, stat = key.rpartition(":")
+            return _with(blank, path[:3], {"name": name, "stat": stat, "value": 0})
+        case ("two_d6", "spells", _, "source"):
+            return _with(blank, path[:3], {})
+        case ("d12", "counters", _, "value" | "maximum"):
+            return _with(blank, path[:3], {"value": 0})
+    return blank
+
+
+def _with(sound: T, path: tuple[str, ...], value: object) -> T:
+    """A copy with that value at that path. None takes the field away, as it does in an undo."""
+    form = holder = adapter(type(sound)).dump_python(sound, mode="json")
+    for step in path[:-1]:
+        holder = holder.get(step)
+        if not isinstance(holder, dict):
+            raise _no_such_field()
+    holder[path[-1]] = value
+    if value is None:
+        del holder[path[-1]]
+    try:
+        return adapter(type(sound)).validate_json(orjson.dumps(form), strict=True, extra="forbid")
+    except ValidationError as error:
+        raise misshapen(error) from None
+
+
+def _no_such_field() -> Refusal:
+    return damaged("Ningún evento cambia ese campo.", "No event changes that field.", "path")
+
+
+def _require_showable(event: EventRecord) -> None:
+    for name, account in (("account", event.account), ("public", event.public)):
+        if account and (check := account.result.check):
+            with in_field(name, "result", "check"):
+                fitting(check.margin or 0)
+    shown = adapter(EventRecord).dump_json(
+        event, exclude_defaults=True, exclude={"idempotency_key", "microsecond"}
+    )
+    if _SUSPECT.search(shown):
+        form = adapter(EventRecord).dump_python(
+            event, mode="json", exclude={"idempotency_key", "microsecond"}
+        )
+        # The rest of a difference is shown as JSON.
+        form["differences"] = [{"path": each.path} for each in event.differences]
+        bounds.require_showable(form)

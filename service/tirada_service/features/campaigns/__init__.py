@@ -1,0 +1,1 @@
+"""Starting a campaign, reading it and changing it."""

@@ -1,0 +1,230 @@
+"""Starting a campaign, reading it and changing its house rules."""
+
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from pydantic import Field
+from pydantic.alias_generators import to_camel
+
+from tirada_rules.dice import canonical
+from tirada_rules.house_rules import HEALING_RULES, HouseRules, MagicRule, describe_rule
+from tirada_rules.limits import Limits
+from tirada_rules.refusals import in_field
+from tirada_rules.text import Text, join, say
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import ANYONE, GM, MEMBER
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.access.tokens import ROLE_LABELS, issue_token
+from tirada_service.engine.declaration import Payload, mutation, query
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
+from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
+from tirada_service.engine.inputs import EventInput, Input, VersionedInput
+from tirada_service.engine.reports import Report
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import AnyTable
+from tirada_service.engine.transaction import event_mutation
+from tirada_service.engine.views.metadata import MetadataEntry, entries_of
+from tirada_service.engine.views.nodes import Node
+from tirada_service.engine.views.payloads import EventPayload
+from tirada_service.features.campaigns.annotations import AnnotatingInput
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import CampaignRecord, GameSystem, MemberRecord, Role
+from tirada_service.shapes import implements
+from tirada_service.store import keys
+from tirada_service.store.campaigns.commits import Commit
+
+_VERSION = version("tirada")
+
+
+@implements(Node)
+@dataclass(frozen=True, slots=True)
+class Campaign:
+    """One group's game: its members, characters and history."""
+
+    _seat: Seat
+
+    @property
+    def id(self) -> str:
+        """Its id."""
+        return self._seat.campaign.id
+
+    @property
+    def name(self) -> str:
+        """Its name."""
+        return self._seat.campaign.name
+
+    @property
+    def system(self) -> GameSystem:
+        """The game that it plays."""
+        return self._seat.campaign.system
+
+    @property
+    def created_at(self) -> datetime:
+        """When it was started."""
+        return self._seat.campaign.created_at
+
+    @property
+    def house_rules(self) -> HouseRules:
+        """Its house rules."""
+        return self._seat.campaign.house_rules
+
+    @property
+    def version(self) -> int:
+        """Rises whenever its name, house rules, metadata or notes change. Send it as `ifVersion`."""
+        return self._seat.campaign.version
+
+    @property
+    def metadata(self) -> list[MetadataEntry]:
+        """What clients keep with it, by key. Every member sees it."""
+        return entries_of(self._seat.campaign.metadata)
+
+    @property
+    def gm_notes(self) -> str | None:
+        """Null if it has none, and for all but GMs."""
+        return self._seat.campaign.gm_notes if self._seat.is_gm else None
+
+
+@query(MEMBER, Route("GET /v1/campaign"))
+async def campaign(caller: Caller, _: Input) -> Campaign:
+    """The campaign of the caller's token."""
+    return Campaign(await caller.seat())
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    """This Tirada."""
+
+    version: str
+    """Its release."""
+    admin_key_required: bool
+    """Whether this caller needs the admin key to create a campaign."""
+    public_url: str
+    """The address at which others reach it, for links."""
+
+
+@query(ANYONE, Route("GET /v1/server"))
+async def server(caller: Caller, _: Input) -> Server:
+    """What a client needs to know before it has a campaign. No token needed."""
+    return Server(_VERSION, not caller.may_create_campaigns, caller.base_url)
+
+
+class HouseRulesInput(Input):
+    """House rules to change. Those left out stay as they are, or take their default."""
+
+    allow_overload: bool | None = None
+    """Let characters buy or accept more than their maximum load. False by default."""
+    shot_modifiers_stack: bool | None = None
+    """A small size, movement and cover add 2 each to a shot, rather than 2 once. True by default."""
+    critical_doubles_damage: bool | None = None
+    """A critical hit in the 2d6 game doubles damage before absorption. False by default."""
+    track_ammunition: bool | None = None
+    """A bow needs arrows and spends them. True by default."""
+    sell_percent: Annotated[int, Field(ge=0, le=100)] | None = None
+    """The share of the price that the shop pays. 50 by default."""
+    magic_rule: MagicRule | None = None
+    """How the d12 game sets a spell's target. TAGS by default."""
+    players_enter_dice: bool | None = None
+    """Let players enter the faces of physical dice. False by default."""
+    rest_healing: OptionalNotation = None
+    """The amount or the dice that rest and the inn heal. Only a GM may then name others. Null unsets it."""
+    herb_healing: OptionalNotation = None
+    """The same for herbs, and for any other item that heals."""
+
+    def unset(self) -> list[str]:
+        """The rules that were sent as null or blank, and can hold nothing."""
+        return [name for name in HEALING_RULES if name in self.model_fields_set and not getattr(self, name)]
+
+
+def _amended(rules: HouseRules, changes: HouseRulesInput | None, limits: Limits) -> HouseRules:
+    if changes is None:
+        return rules
+    values: dict[str, Any] = changes.model_dump(exclude_none=True) | dict.fromkeys(changes.unset())
+    for name, notation in changes.given(*HEALING_RULES).items():
+        with in_field("houseRules", to_camel(name)):
+            values[name] = canonical(notation, limits)
+    return replace(rules, **values)
+
+
+class CampaignCreateInput(Input):
+    """A new campaign. It takes no idempotency key: its token is shown once and never stored."""
+
+    name: Name
+    """Its name."""
+    system: GameSystem = GameSystem.TWO_D6
+    """The game that it plays, for good."""
+    house_rules: HouseRulesInput | None = None
+    """Its house rules."""
+    gm_label: OptionalName = None
+    """What the history calls its GM. "DJ" or "GM" by default, by the language."""
+
+
+@dataclass(frozen=True, slots=True)
+class CampaignCreatePayload(Payload):
+    """The answer of `campaignCreate`."""
+
+    campaign: Campaign
+    """The campaign."""
+    token: str
+    """The GM's. Keep it: it is not shown again."""
+    token_id: str
+    """The id by which that token is revoked."""
+
+
+def require_signup(caller: Caller) -> None:
+    """Whoever makes a campaign needs the admin key, unless the server is local or open to all."""
+    if caller.may_create_campaigns:
+        return
+    es = "En este servidor, crear una campaña requiere la clave de administración como token."
+    en = "On this server, creating a campaign takes the admin key as the bearer token."
+    raise (
+        RequestError(RequestErrorCode.UNAUTHENTICATED, es, en) if caller.token is None else forbidden(es, en)
+    )
+
+
+@mutation(ANYONE, Route("POST /v1/campaigns", {"name": "La Marca"}, status=201, location="/v1/campaign"))
+async def campaign_create(caller: Caller, input: CampaignCreateInput) -> CampaignCreatePayload:
+    """Start a campaign, and become its GM. Where the server says so, the bearer token must be its admin key."""
+    require_signup(caller)
+    rules = _amended(HouseRules(), input.house_rules, caller.budget.limits)
+    record = CampaignRecord(new_id(), input.name, input.system, datetime.now(UTC), rules)
+    label = input.gm_label or ROLE_LABELS[Role.GM][caller.language]
+    gm, token = issue_token(record.id, MemberRecord(new_id(), Role.GM, label))
+    commit = Commit([record, gm], commands=[("SADD", keys.CAMPAIGNS, record.id)])
+    await caller.store.transact(record.id, [], lambda _: commit)
+
+    caller.successor = Caller(caller.service, token, caller.language, base_url=caller.base_url)
+    return CampaignCreatePayload(Campaign(await caller.successor.seat()), token, gm.tokens[0].id)
+
+
+class CampaignEditInput(EventInput, AnnotatingInput, VersionedInput):
+    """Changes to a campaign. What is left out stays as it is."""
+
+    name: Name | None = None
+    """Its new name."""
+    house_rules: HouseRulesInput | None = None
+    """House rules to change. Past events keep the ones that bore on them."""
+
+    def essence(self) -> str:
+        return super().essence() + ",".join(self.house_rules.unset() if self.house_rules else ())
+
+
+@event_mutation(EventPayload, GM, Route("PATCH /v1/campaign", {"houseRules": {"sellPercent": 40}}))
+def campaign_edit(table: AnyTable, input: CampaignEditInput) -> Report:
+    """Rename the campaign, or change its house rules, its metadata or its notes."""
+    before = table.seat.campaign
+    input.require_version(before.version, before.name)
+    rules = _amended(before.house_rules, input.house_rules, table.limits)
+    after = replace(before, name=input.name or before.name, house_rules=rules)
+    after = table.put(input.annotated(after, table.seat))
+    changes = [Text(f"«{after.name}»", f'"{after.name}"')] if after.name != before.name else []
+    for rule in fields(HouseRules):
+        if (value := getattr(after.house_rules, rule.name)) != getattr(before.house_rules, rule.name):
+            changes.append(describe_rule(rule.name, value))
+    if after.metadata != before.metadata:
+        changes.append(Text("los metadatos", "the metadata"))
+    if after.gm_notes != before.gm_notes:
+        changes.append(Text("sus notas", "the notes"))
+    what = join(", ", changes) if changes else Text("sin cambios", "no change")
+    return Report(say("El DJ cambia la campaña: {what}.", "The GM changes the campaign: {what}.", what=what))

@@ -1,0 +1,1 @@
+"""What the characters of both games have in common."""

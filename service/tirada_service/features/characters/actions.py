@@ -1,0 +1,222 @@
+"""What characters of both games have in common: finding them, putting them away and revealing them."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from tirada_rules.text import Text, say, series, verbatim
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import GM, MEMBER, PLAYER
+from tirada_service.engine.declaration import query
+from tirada_service.engine.errors.refusals import invalid
+from tirada_service.engine.fields import Id, Name, OptionalName, Prose, SomeLines
+from tirada_service.engine.inputs import EditInput, EventInput, Input, OfCharacter, VersionedInput
+from tirada_service.engine.offstage import keeping_offstage, known_names
+from tirada_service.engine.reports import Report, same_for_everyone
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import AnyTable, Figure, S, Table
+from tirada_service.engine.transaction import event_mutation
+from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
+from tirada_service.engine.views.payloads import EventPayload
+from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.campaigns.annotations import AnnotatingInput
+from tirada_service.features.characters.views import (
+    Character,
+    CharacterConnection,
+    D12Character,
+    D12CharacterConnection,
+)
+from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.records import (
+    CharacterRecord,
+    GameSystem,
+    Visibility,
+    character_index,
+    controlled_index,
+)
+from tirada_service.store.campaigns.listing import Listing, character_filters, list_ids, load_all
+
+V = TypeVar("V", Character, D12Character)
+
+_SYSTEMS = {Character: GameSystem.TWO_D6, D12Character: GameSystem.D12}
+
+
+class CharacterArguments(Input):
+    id: str
+    """The character's id."""
+
+
+@query(MEMBER, Route("GET /v1/characters/{id}", etag=True))
+async def character(caller: Caller, input: CharacterArguments) -> Character | None:
+    """A character of the 2d6 game. Null for an unknown id, and for one of another campaign."""
+    return await _one(caller, Character, input.id)
+
+
+@query(MEMBER, Route("GET /v1/d12-characters/{id}", etag=True))
+async def d12_character(caller: Caller, input: CharacterArguments) -> D12Character | None:
+    """A character of the d12 game. Null for an unknown id, and for one of another campaign."""
+    return await _one(caller, D12Character, input.id)
+
+
+async def _one(caller: Caller, view: type[V], id: str) -> V | None:
+    seat = await caller.seat()
+    if seat.campaign.system is not _SYSTEMS[view]:
+        return None
+    found = await load_all(caller.store, seat.campaign.id, CharacterRecord, [id])
+    return view(found[0], seat) if found else None
+
+
+class CharacterListArguments(PageArguments):
+    name: OptionalName = None
+    """Keep those with this whole name, in any case and with or without accents."""
+    search: OptionalName = None
+    """Keep those whose name holds this, in any case and with or without accents."""
+    mine: bool | None = None
+    """Keep those that the caller made or was given."""
+    npc: bool | None = None
+    """Keep only NPCs, or only the others."""
+    archived: bool | None = None
+    """List the archived ones instead."""
+
+
+@query(MEMBER, Route("GET /v1/characters", {"first": 20}), on=Campaign)
+async def characters(caller: Caller, input: CharacterListArguments) -> CharacterConnection:
+    """Its characters, if it plays the 2d6 game. NPCs that are off stage are listed for a GM only."""
+    return CharacterConnection(*await _page(caller, Character, input))
+
+
+@query(MEMBER, Route("GET /v1/d12-characters", {"first": 20}), on=Campaign)
+async def d12_characters(caller: Caller, input: CharacterListArguments) -> D12CharacterConnection:
+    """Its characters, if it plays the d12 game. NPCs that are off stage are listed for a GM only."""
+    return D12CharacterConnection(*await _page(caller, D12Character, input))
+
+
+async def _page(
+    caller: Caller, view: type[V], input: CharacterListArguments
+) -> tuple[PageInfo, int, list[V]]:
+    seat, size, listing = await caller.seat(), page_size(caller, input.first), Listing([], 0, False)
+    if seat.campaign.system is _SYSTEMS[view]:
+        index = character_index(archived=bool(input.archived), offstage_too=seat.is_gm)
+        if input.mine:
+            index = controlled_index(seat.member_id, archived=bool(input.archived))
+        filters = character_filters(npc=input.npc, name=input.name, search=input.search)
+        if filters:
+            caller.spend_search()
+        listing = await list_ids(caller.store, seat.campaign.id, index, size, input.after_id(), filters)
+    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+    return page_info(listing, input.after), listing.total, [view(record, seat) for record in records]
+
+
+class CharacterArchiveInput(OfCharacter):
+    """A character of either game to put away."""
+
+
+@event_mutation(EventPayload, PLAYER, Route("PUT /v1/characters/{characterId}/archived"))
+def character_archive(table: AnyTable, input: CharacterArchiveInput) -> Report:
+    """Put a character away. It leaves the lists and counts against no limit, and nothing of it is lost."""
+    figure = table.own(input.character_id, archived_too=True)
+    figure.record = replace(figure.record, archived=True)
+    return same_for_everyone(
+        Report(say("{who} pasa al archivo.", "{who} is archived.", who=figure.state.name))
+    )
+
+
+class NpcArchiveInput(EventInput):
+    """Some NPCs to put away, such as the dead of a fight."""
+
+    character_ids: SomeLines[Id]
+    """The NPCs, of either game."""
+
+
+@event_mutation(EventPayload, GM, Route("POST /v1/npcs/archivals", {"characterIds": ["NPC_ID"]}))
+def npc_archive(table: AnyTable, input: NpcArchiveInput) -> Report:
+    """Put several NPCs away as `characterArchive` does, in one event that one undo takes back."""
+    for figure in table.party(input.character_ids):
+        if not figure.record.npc:
+            name = figure.state.name
+            raise invalid("characterIds", f"{name} no es un PNJ.", f"{name} is not an NPC.")
+        figure.record = replace(figure.record, archived=True)
+
+    def summary(_: EventResult, sight: Sight) -> Text:
+        who = series(map(verbatim, known_names(table, list(input.character_ids), sight)))
+        return say("Al archivo: {who}.", "Archived: {who}.", who=who)
+
+    return keeping_offstage(table, EventResult(), summary)
+
+
+class CharacterRestoreInput(OfCharacter):
+    """An archived character of either game."""
+
+
+@event_mutation(EventPayload, PLAYER, Route("DELETE /v1/characters/{characterId}/archived"))
+def character_restore(table: AnyTable, input: CharacterRestoreInput) -> Report:
+    """Bring an archived character back into play."""
+    figure = table.own(input.character_id, archived_too=True)
+    figure.record = replace(figure.record, archived=False)
+    return same_for_everyone(
+        Report(say("{who} vuelve del archivo.", "{who} is restored.", who=figure.state.name))
+    )
+
+
+class NpcRevealInput(EventInput):
+    """What players are to know of some NPCs."""
+
+    character_ids: SomeLines[Id]
+    """The NPCs, of either game."""
+    visibility: Visibility = Visibility.SHOWN
+    """ON_STAGE lists them and keeps their sheets hidden, and SHOWN shows those too. It may also be lowered."""
+
+
+_REVEALED = {
+    Visibility.OFFSTAGE: ("Fuera de escena: {who}.", "Off stage: {who}."),
+    Visibility.ON_STAGE: ("En escena: {who}.", "On stage: {who}."),
+    Visibility.SHOWN: ("El DJ muestra la ficha de {who}.", "The GM shows the sheet of {who}."),
+}
+
+
+@event_mutation(EventPayload, GM, Route("POST /v1/npcs/reveals", {"characterIds": ["NPC_ID"]}))
+def npc_reveal(table: AnyTable, input: NpcRevealInput) -> Report:
+    """Bring NPCs on stage, show their sheets, or put them back off stage. Past events stay as hidden as they were."""
+    figures = table.party(input.character_ids)
+    unseen = [each for each in figures if each.record.visibility is Visibility.OFFSTAGE]
+    if input.visibility is Visibility.OFFSTAGE and len(unseen) < len(figures):
+        # Players are told who leaves the stage, and must not learn of those who were never on it.
+        for figure in unseen:
+            table.leave_out(figure)
+        figures = list(table.figures.values())
+    for figure in figures:
+        name = figure.state.name
+        if input.visibility is not Visibility.SHOWN and (figure.record.controllers or not figure.record.npc):
+            raise invalid(
+                "characterIds",
+                f"{name} es de un jugador. Solo se oculta un PNJ que nadie lleve.",
+                f"{name} is a player's. Only an NPC that nobody plays can be hidden.",
+            )
+        figure.record = replace(figure.record, visibility=input.visibility)
+    who = series(verbatim(figure.state.name) for figure in figures)
+    return same_for_everyone(Report(say(*_REVEALED[input.visibility], who=who)))
+
+
+class Described(EditInput, AnnotatingInput, VersionedInput):
+    character_id: Id
+    """The character."""
+    name: Name | None = None
+    """Its new name."""
+    description: Prose | None = None
+    """Its new description. An empty one clears it."""
+
+    def applied(self, table: Table[S]) -> Figure[S]:
+        """The character, with the changes that both games share."""
+        figure = table.own(self.character_id)
+        figure.record = self.annotated(figure.record, table.seat)
+        self.require_version(figure.record.version, figure.record.name)
+        state: Any = figure.state
+        figure.state = replace(state, **self.given("name", "description"))
+        return figure
+
+
+def edited(before: str, figure: Figure[Any]) -> Text:
+    if before != figure.state.name:
+        return say(
+            "{old} pasa a llamarse {new}.", "{old} is now called {new}.", old=before, new=figure.state.name
+        )
+    return say("Se edita la ficha de {who}.", "The sheet of {who} is edited.", who=before)

@@ -1,0 +1,72 @@
+"""`/soy` and `/macro`, which change what is remembered of a member and make no event."""
+
+import re
+from dataclasses import replace
+
+from tirada_rules.names import namesake, spelling
+from tirada_rules.refusals import ErrorCode, refused
+from tirada_rules.text import Text, say, verbatim
+from tirada_service.engine.table import AnyTable
+from tirada_service.features.chat.commands import Command, is_taken, read_macro
+from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.plans import Line
+from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.words import Misworded
+from tirada_service.model.records import Role
+
+_DEFINITION = re.compile(r"[/!]?(?P<name>[^\W\d_][\w-]*) ?(?:= ?(?P<line>.*))?")
+
+
+def choose(scene: Scene, command: Command) -> list[Line]:
+    """With no name, it says who was chosen."""
+    if typed := command.words:
+        scene.seat.require(Role.PLAYER)
+        is_own = not scene.seat.is_gm and scene.own.fitting(typed)
+        record = scene.involve(scene.own.find(typed)) if is_own else scene.named(typed)
+        AnyTable(scene.caller, scene.seat, scene.reads).own(record.id)
+        scene.kept = replace(scene.preferences, character_id=record.id)
+    else:
+        record = scene.actor()
+    return [Line.of(say("Juegas con {who}.", "You play {who}.", who=record.name), private=scene.discreet)]
+
+
+def macro(scene: Scene, command: Command) -> list[Line]:
+    """`name = command` saves one, `name =` deletes it, `name` shows it, and nothing lists them all."""
+    seat, macros = scene.seat, scene.preferences.macros
+    if not command.words:
+        listed = ", ".join(f"/{name}" for name in macros)
+        none = Text("No tienes macros.", "You have no macros.")
+        return [Line.of(verbatim(listed), private=True) if macros else Line.of(none)]
+    if not (found := _DEFINITION.fullmatch(command.words)):
+        raise Misworded(
+            Text("Una macro es una palabra, «=» y una orden.", 'A macro is a word, "=" and a command.')
+        )
+    name, line = found["name"], found["line"]
+    saved = replace(
+        Names.among(macros, Text("No tienes la macro", "You have no macro")), is_public=lambda _: False
+    )
+    if line is None:
+        name = saved.find(name)
+        return [Line.of(verbatim(f"/{name} = {macros[name]}"), private=True)]
+
+    seat.require(Role.PLAYER)
+    meant = name if line else namesake(name, macros) or name
+    others = {each: it for each, it in macros.items() if spelling(each) != spelling(meant)}
+    if not line:
+        if others == macros:
+            raise refused(
+                ErrorCode.NOT_FOUND, f"No tienes la macro «{name}».", f'You have no macro "{name}".'
+            )
+        scene.kept = replace(scene.preferences, macros=others)
+        return [Line.of(say("Macro borrada: /{it}", "Macro deleted: /{it}", it=name))]
+    if is_taken(name):
+        raise refused(
+            ErrorCode.INVALID_INPUT,
+            f"«{name}» ya es una orden o una tirada. Dale otro nombre a la macro.",
+            f'"{name}" is a command or a roll already. Give the macro another name.',
+        )
+    read_macro(line, {**macros, name: line})
+    changed = replace(scene.preferences, macros=others | {name: line})
+    changed.require_sound([("macros",)])
+    scene.kept = changed
+    return [Line.of(say("Macro guardada: /{it}", "Macro saved: /{it}", it=name))]

@@ -1,0 +1,134 @@
+"""What a command is planned against: the campaign, as its sender may know it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from tirada_rules.names import fold
+from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.text import Text, verbatim
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.errors.request_errors import forbidden
+from tirada_service.engine.inputs import DiceInput
+from tirada_service.features.chat.names import Names, with_id
+from tirada_service.features.chat.replies import refusal_line
+from tirada_service.model.records import (
+    CharacterRecord,
+    ChatPreferences,
+    GameSystem,
+    Visibility,
+    character_index,
+    controlled_index,
+)
+from tirada_service.store.campaigns.names import read_names
+from tirada_service.store.campaigns.reads import ReadSet
+
+
+class Scene:
+    """Like an action's table, it is laid again whenever something has to be loaded."""
+
+    def __init__(self, caller: Caller, seat: Seat | None, reads: ReadSet, dice: DiceInput | None) -> None:
+        self.caller, self.reads, self.dice = caller, reads, dice
+        self.system: GameSystem | None = seat.campaign.system if seat else None
+        self.discreet = False
+        """As in `Plan`."""
+        self.stand_in: Text | None = None
+        """Likewise."""
+        self.kept: ChatPreferences | None = None
+        """The sender's preferences, if the command has changed them."""
+        self._seat = seat
+
+    @property
+    def seat(self) -> Seat:
+        if self._seat is None:
+            raise forbidden(
+                "Esto necesita el token de una campaña. Sin él valen /tira y /prob, con dados y números.",
+                "This needs a campaign's token. Without one there are /roll and /odds, of dice and numbers.",
+            )
+        return self._seat
+
+    @property
+    def preferences(self) -> ChatPreferences:
+        id = self._seat.member_id if self._seat else ""
+        return (id and self.reads.get(ChatPreferences, id)) or ChatPreferences(id)
+
+    @cached_property
+    def everyone(self) -> Names:
+        """The characters that the sender may know of."""
+        return self._names(character_index(archived=False, offstage_too=self.seat.is_gm), search=True)
+
+    @cached_property
+    def own(self) -> Names:
+        """Those that the sender made or was given."""
+        return self._names(controlled_index(self.seat.member_id), search=False)
+
+    def named(self, typed: str) -> CharacterRecord:
+        """Whom the sender means. From a GM, the table must not tell a name off stage from one that is mistyped."""
+        try:
+            id = self.everyone.find(typed)
+        except Refusal:
+            self._answer_the_table_apart(typed)
+            raise
+        if self._record(id).visibility is Visibility.OFFSTAGE:
+            self._answer_the_table_apart(typed)
+        return self.involve(id)
+
+    def involve(self, id: str) -> CharacterRecord:
+        """A character that the command is about. What a player is told of a hidden one, anybody may be."""
+        record = self._record(id)
+        self.discreet |= record.hidden and self.seat.is_gm
+        return record
+
+    def played(self) -> CharacterRecord | None:
+        """The character that the sender has chosen, if it may still act with it, or else its only one."""
+        if self._seat is None:
+            return None
+        chosen = self.preferences.character_id
+        if chosen and not (record := self._record(chosen)).archived and self.seat.controls(record):
+            return record
+        ids = self._own_ids()
+        return self._record(ids[0]) if len(ids) == 1 else None
+
+    def actor(self) -> CharacterRecord:
+        if record := self.played():
+            return self.involve(record.id)
+        if ids := self._own_ids():
+            opening = Text("Di antes quién eres con /soy: ", "First say who you are with /as: ")
+            raise self.own.refusal(ErrorCode.INVALID_INPUT, opening, ids)
+        if self.seat.is_gm:
+            es, en = "Elige antes un personaje: /soy NOMBRE.", "First choose a character: /as NAME."
+        else:
+            es, en = (
+                "No llevas ningún personaje. Pide uno al DJ.",
+                "You play no character. Ask the GM for one.",
+            )
+        raise refused(ErrorCode.NOT_FOUND, es, en)
+
+    def _answer_the_table_apart(self, typed: str) -> None:
+        if not self.seat.is_gm or self.stand_in:
+            return
+        try:
+            self._names(character_index(archived=False, offstage_too=False), search=True).find(typed)
+        except Refusal as refusal:
+            self.stand_in = refusal_line(refusal, discreet=self.discreet).public
+        self.discreet = True
+
+    def _own_ids(self) -> list[str]:
+        return list(dict.fromkeys(id for ids in self.own.keys.values() for id in ids))
+
+    def _record(self, id: str) -> CharacterRecord:
+        return self.reads.existing(CharacterRecord, id)
+
+    def _names(self, index: str, *, search: bool) -> Names:
+        async def read() -> Mapping[str, Sequence[str]]:
+            if search:
+                self.caller.spend_search()
+            ids = await read_names(self.caller.store, self.seat.campaign.id, index)
+            return ids | {fold(with_id(name, id)): [id] for name in ids if ids[name][1:] for id in ids[name]}
+
+        def label(id: str) -> Text:
+            name = self._record(id).name
+            return verbatim(with_id(name, id) if fold(with_id(name, id)) in keys else name)
+
+        keys = self.reads.looked_up(index, read)
+        return Names(keys, label, Text("No hay ningún personaje", "There is no character"))

@@ -1,0 +1,55 @@
+"""`/turno` and `/siguiente`."""
+
+from tirada_rules.encounters import summaries
+from tirada_rules.refusals import ErrorCode, refused
+from tirada_rules.text import Text, sentences
+from tirada_service.engine.offstage import sight_of
+from tirada_service.features.chat.commands import Command
+from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.plans import Call, Line
+from tirada_service.features.chat.scene import Scene
+from tirada_service.features.encounters.actions import running_in
+from tirada_service.features.encounters.views import state_of
+from tirada_service.model.events import EventResult
+from tirada_service.model.records import EncounterRecord
+
+
+def turn(scene: Scene, command: Command) -> list[Line]:
+    def told(record: EncounterRecord, *, gm: bool) -> Text:
+        whole = EventResult(encounter=state_of(record, scene.reads, with_order=True))
+        state = whole.as_seen(sight_of(scene.reads, gm=gm)).encounter
+        assert state, "players see every encounter"
+        order = summaries.edited(state, added=(), removed=(), out=(), back=(), reordered=True)
+        return sentences([summaries.turn(state, nobody_can_act=record.state.current_id is None), order])
+
+    is_gm, (records, names) = scene.seat.is_gm, _running(scene)
+    ids = [names.find(command.words)] if command.words else records
+    return [Line(told(records[id], gm=is_gm), told(records[id], gm=False)) for id in ids]
+
+
+def next_turn(scene: Scene, command: Command) -> list[Call]:
+    """Of the encounter that is named, or the only one, or the one that the sender's character is in."""
+    records, names = _running(scene)
+    if command.words:
+        id: str | None = names.find(command.words)
+    elif len(records) == 1:
+        (id,) = records
+    else:
+        played = scene.played()
+        id = running_in(scene.reads).encounter_of(played.id) if played else None
+    if id is None:
+        opening = Text("Di de qué encuentro, tras /siguiente: ", "Say of which encounter, after /next: ")
+        raise names.refusal(ErrorCode.INVALID_INPUT, opening, list(records))
+    scene.discreet |= scene.seat.is_gm  # The conditions of a hidden character may refuse it.
+    return [Call("encounterNext", {"encounterId": id})]
+
+
+def _running(scene: Scene) -> tuple[dict[str, EncounterRecord], Names]:
+    """One with no name answers to its number."""
+    ids = sorted(running_in(scene.reads).combatants)
+    if not ids:
+        raise refused(ErrorCode.NOT_FOUND, "No hay ningún encuentro en curso.", "No encounter is running.")
+    scene.reads.need(map(EncounterRecord.named, ids))
+    records = {id: scene.reads.existing(EncounterRecord, id) for id in ids}
+    labels = {id: [records[id].name or str(place), str(place)] for place, id in enumerate(ids, 1)}
+    return records, Names.of(labels, Text("No está en curso el encuentro", "There is no running encounter"))

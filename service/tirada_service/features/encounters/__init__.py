@@ -1,0 +1,1 @@
+"""Fights in turns and rounds, and the conditions that run with them."""

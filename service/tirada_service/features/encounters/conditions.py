@@ -1,0 +1,100 @@
+"""Setting and lifting conditions, in either game."""
+
+from typing import Any
+
+from tirada_rules import d12, two_d6
+from tirada_rules.conditions import ConditionChange, ConditionChangeKind, condition_key, find_condition
+from tirada_rules.encounters import summaries
+from tirada_rules.encounters.steps import Turns
+from tirada_rules.refusals import in_field
+from tirada_rules.text import Text, sentences
+from tirada_service.engine.access.roles import GM
+from tirada_service.engine.fields import Id, Name, SomeLines
+from tirada_service.engine.inputs import EventInput
+from tirada_service.engine.offstage import keeping_offstage
+from tirada_service.engine.reports import Report, something_happens
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import AnyTable
+from tirada_service.engine.transaction import event_mutation
+from tirada_service.engine.views.payloads import EventPayload
+from tirada_service.features.encounters.effects import ConditionInput
+from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.records import GameSystem, Visibility
+
+_POISON = {"name": "Veneno", "rounds": 2, "effects": [{"stat": "MELEE", "value": -2}], "damage": "2"}
+
+
+def turns_at(table: AnyTable) -> Turns[Any]:
+    """How turns and conditions go in the campaign's game."""
+    if table.seat.campaign.system is GameSystem.TWO_D6:
+        return two_d6.Turns(table.game)
+    return d12.Turns(table.limits)
+
+
+class ConditionSetInput(EventInput):
+    """A condition for some characters."""
+
+    character_ids: SomeLines[Id]
+    """Those who get it, of either game."""
+    condition: ConditionInput
+    """The condition."""
+
+
+@event_mutation(
+    EventPayload, GM, Route("POST /v1/conditions", {"characterIds": ["CHARACTER_ID"], "condition": _POISON})
+)
+def condition_set(table: AnyTable, input: ConditionSetInput) -> Report:
+    """Put a condition on some characters. Its effects count at once, and its rounds and dice in an encounter."""
+    turns, condition, changes = turns_at(table), input.condition.condition(), []
+    for figure in table.party(input.character_ids):
+        with in_field("condition"):
+            figure.state = turns.set_condition(figure.state, condition)
+        changes.append(
+            ConditionChange(figure.record.id, figure.state.name, ConditionChangeKind.SET, condition.name)
+        )
+
+    def summary(result: EventResult, sight: Sight) -> Text:
+        names = [change.name for change in result.condition_changes or ()]
+        return sentences(
+            [summaries.condition_set(names, condition) if names else None, _veiled(table, sight)]
+        )
+
+    return keeping_offstage(table, EventResult(condition_changes=tuple(changes)), summary)
+
+
+class ConditionLiftInput(EventInput):
+    """A condition to take off some characters."""
+
+    character_ids: SomeLines[Id]
+    """The characters, of either game. At least one must have it."""
+    name: Name
+    """Its name."""
+
+
+@event_mutation(
+    EventPayload, GM, Route("DELETE /v1/conditions", {"characterIds": ["CHARACTER_ID"], "name": "Veneno"})
+)
+def condition_lift(table: AnyTable, input: ConditionLiftInput) -> Report:
+    """Lift a condition from those of some characters that have it, however long it had left."""
+    turns, figures, changes = turns_at(table), table.party(input.character_ids), []
+    with in_field("name"):
+        name = find_condition(input.name, *(figure.state for figure in figures)).name
+    for figure in figures:
+        if condition_key(name) in figure.state.conditions:
+            figure.state = turns.lift_condition(figure.state, name)
+            changes.append(
+                ConditionChange(figure.record.id, figure.state.name, ConditionChangeKind.LIFTED, name)
+            )
+        else:
+            table.leave_out(figure)
+
+    def summary(result: EventResult, sight: Sight) -> Text:
+        return sentences([summaries.condition_changes(result.condition_changes or ()), _veiled(table, sight)])
+
+    return keeping_offstage(table, EventResult(condition_changes=tuple(changes)), summary)
+
+
+def _veiled(table: AnyTable, sight: Sight) -> Text | None:
+    """All that is told of those who are on stage with their sheets hidden."""
+    names = [each.state.name for id, each in table.figures.items() if sight(id) is Visibility.ON_STAGE]
+    return something_happens(names) if names else None

@@ -1,0 +1,1 @@
+"""Reading, following, adding to and undoing a campaign's events."""

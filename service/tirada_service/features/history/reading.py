@@ -1,0 +1,189 @@
+"""Reading the history, and following it as it happens."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import cache, partial
+from typing import Annotated
+
+from pydantic import Field
+
+from tirada_rules.names import Glossary
+from tirada_rules.refusals import ErrorCode, in_field
+from tirada_rules.text import Text
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.delegation import is_newcomer
+from tirada_service.engine.access.roles import MEMBER
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.declaration import ACTIONS, Operation, query, subscription
+from tirada_service.engine.errors.refusals import require_not_both
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
+from tirada_service.engine.fields import Count, Cursor, Id, Key, Name
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.routes import Route
+from tirada_service.engine.views.events import Event, EventConnection, EventEdge
+from tirada_service.engine.views.pages import PageArguments, PageInfo, page_size
+from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.model.events import START, VOID_KIND, StoredEvent, character_events, key_index, kind_index
+from tirada_service.model.records import MemberRecord
+from tirada_service.store.campaigns.history import is_full, read_events
+from tirada_service.store.campaigns.participants import Participants
+
+
+class HistoryArguments(PageArguments):
+    last: Count | None = None
+    """Give this many from the end instead, still oldest first."""
+    before: Cursor | None = None
+    """Stop before this cursor."""
+    character_id: Id | None = None
+    """Keep those that this character took part in."""
+    kind: Name | None = None
+    """Keep those of the mutation with this name."""
+    idempotency_key: Key | None = None
+    """Keep those that the caller made with this key, however long ago."""
+
+
+@query(MEMBER, Route("GET /v1/events", {"last": 20}), on=Campaign, name="events")
+async def history(caller: Caller, input: HistoryArguments) -> EventConnection:
+    """Its history, oldest first. What the caller may not know of is absent, with no placeholder."""
+    require_not_both(input, "first", "last")
+    seat = await caller.seat()
+    only_before = input.before is not None and input.first is None and input.after is None
+    backward = input.last is not None or only_before
+    size = page_size(caller, input.last if backward else input.first)
+    indexes = [
+        *([key_index(seat.member_id, input.idempotency_key)] if input.idempotency_key else []),
+        *([character_events(input.character_id)] if input.character_id else []),
+        *([kind_index(event_kind(input.kind, "kind"))] if input.kind else []),
+    ]
+    caller.spend_history(0)
+    entries = await read_events(
+        caller.store,
+        seat.campaign.id,
+        size + 1,
+        reader=_reader(seat),
+        after=input.after,
+        before=input.before,
+        backward=backward,
+        indexes=indexes,
+    )
+    caller.spend_history(sum(entry.size for entry in entries))
+    more = is_full(entries, size + 1)  # Then the last was read only to learn that.
+    page = (entries[:-1] if more else entries)[:: -1 if backward else 1]
+    info = PageInfo(
+        has_next_page=input.before is not None if backward else more,
+        has_previous_page=more if backward else input.after not in (None, START),
+        start_cursor=page[0].id if page else None,
+        end_cursor=page[-1].id if page else input.after or START,
+    )
+    return EventConnection(_views(caller, seat, page), info)
+
+
+@query(MEMBER, Route("GET /v1/events/cursor"), on=Campaign)
+async def cursor(caller: Caller, _: Input) -> str:
+    """The end of the history. Subscribing after it misses nothing that the other fields of this query did not
+    show."""
+    seat = await caller.seat()
+    end = seat.last_event_id
+    if seat.is_gm or end == START:
+        return end
+    # The cursor of a secret event would tell that there is one.
+    last = await _read_one(caller, seat, end)
+    if last and seat.sees_event(last.event):
+        return end
+    seen = await read_events(
+        caller.store, seat.campaign.id, 1, reader=seat.member_id, before=end, backward=True
+    )
+    caller.spend_history(sum(entry.size for entry in seen))
+    return seen[0].id if seen else START
+
+
+class EventArguments(Input):
+    id: str
+    """The event's id."""
+
+
+@query(MEMBER, Route("GET /v1/events/{id}"))
+async def event(caller: Caller, input: EventArguments) -> Event | None:
+    """One event. Null for an unknown id, and for one that the caller may not know of."""
+    seat = await caller.seat()
+    entry = await _read_one(caller, seat, input.id)
+    return _views(caller, seat, [entry])[0] if entry and seat.sees_event(entry.event) else None
+
+
+class FeedArguments(Input):
+    after: Cursor | None = None
+    """The cursor of the last event that the client has, or the campaign's `cursor`."""
+
+
+class SubscriptionArguments(FeedArguments):
+    most_characters: Annotated[int, Field(ge=0)] | None = None
+    """An event brings only those among this many of its first `characterIds`. One of a batch names up to 500."""
+
+
+@subscription(MEMBER)
+async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator[EventEdge]:
+    """Everything after the cursor, then what happens next: no gap and no repeat. With no cursor, from now on.
+
+    A client that falls far behind gets RESUME_REQUIRED, and subscribes again from its last cursor.
+    """
+    seat, credential = await caller.seat(), caller.credential()
+    after = seat.last_event_id if input.after is None else input.after
+
+    if is_newcomer(seat.member):
+        raise forbidden(
+            "Esa persona aún no es miembro. Lo será con su primera mutación.",
+            "That person is not a member yet. Its first mutation makes it one.",
+        )
+    watched = {each.id: each for each in (seat.delegate, seat.member) if each}
+
+    def guard(member: MemberRecord | None) -> None:
+        if member is None or member.id == credential.member_id:
+            credential.token_of(member)
+        elif member.removed or member.external_id != caller.on_behalf_of:
+            raise forbidden("Esa persona ya no es ese miembro.", "That person is no longer that member.")
+        if member and member.role is not watched[member.id].role:
+            raise RequestError(
+                RequestErrorCode.RESUME_REQUIRED,
+                "Tu papel en la campaña ha cambiado. Vuelve a suscribirte desde tu último cursor.",
+                "Your role in the campaign has changed. Subscribe again, and resume from your last cursor.",
+            )
+
+    def shortcut(entry: StoredEvent) -> bool:
+        return not seat.sees_event(entry.event) or bool(caller.shortcut and caller.shortcut(entry, seat))
+
+    feed, campaign_id = caller.service.feed, seat.campaign.id
+    async with aclosing(feed.follow(campaign_id, after, tuple(watched), guard, shortcut)) as entries:
+        async for entry in entries:
+            if seat.sees_event(entry.event):
+                participants = Participants(campaign_id, (entry,), partial(feed.load, entry), feed.flights)
+                yield EventEdge(Event(entry, seat, participants.read, input.most_characters))
+
+
+def _views(caller: Caller, seat: Seat, entries: list[StoredEvent]) -> list[Event]:
+    participants = Participants(seat.campaign.id, entries, caller.store.load, caller.service.feed.flights)
+    return [Event(entry, seat, participants.read) for entry in entries]
+
+
+def event_kind(typed: str, field: str) -> str:
+    """An empty page for a misspelt kind would say that no such thing has happened."""
+    with in_field(field):
+        return _kinds().find(typed)
+
+
+@cache
+def _kinds() -> Glossary[str]:
+    names = [action.name for action in ACTIONS if action.operation is Operation.MUTATION]
+    what = Text("No hay ningún tipo de evento llamado", "There is no kind of event called")
+    # A roster is a file, so no mutation starts it.
+    return Glossary(what, [*names, "rosterStart", VOID_KIND], lambda name: (name,), ErrorCode.INVALID_INPUT)
+
+
+async def _read_one(caller: Caller, seat: Seat, id: str) -> StoredEvent | None:
+    caller.spend_history(0)
+    entry = await caller.store.load_event(seat.campaign.id, id)
+    caller.spend_history(entry.size if entry else 0)
+    return entry
+
+
+def _reader(seat: Seat) -> str | None:
+    return None if seat.is_gm else seat.member_id

@@ -1,0 +1,72 @@
+"""Taking one event back, and keeping all that came after it."""
+
+from dataclasses import replace
+
+from tirada_rules.text import Text, say
+from tirada_service.engine.access.roles import GM
+from tirada_service.engine.inputs import CitingInput
+from tirada_service.engine.offstage import sight_of
+from tirada_service.engine.reports import Report, with_veiled_version
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import AnyTable
+from tirada_service.engine.transaction import event_mutation
+from tirada_service.engine.undo import cannot_undo, reverse_event
+from tirada_service.engine.views.payloads import EventPayload
+from tirada_service.features.encounters.views import state_of
+from tirada_service.model.events import VOID_KIND, EventResult
+from tirada_service.model.records import EncounterRecord
+
+_FOR_GOOD = {
+    VOID_KIND: Text("Una tirada nula no cambió nada.", "A void roll changed nothing."),
+    "eventUndo": Text(
+        "Deshacer no se deshace. Repite la acción.",
+        "An undo is not undone. Do the action again.",
+    ),
+    "memberEdit": Text("Edita de nuevo a ese miembro.", "Edit that member again."),
+    "memberRemove": Text(
+        "Sus tokens ya no existen. Invítale de nuevo.",
+        "Its tokens are gone. Invite it again.",
+    ),
+}
+
+
+class EventUndoInput(CitingInput):
+    """An event to undo."""
+
+
+@event_mutation(EventPayload, GM, Route("POST /v1/events/{eventId}/undo"))
+def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
+    """Reverse one event and keep all that came after it.
+
+    Gold, quantities, counters and health go back by the amount that was really applied. Anything else goes
+    back only while it still holds what the event wrote. Undoing a creation archives the character.
+    """
+    entry, marks = table.cited(input.event_id)
+    event = entry.event
+    if marks.undone:
+        raise cannot_undo(Text("Ya está deshecho.", "It is undone already."))
+    if event.kind in _FOR_GOOD:
+        raise cannot_undo(_FOR_GOOD[event.kind])
+    if marks.applied:
+        raise cannot_undo(
+            Text(
+                "Su daño se aplicó después. Deshaz eso antes.",
+                "Its damage was dealt later. Undo that first.",
+            )
+        )
+    reverse_event(table, event)
+    table.put(replace(marks, undone=True))
+    result = EventResult(cited_event_id=entry.id)
+    if stepped := event.account.result.encounter:
+        record = table.others.get(EncounterRecord.named(stepped.encounter_id))
+        if isinstance(record, EncounterRecord):
+            reorders = stepped.combatants is not None or stepped.ended
+            result = replace(result, encounter=state_of(record, table.reads, with_order=reorders))
+
+    def report(veiled: bool) -> Report:
+        account = (event.public or event.account) if veiled else event.account
+        seen = result.as_seen(sight_of(table.reads, gm=not veiled))
+        summary = say("Se deshace: {what}", "Undone: {what}", what=account.summary)
+        return Report(summary, seen, follows=event, keeps_offstage=result.encounter is not None)
+
+    return with_veiled_version(report)

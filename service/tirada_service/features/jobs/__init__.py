@@ -1,0 +1,1 @@
+"""Work too long for a request: starting it, and following it."""

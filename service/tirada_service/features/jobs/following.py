@@ -1,0 +1,188 @@
+"""Reading jobs, following them, and putting an end to them. A GM may reach any, and others only their own."""
+
+import hmac
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tirada_rules.printing import file_stem
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import MEMBER, PLAYER
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.declaration import Payload, mutation, query, subscription
+from tirada_service.engine.errors.refusals import no_such_job
+from tirada_service.engine.fields import Id
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.routes import Route
+from tirada_service.engine.views.pages import PageArguments, page_info, page_size
+from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.characters.views import (
+    Character,
+    CharacterConnection,
+    D12Character,
+    D12CharacterConnection,
+)
+from tirada_service.features.jobs.views import Job, JobConnection, JobPayload
+from tirada_service.model.jobs.orders import SheetsOrder
+from tirada_service.model.records import CharacterRecord, GameSystem
+from tirada_service.store.campaigns.listing import Filter, Listing, list_ids, load_all
+from tirada_service.store.jobs.keys import INDEX, JobKey
+from tirada_service.store.jobs.pieces import stream_part
+from tirada_service.store.jobs.records import JobHead, JobRecord
+from tirada_service.store.jobs.state import cancel_job, delete_job, forget_expired, read_job, read_order
+from tirada_service.store.redis.outages import Unavailable
+
+_PAGE_BYTES = 2**19
+
+
+async def visible_job(caller: Caller, seat: Seat, id: str, *, acknowledged: bool = False) -> JobRecord | None:
+    record = await read_job(caller.store, JobKey(seat.campaign.id, id), acknowledged=acknowledged)
+    return record if record and (seat.is_gm or record.head.member_id == seat.member_id) else None
+
+
+async def required_job(
+    caller: Caller, id: str, field: str = "jobId", *, acknowledged: bool = False
+) -> JobRecord:
+    if record := await visible_job(caller, await caller.seat(), id, acknowledged=acknowledged):
+        return record
+    raise no_such_job(id, field)
+
+
+class JobArguments(Input):
+    id: str
+    """The job's id."""
+
+
+@query(MEMBER, Route("GET /v1/jobs/{id}"))
+async def job(caller: Caller, input: JobArguments) -> Job | None:
+    """One job. Null for an unknown id, for one that has expired, and for another's unless the caller is a GM."""
+    record = await visible_job(caller, await caller.seat(), input.id)
+    return Job(record, caller.base_url) if record else None
+
+
+@query(MEMBER, Route("GET /v1/jobs"), on=Campaign)
+async def jobs(caller: Caller, input: PageArguments) -> JobConnection:
+    """Its jobs that have not expired, oldest first: all of them for a GM, and for anyone else their own.
+
+    A page ends early once its jobs' histograms and lists of files are long.
+    """
+    seat, size = await caller.seat(), page_size(caller, input.first)
+    await forget_expired(caller.store)
+    filters: list[Filter] = [] if seat.is_gm else [(1, "is", seat.member_id)]
+    listing = await list_ids(caller.store, seat.campaign.id, INDEX, size, input.after_id(), filters)
+    nodes, weight = [], 0
+    for place, id in enumerate(listing.ids):
+        if weight > _PAGE_BYTES:
+            listing = Listing(listing.ids[:place], listing.total, more=True)
+            break
+        if record := await visible_job(caller, seat, id):
+            nodes.append(Job(record, caller.base_url))
+            weight += len(record.stored_result or b"") + len(record.stored_summary or b"")
+    return JobConnection(page_info(listing, input.after), listing.total, nodes)
+
+
+class SavedArguments(PageArguments):
+    job_id: str
+    """The job's id."""
+
+
+@query(MEMBER, Route("GET /v1/jobs/{jobId}/characters"), on=Job, name="characters", parent_id="job_id")
+async def saved_characters(caller: Caller, input: SavedArguments) -> CharacterConnection:
+    """The characters of the 2d6 game that it has added to the campaign, in its own order, as they are now."""
+    seat, listing, records = await _saved(caller, input, GameSystem.TWO_D6)
+    nodes = [Character(each, seat) for each in records]
+    return CharacterConnection(page_info(listing, input.after), listing.total, nodes)
+
+
+@query(MEMBER, Route("GET /v1/jobs/{jobId}/d12-characters"), on=Job, name="d12Characters", parent_id="job_id")
+async def saved_d12_characters(caller: Caller, input: SavedArguments) -> D12CharacterConnection:
+    """The characters of the d12 game that it has added to the campaign, in its own order, as they are now."""
+    seat, listing, records = await _saved(caller, input, GameSystem.D12)
+    nodes = [D12Character(each, seat) for each in records]
+    return D12CharacterConnection(page_info(listing, input.after), listing.total, nodes)
+
+
+async def _saved(
+    caller: Caller, input: SavedArguments, system: GameSystem
+) -> tuple[Seat, Listing, list[CharacterRecord]]:
+    seat, size, after = await caller.seat(), page_size(caller, input.first), input.after_id()
+    job = await required_job(caller, input.job_id)
+    listing = Listing.page_of(job.saved_ids() if seat.campaign.system is system else [], size, after)
+    return seat, listing, await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+
+
+@subscription(MEMBER)
+async def job_progress(caller: Caller, input: JobArguments) -> AsyncGenerator[Job]:
+    """The job as it is, and again whenever it has advanced. It ends once the job has, or has been deleted."""
+    with caller.store.notifier.listening(caller.credential().campaign_id) as listener:
+        record: JobRecord | None = await required_job(caller, input.id, "id", acknowledged=True)
+        told = None
+        while record:
+            if told != (told := (record.status, record.done, record.saved)):
+                yield Job(record, caller.base_url)
+            if record.status.final:
+                return
+            await listener.wait()
+            caller.start_afresh()  # The token may have been revoked.
+            with suppress(Unavailable):  # It waits out an outage, as the feed does.
+                record = await visible_job(caller, await caller.seat(), input.id, acknowledged=True)
+
+
+class OfJob(Input):
+    job_id: Id
+    """The job."""
+
+
+class JobCancelInput(OfJob):
+    """A job to stop."""
+
+
+@mutation(PLAYER, Route("POST /v1/jobs/{jobId}/cancel", spread="job"))
+async def job_cancel(caller: Caller, input: JobCancelInput) -> JobPayload:
+    """Stop a job. It leaves no files, and the characters that it has saved stay. One that has ended is left
+    as it is."""
+    await cancel_job(caller.store, (await required_job(caller, input.job_id)).head.key)
+    return JobPayload(Job(await required_job(caller, input.job_id), caller.base_url))
+
+
+class JobDeleteInput(OfJob):
+    """A job to delete."""
+
+
+@dataclass(frozen=True, slots=True)
+class JobDeletePayload(Payload):
+    """The answer of `jobDelete`."""
+
+    deleted_id: str
+    """The id that the job had."""
+
+
+@mutation(PLAYER, Route("DELETE /v1/jobs/{id}", id_field="jobId"))
+async def job_delete(caller: Caller, input: JobDeleteInput) -> JobDeletePayload:
+    """Delete a job with its files, stopping it if it runs. The characters that it has saved stay."""
+    # A retry finds no job, and may take that for success only once replicas have the deletion.
+    record = await required_job(caller, input.job_id, acknowledged=True)
+    await delete_job(caller.store, record.head.key)
+    return JobDeletePayload(input.job_id)
+
+
+async def open_file(
+    caller: Caller, key: JobKey, secret: str, name: str
+) -> tuple[str, int, AsyncIterator[bytes]] | None:
+    """The name to save it under, the size and the bytes of a job's file, for whoever has its secret."""
+    record = await read_job(caller.store, key)
+    if record and hmac.compare_digest(secret.encode(), record.head.file_secret(name).encode()):
+        for part in record.result.parts:
+            if part.name == name:
+                saved_as = await _saved_as(caller, record.head, name)
+                return saved_as, part.size, stream_part(caller.store, key, part)
+    return None
+
+
+async def _saved_as(caller: Caller, head: JobHead, name: str) -> str:
+    """Programs know the PDF of one character by its usual name, and people by the character's."""
+    if head.total == 1 and name.endswith(".pdf"):
+        match await read_order(caller.store, head.key):
+            case _, SheetsOrder(name=character) if stem := file_stem(character):
+                return f"{stem}.pdf"
+    return name

@@ -1,0 +1,162 @@
+"""Issuing tokens, which is how members are invited, and revoking them."""
+
+from dataclasses import dataclass, replace
+
+from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.text import Text
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.joining import room_for_a_member
+from tirada_service.engine.access.roles import TOKEN_HOLDER
+from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of, issue_token
+from tirada_service.engine.declaration import Payload, mutation
+from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
+from tirada_service.engine.fields import Id, Lines, OptionalName
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import AnyTable
+from tirada_service.engine.transaction import transact
+from tirada_service.features.members.actions import member_in, require_playable
+from tirada_service.model.ids import new_id
+from tirada_service.model.records import (
+    MEMBERS,
+    MOST_MEMBERS,
+    MOST_TOKENS,
+    CharacterRecord,
+    MemberRecord,
+    Role,
+)
+from tirada_service.store.campaigns.commits import Commit
+from tirada_service.store.campaigns.listing import list_ids
+from tirada_service.store.campaigns.reads import ReadSet
+
+
+class TokenCreateInput(Input):
+    """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one."""
+
+    role: Role | None = None
+    """The new member's role."""
+    label: OptionalName = None
+    """What the history calls the new member. By default, the name of its role."""
+    character_ids: Lines[Id] | None = None
+    """Characters to give it. A player controls these and those that it creates."""
+    member_id: Id | None = None
+    """An existing member. All but a GM may name only themselves."""
+    token_label: OptionalName = None
+    """What this token is for, such as a phone or a bot. Its member and the GMs see it."""
+    delegate: bool = False
+    """The token may act for others, with the header `Tirada-On-Behalf-Of`. Only a GM issues one."""
+
+
+@dataclass(frozen=True, slots=True)
+class TokenCreatePayload(Payload):
+    """The answer of `tokenCreate`."""
+
+    token: str
+    """The bearer token. Keep it: it is not shown again."""
+    token_id: str
+    """The id by which it is revoked."""
+    member_id: str
+    """The member that it belongs to."""
+
+
+@mutation(TOKEN_HOLDER, Route("POST /v1/tokens", {"role": "PLAYER", "label": "Ana"}, status=201))
+async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePayload:
+    """Invite a new member, which takes a GM, or make one more token for an existing one."""
+    issued: TokenCreatePayload
+
+    def decide(seat: Seat, reads: ReadSet) -> Commit:
+        nonlocal issued
+        if input.member_id != seat.member_id or input.character_ids:
+            seat.require_gm_to(
+                Text("invitar a otros o darles personajes", "invite others or give them characters")
+            )
+        if input.delegate:
+            seat.require_gm_to(
+                Text("crear un token que actúe por otros", "issue a token that acts for others")
+            )
+        member, token = issue_token(
+            seat.campaign.id, _invited(input, reads, caller), label=input.token_label, delegate=input.delegate
+        )
+        if len(member.tokens) > MOST_TOKENS:
+            raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
+        issued = TokenCreatePayload(token, member.tokens[-1].id, member.id)
+        commit = Commit([member])
+        for figure in AnyTable(caller, seat, reads).party(input.character_ids or [], own=False):
+            require_playable(figure.record, member, "characterIds")
+            controllers = tuple(dict.fromkeys((*figure.record.controllers, member.id)))
+            commit.records.append(
+                replace(figure.record, controllers=controllers, version=figure.record.version + 1)
+            )
+        if input.member_id is None:
+            commit.quotas.append(room_for_a_member(seat.campaign.id))
+        return commit
+
+    names = [CharacterRecord.named(id) for id in input.character_ids or ()]
+    names += [MemberRecord.named(input.member_id)] if input.member_id else []
+    await transact(caller, "tokenCreate", input, names, decide)
+    return issued
+
+
+class TokenRevokeInput(Input):
+    """A token to revoke."""
+
+    token_id: Id
+    """Its id. All but a GM may revoke only their own, and some GM keeps at least one."""
+
+
+@dataclass(frozen=True, slots=True)
+class TokenRevokePayload(Payload):
+    """The answer of `tokenRevoke`."""
+
+    token_id: str
+    """The token that no longer works."""
+
+
+@mutation(TOKEN_HOLDER, Route("DELETE /v1/tokens/{tokenId}"))
+async def token_revoke(caller: Caller, input: TokenRevokeInput) -> TokenRevokePayload:
+    """Make a token useless from the next request on, on every replica, and end its subscriptions."""
+    holder_id, member_ids = holder_of(input.token_id), []
+    if (own := await caller.seat()).is_gm and own.member_id == holder_id:
+        member_ids = (await list_ids(caller.store, own.campaign.id, MEMBERS, MOST_MEMBERS)).ids
+
+    def decide(seat: Seat, reads: ReadSet) -> Commit:
+        holder = reads.get(MemberRecord, holder_id)
+        if holder and holder.id != seat.member_id:
+            seat.require_gm_to(Text("revocar los tokens de otros", "revoke the tokens of others"))
+        if holder is None or all(token.id != input.token_id for token in holder.tokens):
+            raise not_found(Text("ningún token", "token"), input.token_id, "tokenId")
+        revoked = replace(holder, tokens=tuple(t for t in holder.tokens if t.id != input.token_id))
+        others = (reads.get(MemberRecord, id) for id in member_ids if id != holder.id)
+        if member_ids and not any(each and each.manages for each in (revoked, *others)):
+            raise invalid(
+                "tokenId",
+                "Es el último token de un DJ, y la campaña quedaría cerrada. Crea antes otro.",
+                "It is the last token of any GM, and the campaign would be locked. Create another first.",
+            )
+        return Commit([revoked], urgent=True)
+
+    names = [MemberRecord.named(id) for id in (holder_id, *member_ids)]
+    await transact(caller, "tokenRevoke", input, names, decide)
+    return TokenRevokePayload(input.token_id)
+
+
+def _invited(input: TokenCreateInput, reads: ReadSet, caller: Caller) -> MemberRecord:
+    require_not_both(input, "member_id", "role", "label")
+    if input.member_id:
+        return member_in(reads, input.member_id, "memberId")
+    if input.role is None:
+        raise invalid(
+            "role",
+            "Indica role para un miembro nuevo, o memberId.",
+            "Give role for a new member, or memberId.",
+        )
+    return MemberRecord(new_id(), input.role, input.label or ROLE_LABELS[input.role][caller.language])
+
+
+def _too_many(limit: int, what: Text) -> Refusal:
+    return refused(
+        ErrorCode.LIMIT_EXCEEDED,
+        f"El límite es de {limit} {what.es}. Quita alguno.",
+        f"The limit is {limit} {what.en}. Remove one.",
+    )

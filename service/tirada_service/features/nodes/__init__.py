@@ -1,0 +1,1 @@
+"""Finding anything by its id, as Relay does to fetch it again."""

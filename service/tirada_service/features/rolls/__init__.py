@@ -1,0 +1,1 @@
+"""Rolling any dice, and proving a roll to a stranger."""

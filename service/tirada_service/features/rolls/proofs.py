@@ -1,0 +1,116 @@
+"""Showing a stranger that a roll was real. Nothing is signed until it is asked for, so a roll costs no more."""
+
+import hmac
+from dataclasses import dataclass
+from typing import Any
+
+from tirada_rules.dice import DiceSource
+from tirada_rules.narration import says_whose_dice
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import MEMBER
+from tirada_service.engine.access.seats import Viewpoint
+from tirada_service.engine.declaration import query
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.routes import Route
+from tirada_service.engine.views.events import Event
+from tirada_service.features.rolls import signing
+from tirada_service.model.events import VOID_KIND, StoredEvent
+from tirada_service.model.ids import microsecond_of
+from tirada_service.model.records import CampaignRecord, OriginRecord
+from tirada_service.store.signing_keys import SigningKey, signing_keys
+
+_SIGNING_STEPS = 20_000
+"""About what signing costs, in the steps of a request's budget."""
+
+
+@dataclass(frozen=True, slots=True)
+class ProvenRoll:
+    """An open roll of the server's own dice, as an observer sees it."""
+
+    campaign_id: str
+    event: Event
+    keys: list[SigningKey]
+
+    def proof(self, caller: Caller) -> str:
+        event = self.event
+        claims: dict[str, Any] = {
+            "iss": caller.base_url,
+            "campaignId": self.campaign_id,
+            "eventId": event.id,
+            "memberId": event.member_id,
+            "actor": event.actor,
+            "kind": event.kind,
+            "at": event.at.isoformat().replace("+00:00", "Z"),
+            "reason": event.reason,
+            "total": signing.total_of(event.result),
+            "faces": signing.faces_in(event.result),
+            "summary": event.summary[caller.language],
+        }
+        return signing.signed(claims, self.keys[-1])
+
+
+class OfEvent(Input):
+    event_id: str
+    """The event's id."""
+
+
+@query(MEMBER, Route("GET /v1/events/{eventId}/proof"), on=Event, parent_id="event_id")
+async def proof(caller: Caller, input: OfEvent) -> str | None:
+    """For an open roll of the server's own dice: a compact JWS that anyone can check against
+    `/.well-known/jwks.json`. Null for entered, seeded, secret and imported rolls."""
+    roll = await _proven(caller, caller.credential().campaign_id, input.event_id)
+    return roll.proof(caller) if roll else None
+
+
+@query(MEMBER, Route("GET /v1/events/{eventId}/permalink"), on=Event, parent_id="event_id")
+async def permalink(caller: Caller, input: OfEvent) -> str | None:
+    """A page that shows that roll to anyone who has the link. Null where `proof` is."""
+    if (roll := await _proven(caller, caller.credential().campaign_id, input.event_id)) is None:
+        return None
+    secret = signing.link_secret(roll.campaign_id, roll.event.id, roll.keys[-1])
+    return f"{caller.base_url}/rolls/{roll.campaign_id}/{roll.event.id}/{secret}"
+
+
+async def linked_roll(caller: Caller, campaign_id: str, event_id: str, secret: str) -> ProvenRoll | None:
+    """For whoever has the permalink, made with any key that the server has had."""
+    due = (signing.link_secret(campaign_id, event_id, key) for key in await signing_keys(caller.store))
+    if not any(hmac.compare_digest(each.encode(), secret.encode()) for each in due):
+        return None
+    return await _proven(caller, campaign_id, event_id)
+
+
+async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll | None:
+    store = caller.store
+    caller.budget.spend_odds(_SIGNING_STEPS)
+    caller.spend_history(0)
+    entry = await store.load_event(campaign_id, event_id)
+    if entry is None or entry.event.secret_for is not None or entry.event.kind == VOID_KIND:
+        return None
+    caller.spend_history(entry.size)
+    event = Event(entry, Viewpoint(caller.language, caller.service.book, member_id="", is_gm=False))
+    if not signing.faces_in(event.result):
+        return None
+    reads = await store.load(
+        campaign_id, [CampaignRecord.named(campaign_id), OriginRecord.named(campaign_id)]
+    )
+    campaign, keys = reads.get(CampaignRecord, campaign_id), await signing_keys(store)
+    if campaign is None or int(entry.id) <= _last_imported(campaign, reads.get(OriginRecord, campaign_id)):
+        return None
+    return ProvenRoll(campaign_id, event, keys) if _server_drew(entry, keys[0]) else None
+
+
+def _last_imported(campaign: CampaignRecord, origin: OriginRecord | None) -> int:
+    """The first release kept no origin. An import of its own shows in an id that is younger than the campaign."""
+    if origin:
+        return int(origin.last_imported_event_id)
+    named_at = microsecond_of(campaign.id)
+    return named_at if abs(named_at - campaign.created_at.timestamp() * 10**6) > 10**6 else 0
+
+
+def _server_drew(entry: StoredEvent, first_key: SigningKey) -> bool:
+    content = entry.event.account
+    if sources := signing.sources_in(content.result):
+        return sources == {DiceSource.SERVER}
+    # Some results do not say. Then the summary does, but not in the first release, which had no keys either.
+    rolled_earlier = content.result.cited_event_id is not None and content.result.d12_damage is None
+    return int(entry.id) > first_key.made_at and not rolled_earlier and not says_whose_dice(content.summary)

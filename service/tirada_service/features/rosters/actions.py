@@ -1,0 +1,163 @@
+"""Starting the job that adds the characters of a roster, and trying the roster out first."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from tirada_rules import d12
+from tirada_rules.d12.sheet import D12Sheet, sheet_of
+from tirada_rules.dice import SeededDice
+from tirada_rules.refusals import Notice
+from tirada_rules.text import Language
+from tirada_rules.two_d6 import Character, Game, Sheet
+from tirada_service import work
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import GM
+from tirada_service.engine.fields import Name
+from tirada_service.features.jobs.batches import CharacterFilesInput, files_bytes
+from tirada_service.features.jobs.starting import JobPlan, game_settings, start
+from tirada_service.features.jobs.views import JobPayload
+from tirada_service.features.rosters import D12, TWO_D6, Draft, Roster, RosterFault, examine_roster
+from tirada_service.model.jobs.orders import ROSTER_CHUNK, GameSettings, RosterOrder, roster_chunk_type
+from tirada_service.model.records import GameSystem, character_index
+from tirada_service.settings import Settings
+from tirada_service.store.campaigns.names import read_names
+from tirada_service.store.codec import adapter
+from tirada_service.store.jobs.pieces import FileBuffer
+from tirada_service.store.jobs.starting import Reservation
+
+LAYOUTS = {GameSystem.TWO_D6: TWO_D6, GameSystem.D12: D12}
+_MOST_PREVIEWED = 200
+
+
+class RosterArguments(CharacterFilesInput):
+    """What goes with the file of a roster. The seed is for the gold of rows that give none."""
+
+    sheet: Name | None = None
+    """The tab of a workbook to read. By default, the first visible one that has a header."""
+    encoding: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,30}$")] | None = None
+    """That of a CSV file that is neither in Unicode nor in Windows-1252, such as `mac_roman` or `cp850`."""
+    dry_run: bool = False
+    """Save nothing, and answer 200 with the characters, warnings and faults."""
+
+
+class _RosterInput(CharacterFilesInput):
+    digest: str
+    """So that an idempotency key replays only for the same file, read in the same way."""
+
+
+@dataclass(frozen=True, slots=True)
+class RosterCharacter:
+    """The character that a row of a roster would give."""
+
+    row: int
+    """As the spreadsheet numbers it, from 1."""
+    name: str
+    """Its name."""
+    description: str
+    """Its description."""
+    sheet: Sheet | None
+    """Null in the d12 game."""
+    d12_sheet: D12Sheet | None
+    """Null in the 2d6 game."""
+
+
+@dataclass(frozen=True, slots=True)
+class RosterPreview:
+    """What a roster would do. Nothing has been saved."""
+
+    count: int
+    """How many rows have no fault."""
+    characters: Sequence[RosterCharacter]
+    """Those of the first 200 such rows."""
+    warnings: Sequence[Notice]
+    """What deserves a look."""
+    faults: Sequence[RosterFault]
+    """The first 1,000. With any, the roster would be refused."""
+    seed: str
+    """Post the roster with it to get the same gold."""
+
+
+async def roster_start(caller: Caller, arguments: RosterArguments, file: bytes) -> JobPayload:
+    """For a caller that has been admitted. All of the file is checked before the job exists."""
+    digest = hashlib.sha256(file)
+    if arguments.sheet or arguments.encoding:
+        digest.update(repr((arguments.sheet, arguments.encoding)).encode())
+    shared = {name: getattr(arguments, name) for name in CharacterFilesInput.model_fields}
+    input = _RosterInput.model_construct(**shared, digest=digest.hexdigest())
+    terms, taken = await _campaign(caller)
+    planning = work.in_thread(plan_roster, file, arguments, terms, caller.settings, caller.language, taken)
+    return await start(caller, GM, input, planning)
+
+
+async def roster_preview(caller: Caller, arguments: RosterArguments, file: bytes) -> RosterPreview:
+    """For a caller that has been admitted."""
+    terms, taken = await _campaign(caller)
+    return await work.in_thread(preview_of, file, arguments, terms, caller.settings, taken)
+
+
+def preview_of(
+    file: bytes,
+    arguments: RosterArguments,
+    terms: GameSettings,
+    settings: Settings,
+    taken: Set[str] = frozenset(),
+) -> RosterPreview:
+    roster = _examined(file, arguments, terms, settings, taken)
+    seed, game, drafts = arguments.chosen_seed(), terms.game, roster.drafts[:_MOST_PREVIEWED]
+    characters = [
+        RosterCharacter(
+            draft.row,
+            each.name,
+            each.description,
+            Sheet(each, game) if isinstance(each, Character) else None,
+            sheet_of(each) if isinstance(each, d12.Character) else None,
+        )
+        for draft, each in zip(drafts, _finished(drafts, seed, game), strict=True)
+    ]
+    faults = roster.refusal.problems if roster.refusal else ()
+    return RosterPreview(len(roster.drafts), characters, roster.warnings, faults, seed)
+
+
+def plan_roster(
+    file: bytes,
+    input: RosterArguments,
+    terms: GameSettings,
+    settings: Settings,
+    language: Language,
+    taken: Set[str] = frozenset(),
+) -> JobPlan:
+    seed, inputs = input.chosen_seed(), FileBuffer("roster")
+    roster = _examined(file, input, terms, settings, taken).accepted()
+    characters = list(_finished(roster.drafts, seed, terms.game))
+    codec = adapter(roster_chunk_type(terms))
+    for first in range(0, len(characters), ROSTER_CHUNK):
+        inputs.add(".characters", codec.dump_json(characters[first : first + ROSTER_CHUNK]))
+    order = RosterOrder(tuple(inputs.parts), input.language or language, terms)
+    files = files_bytes(len(characters)) + 2 * inputs.stored_bytes
+    return JobPlan(
+        order, len(characters), Reservation(files, saves=True, inputs=inputs), seed, roster.warnings
+    )
+
+
+async def _campaign(caller: Caller) -> tuple[GameSettings, Set[str]]:
+    seat = await caller.seat()
+    in_play = character_index(archived=False, offstage_too=True)
+    return game_settings(seat), (await read_names(caller.store, seat.campaign.id, in_play)).keys()
+
+
+def _examined(
+    file: bytes, input: RosterArguments, terms: GameSettings, settings: Settings, taken: Set[str]
+) -> Roster:
+    max_rows = min(settings.max_characters, settings.max_batch_characters)
+    layout = LAYOUTS[terms.campaign.system]
+    return examine_roster(
+        file, terms.game, max_rows, layout, tab=input.sheet, encoding=input.encoding, taken=taken
+    )
+
+
+def _finished(drafts: Iterable[Draft], seed: str, game: Game) -> Iterator[Character | d12.Character]:
+    return (draft.finished(SeededDice(f"{seed}/{place}"), game) for place, draft in enumerate(drafts))

@@ -1,0 +1,114 @@
+"""What deserves a look in a roster that can be read."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+
+from tirada_rules import d12
+from tirada_rules.names import fold
+from tirada_rules.refusals import Notice, WarningCode
+from tirada_rules.text import first_few, say
+from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6.equipment.inventory import load_warnings
+from tirada_service.features.rosters.columns import NAME
+from tirada_service.features.rosters.drafts import Draft
+from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt
+from tirada_service.features.rosters.grid import Row, Table, letters
+from tirada_service.features.rosters.headers import Header
+
+_MOST_NAMED = 20
+_SURELY_A_ROW = 8
+"""Cells in a line of text."""
+
+
+def guessed_encoding(rows: Sequence[Row], header: Header) -> Notice:
+    """It shows a name with an accent or, for want of one, any cell that has one."""
+    names = [row.cells.get(header.places[NAME], "") for row in rows]
+    cells = [*names, *(cell for row in (*rows, header.row) for cell in row.cells.values())]
+    message = say(
+        "El archivo no está en Unicode, y se ha leído como Windows-1252: «{sample}». ¿No es lo que pone? {advice}",
+        'The file is not in Unicode, and was read as Windows-1252: "{sample}". Is that wrong? {advice}',
+        sample=excerpt(next((cell for cell in cells if not cell.isascii()), names[0])),
+        advice=NAME_THE_ENCODING,
+    )
+    return Notice(WarningCode.GUESSED_ENCODING, message)
+
+
+def ignored_tabs(read: Table, others: Sequence[Table]) -> Iterator[Notice]:
+    if names := [each.tab or "" for each in others if _holds_anything(each)]:
+        message = say(
+            "Solo se ha leído la hoja «{read}», y no {names}. Elige otra con ?sheet=.",
+            'Only the sheet "{read}" was read, and not {names}. Choose another with ?sheet=.',
+            read=read.tab,
+            names=first_few(names, _MOST_NAMED),
+        )
+        yield Notice(WarningCode.IGNORED_SHEET, message)
+
+
+def _holds_anything(table: Table) -> bool:
+    try:
+        return next(table.rows, None) is not None
+    except RosterRefusal:
+        return True
+
+
+def ignored_column(place: int, header: Header) -> Notice:
+    if heading := header.row.cells.get(place):
+        es, en = "Se ha ignorado la columna {at}, «{heading}».", 'Column {at}, "{heading}", was ignored.'
+    else:
+        es = "Se ha ignorado la columna {at}, sin encabezado."
+        en = "Column {at} has no heading, and was ignored."
+    return Notice(WarningCode.IGNORED_COLUMN, say(es, en, at=letters(place), heading=excerpt(heading or "")))
+
+
+def swallowed_rows(row: Row, header: Header, separator: str) -> Iterator[Notice]:
+    """A quote left open is closed by the next stray one, and the rows between become lines of one cell."""
+    cells = min(header.row.width, _SURELY_A_ROW)
+    for line in (line for cell in row.cells.values() for line in cell.split("\n")[1:]):
+        if line.count(separator) + 1 >= cells and re.search("[0-9]", line):
+            message = say(
+                "Una celda contiene lo que parece otra fila: «{line}». Si lo es, hay unas comillas sin cerrar.",
+                'A cell holds what looks like another row: "{line}". If it is, a quote was left open.',
+                line=excerpt(line),
+            )
+            yield Notice(WarningCode.UNUSUAL_VALUE, message)
+            return
+
+
+def only_names(drafts: Sequence[Draft]) -> Iterator[Notice]:
+    """A d12 sheet may be empty, so a note or a total below the table would pass for a character."""
+    if names := [
+        draft.character.name for draft in drafts if draft.character == d12.Character(draft.character.name)
+    ]:
+        message = say(
+            "Hay filas que solo tienen nombre, y dan personajes con la ficha en blanco: {names}.",
+            "Some rows have only a name, and give characters with a blank sheet: {names}.",
+            names=first_few(names, _MOST_NAMED),
+        )
+        yield Notice(WarningCode.UNUSUAL_VALUE, message)
+
+
+def namesakes(drafts: Sequence[Draft], taken: Set[str]) -> Iterator[Notice]:
+    if names := [draft.character.name for draft in drafts if fold(draft.character.name) in taken]:
+        message = say(
+            "La campaña ya tiene personajes con estos nombres, y no se sustituyen: {names}.",
+            "The campaign already has characters of these names, and they are not replaced: {names}.",
+            names=first_few(names, _MOST_NAMED),
+        )
+        yield Notice(WarningCode.NAME_IN_USE, message)
+
+
+def overloaded(drafts: Sequence[Draft], game: Game) -> Iterator[Notice]:
+    """One warning for them all, since most legal knights start overloaded."""
+    rows = [
+        str(draft.row)
+        for draft in drafts
+        if isinstance(draft.character, Character) and load_warnings(draft.character, game)
+    ]
+    if rows:
+        message = say(
+            "Personajes que empiezan con más carga que su máximo: {count} (filas: {rows}).",
+            "Characters that start above their maximum load: {count} (rows: {rows}).",
+            count=len(rows),
+            rows=first_few(rows, _MOST_NAMED),
+        )
+        yield Notice(WarningCode.OVERLOADED, message)

@@ -1,0 +1,1 @@
+"""Addresses to which a worker posts what happens."""

@@ -1,1 +1,0 @@
-"""The export of a campaign or of a character: writing it, reading it and checking it."""

@@ -1,0 +1,1 @@
+"""The operations of the 2d6 game."""

@@ -1,0 +1,142 @@
+"""The GM's hand on a sheet: loot, health, attributes and modifiers."""
+
+from dataclasses import replace
+
+from tirada_rules.refusals import in_field
+from tirada_rules.two_d6 import Attribute, adjust_health, summaries
+from tirada_rules.two_d6.character import modifiers
+from tirada_rules.two_d6.character.health import within_maximum
+from tirada_rules.two_d6.character.state import Modifier
+from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.equipment import inventory
+from tirada_service.engine.access.roles import GM
+from tirada_service.engine.fields import Bonus, Int, Name, Score
+from tirada_service.engine.inputs import EditInput, OfCharacter, VersionedInput
+from tirada_service.engine.reports import Report, with_veiled_version
+from tirada_service.engine.routes import Route
+from tirada_service.engine.table import TwoD6Table
+from tirada_service.engine.transaction import event_mutation
+from tirada_service.games.two_d6.actions.equipment import GoodsInput
+from tirada_service.games.two_d6.actions.inputs import CharacterPayload, lines_of
+from tirada_service.model.events import EventResult
+
+
+class LootGrantInput(GoodsInput):
+    """Things that a character finds or is given."""
+
+
+@event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/grants", {"gold": 30}))
+def loot_grant(table: TwoD6Table, input: LootGrantInput) -> Report:
+    """Give a character gold and items. They arrive stowed, and are never refused for load."""
+    figure = table.anyone(input.character_id)
+    input.require_something()
+    figure.state, goods = inventory.grant(figure.state, lines_of(input.items), input.gold, table.game)
+    warnings = inventory.load_warnings(figure.state, table.game)
+    return Report(summaries.granted(figure.state, goods), EventResult(goods=goods), warnings)
+
+
+class LootTakeInput(GoodsInput):
+    """Things that a character loses."""
+
+
+@event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/confiscations", {"gold": 5}))
+def loot_take(table: TwoD6Table, input: LootTakeInput) -> Report:
+    """Take gold and items away from a character, living or dead."""
+    figure = table.anyone(input.character_id)
+    input.require_something()
+    figure.state, goods = inventory.take(figure.state, lines_of(input.items), input.gold, table.game)
+    return Report(summaries.taken(figure.state, goods), EventResult(goods=goods))
+
+
+class HealthAdjustInput(OfCharacter):
+    """A change of health."""
+
+    amount: Int
+    """What to add: negative for wounds, which armour does not absorb."""
+
+
+@event_mutation(
+    CharacterPayload, GM, Route("POST /v1/characters/{characterId}/health-adjustments", {"amount": -2})
+)
+def health_adjust(table: TwoD6Table, input: HealthAdjustInput) -> Report:
+    """Wound or heal a character, within 0 and its maximum. Health brings the dead back."""
+    figure = table.anyone(input.character_id)
+    before = within_maximum(figure.state, table.game)
+    figure.state = adjust_health(before, input.amount, table.game)
+    return with_veiled_version(
+        lambda veiled: Report(summaries.health_adjusted(before, figure.state, veiled=veiled))
+    )
+
+
+class AttributesSetInput(OfCharacter, EditInput, VersionedInput):
+    """New scores, free of the limits of creation. Those left out stay as they are."""
+
+    dexterity: Score | None = None
+    """Destreza."""
+    strength: Score | None = None
+    """Fuerza."""
+    endurance: Score | None = None
+    """Resistencia."""
+    perception: Score | None = None
+    """Agudeza."""
+    charisma: Score | None = None
+    """Carisma."""
+    intelligence: Score | None = None
+    """Inteligencia."""
+
+
+@event_mutation(CharacterPayload, GM, Route("PATCH /v1/characters/{characterId}/attributes", {"strength": 4}))
+def attributes_set(table: TwoD6Table, input: AttributesSetInput) -> Report:
+    """Change attributes. What derives from them follows, but a higher maximum heals nothing."""
+    figure = table.anyone(input.character_id)
+    input.require_version(figure.record.version, figure.record.name)
+    before = figure.state
+    scores = replace(before.attributes, **input.given(*(each.lower() for each in Attribute)))
+    figure.state = replace(before, attributes=scores)
+    return Report(
+        summaries.attributes_set(before, figure.state),
+        warnings=inventory.load_warnings(figure.state, table.game),
+    )
+
+
+class ModifierSetInput(OfCharacter, VersionedInput):
+    """A named change to one number of a sheet."""
+
+    name: Name
+    """Its name, such as Veneno. One name may touch several numbers; on the same one it replaces itself."""
+    stat: Stat
+    """The number. What derives from it follows."""
+    value: Bonus
+    """What it adds."""
+
+
+@event_mutation(
+    CharacterPayload,
+    GM,
+    Route("POST /v1/characters/{characterId}/modifiers", {"name": "Fe", "stat": "POWER", "value": 1}),
+)
+def modifier_set(table: TwoD6Table, input: ModifierSetInput) -> Report:
+    """Put a modifier on any attribute or value. It shows among the terms until it is lifted."""
+    figure = table.anyone(input.character_id)
+    input.require_version(figure.record.version, figure.record.name)
+    modifier = Modifier(input.name, input.stat, input.value)
+    figure.state = modifiers.set_modifier(figure.state, modifier)
+    return Report(summaries.modifier_set(figure.state, modifier))
+
+
+class ModifierLiftInput(OfCharacter):
+    """A modifier to lift."""
+
+    name: Name
+    """Its name."""
+    stat: Stat | None = None
+    """The number to lift it from. With none, all that it touches."""
+
+
+@event_mutation(CharacterPayload, GM, Route("DELETE /v1/characters/{characterId}/modifiers", {"name": "Fe"}))
+def modifier_lift(table: TwoD6Table, input: ModifierLiftInput) -> Report:
+    """Take a modifier off a sheet."""
+    figure = table.anyone(input.character_id)
+    with in_field("name"):
+        figure.state, name = modifiers.lift_modifier(figure.state, input.name, input.stat)
+    return Report(summaries.modifier_lifted(figure.state, name))

@@ -1,0 +1,83 @@
+"""The pieces of input and the payloads that this game's actions share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from tirada_rules.text import Text
+from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Line
+from tirada_rules.two_d6.character.classes import CLASSES
+from tirada_rules.two_d6.character.stats import LABELS, Stat
+from tirada_rules.two_d6.equipment.items import Goods
+from tirada_service.engine.fields import Int, Name, by_any_name
+from tirada_service.engine.inputs import Input
+from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.features.characters.views import Character
+
+AnyAttribute = Annotated[
+    Attribute,
+    by_any_name(
+        Text("No existe el atributo", "There is no attribute"), {a: LABELS[Stat(a)] for a in Attribute}
+    ),
+]
+AnyClass = Annotated[
+    CharacterClass,
+    by_any_name(
+        Text("No existe la clase", "There is no class"), {c: rules.name for c, rules in CLASSES.items()}
+    ),
+]
+
+
+class AttributesInput(Input):
+    """A score in each of the six attributes."""
+
+    dexterity: Int
+    """Destreza."""
+    strength: Int
+    """Fuerza."""
+    endurance: Int
+    """Resistencia."""
+    perception: Int
+    """Agudeza."""
+    charisma: Int
+    """Carisma."""
+    intelligence: Int
+    """Inteligencia."""
+
+    def scores(self) -> Attributes:
+        return Attributes(**self.__dict__)
+
+
+class ItemQuantityInput(Input):
+    """Some units of an item."""
+
+    item: Name
+    """Its id, or its name in either language."""
+    quantity: Int | None = None
+    """How many single units. With no quantity, one pack."""
+
+
+def lines_of(items: Sequence[ItemQuantityInput] | None) -> list[Line]:
+    return [Line(**item.__dict__) for item in items or ()]
+
+
+class CharacterPayload(EventMutationPayload):
+    """The answer of a mutation of one character."""
+
+    @property
+    def character(self) -> Character:
+        """The character as it now is."""
+        return self._all(Character)[0]
+
+    @property
+    def goods(self) -> Goods | None:
+        """The items and gold that came or went, if any did."""
+        return self._result.goods
+
+
+class CharactersPayload(EventMutationPayload):
+    """The answer of a mutation of several characters."""
+
+    @property
+    def characters(self) -> list[Character]:
+        """The characters as they now are."""
+        return self._all(Character)

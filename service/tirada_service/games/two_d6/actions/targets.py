@@ -1,0 +1,72 @@
+"""What attacks and castings share: a target, stored or bare."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from tirada_rules import two_d6
+from tirada_rules.text import Text
+from tirada_rules.two_d6.checks import Check
+from tirada_rules.two_d6.combat.damage import BareTarget, Damage, Target
+from tirada_service.engine.errors.refusals import require_not_both
+from tirada_service.engine.fields import Addend, Id, Score
+from tirada_service.engine.inputs import RollInput
+from tirada_service.engine.table import Figure, TwoD6Table
+from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.features.characters.views import Character
+
+_BARE_NUMBERS = ("defense", "power", "absorption", "health")
+
+
+class AimedInput(RollInput):
+    target_id: Id | None = None
+    """The target. Leave it out to give bare numbers for one, or for none."""
+    absorption: Score | None = None
+    """A bare target's absorption. 0 by default."""
+    health: Annotated[Score, Field(ge=1)] | None = None
+    """A bare target's health, to tell whether it dies."""
+    modifier: Addend = 0
+    """Adds to the total."""
+    hold: bool = False
+    """For a GM: roll the damage, and keep the wounds for `woundsApply`."""
+
+    def held_for(self, victim: Figure[two_d6.Character] | None, damage: Damage | None) -> str | None:
+        """The id of the character whose wounds wait for `woundsApply`, if any do."""
+        return victim.record.id if self.hold and victim and damage else None
+
+    def target(self, table: TwoD6Table) -> tuple[Figure[two_d6.Character] | None, Target]:
+        numbers = [name for name in _BARE_NUMBERS if name in self.__dict__]
+        require_not_both(self, "target_id", *numbers)
+        if self.hold:
+            table.require_gm_to(Text("dejar heridas pendientes", "hold wounds back"))
+        if self.target_id:
+            figure = table.anyone(self.target_id, "targetId")
+            return figure, figure.state
+        return None, BareTarget(**self.given(*numbers))
+
+
+class AimedPayload(EventMutationPayload):
+    @property
+    def check(self) -> Check | None:
+        """The roll to hit or to cast."""
+        return self._result.check
+
+    @property
+    def damage(self) -> Damage | None:
+        """Null where none was rolled. Its wounds are already applied, unless the GM held them."""
+        return self._result.damage
+
+    @property
+    def target(self) -> Character | None:
+        """The target as it now is. Null for bare numbers."""
+        return self._named(Character, "target_id")
+
+
+def put_back(
+    figures: Sequence[Figure[two_d6.Character] | None], states: Sequence[two_d6.Character | None]
+) -> None:
+    """Give each figure the state that a rule left it in. Bare numbers have neither."""
+    for figure, state in zip(figures, states, strict=True):
+        if figure and state:
+            figure.state = state

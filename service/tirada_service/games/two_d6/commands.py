@@ -1,0 +1,139 @@
+"""The commands of the 2d6 game."""
+
+from typing import Any
+
+from tirada_rules import two_d6
+from tirada_rules.text import Text
+from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
+from tirada_rules.two_d6.checks import DIFFICULTY_NAMES
+from tirada_rules.two_d6.combat.natural_weapons import body_weapons
+from tirada_rules.two_d6.equipment.catalog import names_of
+from tirada_rules.two_d6.equipment.items import Item
+from tirada_service.features.chat.commands import Command
+from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.plans import Call
+from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.targets import AT, WITH, target, targets
+from tirada_service.features.chat.words import AGAINST, Words, missing, word
+from tirada_service.games.two_d6.roster_items import Mark, entries
+
+_ATTRIBUTES = Names.of(
+    {each: [LABELS[Stat(each)]] for each in Attribute}, Text("No existe el atributo", "There is no attribute")
+)
+_DIFFICULTIES = Names.of(
+    {str(number): [name] for number, name in DIFFICULTY_NAMES.items()},
+    Text("No existe la dificultad", "There is no difficulty"),
+)
+_NUMBER = r"[0-9]{1,9}\b"
+
+_METRES = r"(?P<metres>[0-9]{1,9}(?:[.,][0-9]{1,9})?)"
+_UNIT = r" ?(?:m|mts?|metros?|meters?|metres?)\b"
+_AT_A_DISTANCE = rf"{word('a', 'at', 'desde', 'from')} {_METRES}(?:{_UNIT}|\b)"
+_DISTANCE = rf"\b{_METRES}{_UNIT}"
+_CIRCUMSTANCES: dict[str, dict[str, Any]] = {
+    word("(?:a )?cubierto", "(?:in )?cover"): {"cover": True},
+    word("en movimiento", "moving"): {"moving": True},
+    word("peque[ñn][oa]", "small"): {"size": "SMALL"},
+    word("grande", "large"): {"size": "LARGE"},
+}
+_WILLING = word("voluntari[oa]s?", "willing")
+
+
+def check(scene: Scene, command: Command) -> list[Call]:
+    words = Words(command.words, " ", AGAINST, _NUMBER)
+    given: dict[str, Any] = {"characterId": scene.actor().id}
+    words.take(word("de", "of"))
+    given["attribute"] = _ATTRIBUTES.find(words.required(Text("el atributo", "the attribute"), _ATTRIBUTES))
+    while words.remain():
+        if "difficulty" in given:
+            raise words.not_understood()
+        words.take(AGAINST)
+        number = words.take(_NUMBER)
+        named = (
+            number[0] if number else words.required(Text("la dificultad", "the difficulty"), _DIFFICULTIES)
+        )
+        given["difficulty"] = int(named if number else _DIFFICULTIES.find(named))
+    return [Call("checkRoll", given | {"modifier": words.added})]
+
+
+def strike(scene: Scene, command: Command) -> list[Call]:
+    words = Words(command.words, WITH)
+    given = _aimed(scene, words)
+    while words.remain():
+        given["weapon"] = _weapon(scene, words)
+    return [Call("meleeRoll", given | {"modifier": words.added})]
+
+
+def shoot(scene: Scene, command: Command) -> list[Call]:
+    words = Words(command.words, WITH, _AT_A_DISTANCE, _DISTANCE, *_CIRCUMSTANCES)
+    given = _aimed(scene, words)
+    while words.remain():
+        if found := words.take(_AT_A_DISTANCE) or words.take(_DISTANCE):
+            given["distance"] = float(found["metres"].replace(",", "."))
+        elif circumstance := next(filter(words.take, _CIRCUMSTANCES), None):
+            given |= _CIRCUMSTANCES[circumstance]
+        else:
+            given["weapon"] = _weapon(scene, words)
+    if "distance" not in given:
+        raise missing(Text("la distancia, en metros", "the distance, in metres"))
+    return [Call("shotRoll", given | {"modifier": words.added})]
+
+
+def cast(scene: Scene, command: Command) -> list[Call]:
+    words, spells = Words(command.words, _WILLING), scene.seat.game.spells
+    given: dict[str, Any] = {"casterId": scene.actor().id}
+    known = Names.among(spells[id].name for id in _state(scene).spells if id in spells)
+    given["spell"] = known.completed(words.required(Text("el conjuro", "the spell"), known, AT))
+    ids: list[str] = []
+    while words.remain():
+        if words.take(_WILLING):
+            given["willing"] = True
+        elif not ids and words.take(AT):
+            ids = [each.id for each in targets(scene, words)]
+        else:
+            raise words.not_understood()
+    given |= {"targetIds": ids} if ids[1:] else {"targetId": ids[0]} if ids else {}
+    return [Call("castRoll", given | {"modifier": words.added})]
+
+
+def buy(scene: Scene, command: Command) -> list[Call]:
+    buyer, game = scene.actor(), scene.seat.game
+    cart = list(entries(command.words, game))
+    if not cart:
+        raise missing(Text("qué comprar", "what to buy"))
+    unknown = any(game.catalog.names.get(each.item) is None for each in cart)
+    on_sale = _items([item for item in game.catalog if not item.retired] if unknown else [])
+    items = [
+        {
+            "item": each.item if game.catalog.names.get(each.item) else on_sale.completed(each.item),
+            "quantity": each.quantity,
+            "stow": each.mark is Mark.STOWED,
+        }
+        for each in cart
+    ]
+    return [Call("equipmentBuy", {"characterId": buyer.id, "items": items})]
+
+
+def _aimed(scene: Scene, words: Words) -> dict[str, Any]:
+    return {"attackerId": scene.actor().id, "targetId": target(scene, words).id}
+
+
+def _weapon(scene: Scene, words: Words) -> str:
+    if not words.take(WITH):
+        raise words.not_understood()
+    state = _state(scene)
+    carried = [item for item in scene.seat.game.catalog.in_order(state.inventory) if item.use]
+    names = _items([*carried, *body_weapons(state)])
+    typed = words.required(Text("el arma", "the weapon"), names)
+    return typed if scene.seat.game.catalog.names.get(typed) else names.completed(typed)
+
+
+def _items(items: list[Item]) -> Names:
+    """The id of a campaign's own item is no word."""
+    return Names.of({item.id: [item.name] if item.custom else names_of(item) for item in items})
+
+
+def _state(scene: Scene) -> two_d6.Character:
+    state = scene.actor().two_d6
+    assert state, "the campaign plays this game"
+    return state

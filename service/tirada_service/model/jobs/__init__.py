@@ -1,0 +1,1 @@
+"""What a job is asked to do, and the figures that it gives."""

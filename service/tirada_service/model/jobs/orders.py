@@ -1,0 +1,186 @@
+"""The kinds of job, and the order of each: what a job was asked to do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, ClassVar
+
+from tirada_rules import d12, two_d6
+from tirada_rules.encounters import TurnOrder
+from tirada_rules.limits import Limits
+from tirada_rules.printing import Paper, SheetFormat
+from tirada_rules.text import Language
+from tirada_rules.two_d6 import Attribute, Builds, CharacterClass, Game
+from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
+from tirada_service.model.jobs.summaries import RollSummaries
+from tirada_service.model.records import CampaignRecord, GameSystem
+from tirada_service.store.jobs.pieces import FilePart
+
+MOST_BINS = 20_000
+"""Different totals in the histograms of one job."""
+ROSTER_CHUNK = 500
+
+
+class JobKind(StrEnum):
+    """What a job makes."""
+
+    BULK_ROLL = "BULK_ROLL"
+    CHARACTER_BATCH = "CHARACTER_BATCH"
+    ROSTER = "ROSTER"
+    SHEETS = "SHEETS"
+    FIGHT_SIMULATION = "FIGHT_SIMULATION"
+
+
+class Order:
+    """All that decides a job's results. It is stored when the job starts, and never changes.
+
+    Each kind of job has one frozen dataclass that extends this, and one `Task` in the worker.
+    """
+
+    __slots__ = ()
+
+    KIND: ClassVar[JobKind]
+    SUMMARY: ClassVar[type | None] = None
+    """The dataclass of the figures that its task gives besides files, if it gives any."""
+
+    def __init_subclass__(cls) -> None:
+        ORDER_TYPES[cls.KIND] = cls
+
+
+ORDER_TYPES: dict[JobKind, type[Order]] = {}
+
+
+@dataclass(frozen=True)
+class GameSettings:
+    """The house rules, prices and limits that a job started with."""
+
+    campaign: CampaignRecord
+    limits: Limits
+
+    @cached_property
+    def game(self) -> Game:
+        return self.campaign.game(self.limits)
+
+
+@dataclass(frozen=True, slots=True)
+class RollLine:
+    expression: str
+    count: int
+    difficulty: int | None
+    label: str | None = None
+    """Only the lines of a list have one."""
+
+
+@dataclass(frozen=True, slots=True)
+class BulkRollOrder(Order):
+    KIND = JobKind.BULK_ROLL
+    SUMMARY = RollSummaries
+
+    lines: tuple[RollLine, ...]
+    seed: str
+    keeps_rows: bool
+    limits: Limits
+
+
+@dataclass(frozen=True, slots=True)
+class D12Recipe:
+    template: d12.Character | None
+    attributes: tuple[d12.Rolled, ...]
+    skills: tuple[d12.Rolled, ...]
+    counters: tuple[d12.Rolled, ...]
+    size: int
+    """About how many bytes each character takes."""
+
+
+@dataclass(frozen=True, slots=True)
+class BatchOrder(Order):
+    KIND = JobKind.CHARACTER_BATCH
+
+    count: int
+    seed: str
+    character_class: CharacterClass | None
+    builds: Builds
+    shopping: bool
+    save: bool
+    language: Language
+    terms: GameSettings
+    mix: tuple[tuple[CharacterClass, int], ...] | None = None
+    minimums: Mapping[Attribute, int] = field(default_factory=dict)
+    maximums: Mapping[Attribute, int] = field(default_factory=dict)
+    names: tuple[str, ...] = ()
+    npc: bool = False
+    recipe: D12Recipe | None = None
+    """In the d12 game, which has no classes, builds or shop."""
+
+    def characters(self) -> Sequence[two_d6.Character] | Sequence[d12.Character]:
+        """They are made as they are read. Refuses an order that none fits."""
+        if recipe := self.recipe:
+            return d12.generate(
+                self.count,
+                self.seed,
+                template=recipe.template,
+                attributes=recipe.attributes,
+                skills=recipe.skills,
+                counters=recipe.counters,
+                names=self.names,
+                limits=self.terms.limits,
+            )
+        return two_d6.generate(
+            self.count,
+            self.seed,
+            character_class=self.character_class,
+            mix=None if self.mix is None else dict(self.mix),
+            minimums=self.minimums,
+            maximums=self.maximums,
+            names=self.names,
+            builds=self.builds,
+            shopping=self.shopping,
+            game=self.terms.game,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class RosterOrder(Order):
+    KIND = JobKind.ROSTER
+
+    chunks: tuple[FilePart, ...]
+    """Each is a JSON list of `ROSTER_CHUNK` characters, or fewer at the end."""
+    language: Language
+    terms: GameSettings
+
+
+def roster_chunk_type(terms: GameSettings) -> type[list[Any]]:
+    return list[d12.Character] if terms.campaign.system is GameSystem.D12 else list[two_d6.Character]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetsOrder(Order):
+    """Stored characters, or those of a batch that was not saved. With neither, blank sheets."""
+
+    KIND = JobKind.SHEETS
+
+    count: int
+    character_ids: tuple[str, ...]
+    batch: BatchOrder | None
+    sees_hidden: bool
+    format: SheetFormat
+    paper: Paper
+    language: Language
+    terms: GameSettings
+    name: str = ""
+    """That of the character, where there is only one. Its PDF is downloaded under it."""
+
+
+@dataclass(frozen=True, slots=True)
+class FightSimulationOrder(Order):
+    KIND = JobKind.FIGHT_SIMULATION
+    SUMMARY = FightSummaries
+
+    lineup: Lineup
+    count: int
+    """Of the fights of each variant."""
+    turn_order: TurnOrder
+    max_rounds: int
+    seed: str
+    terms: GameSettings

@@ -1,0 +1,75 @@
+"""A character, and the indexes that list it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self
+
+from tirada_rules.d12 import Character as D12State
+from tirada_rules.names import fold
+from tirada_rules.two_d6 import Character as TwoD6State
+from tirada_service.model.records.base import Export, Record
+from tirada_service.model.records.metadata import require_room_for_metadata
+
+
+class Visibility(StrEnum):
+    """What players know of a character: nothing, its name and whether it lives, or its whole sheet."""
+
+    OFFSTAGE = "OFFSTAGE"
+    ON_STAGE = "ON_STAGE"
+    SHOWN = "SHOWN"
+
+
+def character_index(*, archived: bool, offstage_too: bool) -> str:
+    return ("archived" if archived else "characters") + ("" if offstage_too else ":on-stage")
+
+
+def controlled_index(member_id: str, *, archived: bool = False) -> str:
+    """Nobody controls a hidden character, so everyone may see all of these."""
+    return f"{'archived' if archived else 'characters'}:of:{member_id}"
+
+
+@dataclass(frozen=True)
+class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN_FORM, backed_up=True):
+    """A character of either game: exactly one of `two_d6` and `d12` is set."""
+
+    two_d6: TwoD6State | None = None
+    d12: D12State | None = None
+    version: int = 1
+    npc: bool = False
+    visibility: Visibility = Visibility.SHOWN
+    archived: bool = False
+    controllers: tuple[str, ...] = ()
+    """Ids of the members who play it."""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    """Clients' own data, by key."""
+    gm_notes: str | None = None
+    """For GMs alone."""
+
+    @property
+    def state(self) -> TwoD6State | D12State:
+        state = self.two_d6 or self.d12
+        assert state, "a character belongs to one of the games"
+        return state
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def hidden(self) -> bool:
+        return self.visibility is not Visibility.SHOWN
+
+    def index_entries(self) -> frozenset[tuple[str, str]]:
+        """The entry holds all that a list can be filtered by, so filtering reads no record."""
+        entry = "\t".join((self.id, "npc" if self.npc else "pc", fold(self.name)))
+        views = {True, self.visibility is Visibility.OFFSTAGE}
+        names = [character_index(archived=self.archived, offstage_too=view) for view in views]
+        names += [controlled_index(member_id, archived=self.archived) for member_id in self.controllers]
+        return frozenset((name, entry) for name in names)
+
+    def require_sound(self, changed: Iterable[tuple[str, ...]]) -> None:
+        require_room_for_metadata(self.metadata)
+
+    def before_creation(self) -> Self:
+        return replace(self, archived=True)

@@ -1,0 +1,46 @@
+"""A member, with its tokens. Those are nobody's business and never come back, so it is not undone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from tirada_service.model.records.base import Export, Record
+
+
+class Role(StrEnum):
+    """What a member may do: everything, act with its own characters, or only read."""
+
+    GM = "GM"
+    PLAYER = "PLAYER"
+    OBSERVER = "OBSERVER"
+
+
+@dataclass(frozen=True, slots=True)
+class TokenRecord:
+    id: str
+    digest: str
+    created_at: datetime
+    label: str | None = None
+    delegate: bool = False
+
+
+MEMBERS = "members"
+MOST_MEMBERS = 1_000
+MOST_TOKENS = 50
+
+
+@dataclass(frozen=True)
+class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM, backed_up=True):
+    role: Role
+    label: str
+    tokens: tuple[TokenRecord, ...] = ()
+    removed: bool = False
+    external_id: str | None = None
+
+    @property
+    def manages(self) -> bool:
+        """Whether it can let others in: a GM with a token that is no delegate."""
+        return self.role is Role.GM and any(not token.delegate for token in self.tokens)
+
+    def index_entries(self) -> frozenset[tuple[str, str]]:
+        return frozenset() if self.removed else frozenset({(MEMBERS, self.id)})

@@ -1,0 +1,62 @@
+"""Reading a request's body, and no more of it than its limit."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+import orjson
+from starlette.requests import ClientDisconnect, Request
+
+from tirada_rules.text import Text
+from tirada_service import work
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
+from tirada_service.settings import Settings
+
+
+class TooLarge(RequestError):
+    def __init__(self, limit: int, setting: str) -> None:
+        failure = over_limit(Text("bytes en el cuerpo", "bytes in the body"), limit, setting)
+        super().__init__(failure.code, failure.message.es, failure.message.en)
+
+
+async def stream_body(request: Request, settings: Settings, setting: str) -> AsyncIterator[bytes]:
+    """The body as it arrives. `setting` names its limit."""
+    limit, seen = getattr(settings, setting), 0
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit:
+        raise TooLarge(limit, setting)
+    async for chunk in request.stream():
+        if (seen := seen + len(chunk)) > limit:
+            raise TooLarge(limit, setting)
+        yield chunk
+        await work.pace()
+
+
+async def read_body(request: Request, settings: Settings, setting: str = "max_body_bytes") -> bytes:
+    limit, body = getattr(settings, setting), bytearray()
+    while True:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message.get("body", b"")
+        if len(body) > limit:
+            raise TooLarge(limit, setting)
+        if not message.get("more_body"):
+            return bytes(body)
+        await work.pace()
+
+
+def json_object(text: bytes | str) -> dict[str, Any]:
+    """Refuses what is not UTF-8, lone surrogates included."""
+    try:
+        value = orjson.loads(text.removeprefix(b"\xef\xbb\xbf") if isinstance(text, bytes) else text)
+    except orjson.JSONDecodeError as error:
+        raise RequestError(
+            RequestErrorCode.BAD_REQUEST,
+            f"No es JSON válido en UTF-8: {error}.",
+            f"This is not valid JSON in UTF-8: {error}.",
+        ) from None
+    if not isinstance(value, dict):
+        raise RequestError(
+            RequestErrorCode.BAD_REQUEST, "Se esperaba un objeto JSON.", "A JSON object was expected."
+        )
+    return value

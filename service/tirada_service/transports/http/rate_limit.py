@@ -1,0 +1,69 @@
+"""So many requests a second for each token, or for each address without one.
+
+It is kept in each process, so that it costs no round trip and holds while Redis is down.
+"""
+
+import time
+from collections.abc import Callable
+
+from tirada_service.engine.access.tokens import read_token
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
+
+_MOST_KNOWN_TOKENS = 50_000
+_PEOPLE_AT_FULL_RATE = 10
+"""How many times the limit a delegate token has, for all the people that it acts for."""
+
+
+class RateLimit:
+    """A bucket for each caller, which holds one second's worth of requests and refills steadily. 0 is no limit."""
+
+    def __init__(self, per_second: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_second, self._clock = per_second, clock
+        self._full_at: dict[str, float] = {}
+        self._next_sweep = 0.0
+        self._known_tokens: dict[str, str] = {}
+        """The campaign's id for each token that has proved good."""
+
+    def charge(self, token: str | None, address: str, person: str | None = None) -> None:
+        """A token counts against its address until it has proved good, or inventing tokens would be free."""
+        if not self._per_second:
+            return
+        now = self._clock()
+        if now > self._next_sweep:
+            self._full_at = {key: moment for key, moment in self._full_at.items() if moment > now}
+            self._next_sweep = now + 10
+        if token is None or token not in self._known_tokens:
+            self._take(f"@{address}", self._per_second, now)
+        elif person is None:
+            self._take(token, self._per_second, now)
+        else:
+            self._take(f"{token} {person[:200]}", self._per_second, now)
+            self._take(f"{token} for all", self._per_second * _PEOPLE_AT_FULL_RATE, now)
+
+    def _take(self, key: str, limit: int, now: float) -> None:
+        full_at = max(now, self._full_at.get(key, now)) + 1 / limit
+        if full_at - now > 1.000001:
+            raise RequestError(
+                RequestErrorCode.RATE_LIMITED,
+                f"El límite es de {limit} peticiones por segundo (TIRADA_RATE_LIMIT). Espera un segundo.",
+                f"The limit is {limit} requests a second (TIRADA_RATE_LIMIT). Wait a second.",
+            )
+        self._full_at[key] = full_at
+
+    def campaign_of(self, token: str | None) -> str | None:
+        return self._known_tokens.get(token) if token else None
+
+    def require_short_queue(self, waiting: int) -> None:
+        """Of requests that have not started, since the work of earlier ones is still being waited out."""
+        if self._per_second and waiting >= (limit := 2 * self._per_second):
+            raise RequestError(
+                RequestErrorCode.RATE_LIMITED,
+                f"Ya esperan su turno {limit} peticiones, el doble de TIRADA_RATE_LIMIT. Aguarda sus respuestas.",
+                f"{limit} requests already await their turn, twice TIRADA_RATE_LIMIT. Wait for their answers.",
+            )
+
+    def vouch_for(self, token: str) -> None:
+        if token not in self._known_tokens:
+            self._known_tokens[token] = read_token(token).campaign_id
+            if len(self._known_tokens) > _MOST_KNOWN_TOKENS:
+                del self._known_tokens[next(iter(self._known_tokens))]

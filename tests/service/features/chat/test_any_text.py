@@ -1,0 +1,65 @@
+"""Any text gets a reply."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tests.support.campaigns.tables import laid_table
+from tirada_service.features.chat.verbs import Verb
+
+LINES = 400
+VERBS = [word for verb in Verb for word in (verb.value.word.es, verb.value.word.en)] + ["m", "", "r"]
+PIECES = [
+    *("a", "al", "at", "con", "with", "y", "en", "contra", "mí", "voluntario", "a cubierto", "(guardado)"),
+    *("trasgo", "lobo", "maruxa", "aldara", "rayo", "fuego", "calor", "fuerza", "destreza", "pelea", "vida"),
+    *("difícil", "cuchillo", "2 antorchas", "20 m", "7,5", "0", "+1", "-3", "9" * 9, "9" * 12, "9" * 400),
+    *("2d6", "1d6+3", "d20", "4dF", "1d6!", "1d6/(1d2-1)", "99d99", "5d10cs>=8", "max(1d4,2)", "3#", "20#"),
+    *("@fuerza", "+@vida", "@", "#", ";", ">=", "≥", "=", "m =", ",", ".", "[", "]", "(", ")", "+", "-", "/"),
+    *(
+        "{x}",
+        "{",
+        "%s",
+        "\\",
+        "**",
+        "\n",
+        "\t",
+        "\x00",
+        "\u200b",
+        "\u202e",
+        "\u0301",
+        "🎲" * 300,
+        "٣",
+        "²",
+        "İ",
+        "ß",
+    ),
+    *VERBS,
+]
+EXAMPLES = [verb.example(None)[language] for verb in Verb for language in ("ES", "EN")]
+
+
+def line(random):
+    """An example with some of its words changed, or a verb and anything."""
+    words = random.choice(EXAMPLES).split() if random.random() < 0.5 else ["/" + random.choice(VERBS)]
+    for _ in range(random.randrange(5)):
+        place = random.randint(1, len(words))
+        words[place : place + random.randrange(2)] = [random.choice(PIECES)]
+    return "".join(word + random.choice([" "] * 6 + [""]) for word in words)
+
+
+@pytest.mark.parametrize("system", ["TWO_D6", "D12"])
+def test_any_text_gets_a_reply_that_fits_a_message(api, stranger, system):
+    table, random, seen = laid_table(api, system), Random(system), Counter()
+    table.gm.do("npcReveal", characterIds=[table.foe], visibility="ON_STAGE")
+    table.gm.do("encounterStart", characterIds=[table.hero, table.foe])
+    for number in range(LINES):
+        member = random.choice([table.gm, table.gm, table.player, table.player, table.observer, stranger])
+        text = line(random)
+        response = member.http("POST", "/v1/commands", json={"text": text, "idempotencyKey": str(number)})
+        assert response.status_code == 200, (text, response.text)
+        answer = response.json()
+        for reply in (answer["reply"], answer["privateReply"] or " "):
+            assert 0 < len(reply.encode("utf-16-le")) <= 4_000, text
+        seen["refused" if answer["userErrors"] else "rolled" if answer["events"] else "answered"] += 1
+    assert min(seen[each] for each in ("refused", "rolled", "answered")) >= 10, seen

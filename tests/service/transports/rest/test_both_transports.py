@@ -1,0 +1,192 @@
+"""One behaviour suite. Two equal campaigns get the same calls, one by REST and one by GraphQL."""
+
+import json
+import re
+
+import pytest
+from graphql import is_object_type
+from pydantic.alias_generators import to_camel
+
+from tests.support.campaigns.tables import laid_table
+from tests.support.client import SCHEMA, Client, Denied, faces
+from tests.support.contracts.examples import filled_in
+from tests.support.contracts.routes import ACTION_ENDPOINTS, call_route, example_of
+from tests.support.processes.servers import Api, RedisServer
+from tirada_rules.refusals import Fault
+from tirada_service.engine.declaration import Operation, Payload
+from tirada_service.engine.inputs import KeyedInput
+from tirada_service.engine.views.nodes import Node
+from tirada_service.features.archives.characters import CharacterImportPayload
+from tirada_service.features.characters.views import Character
+from tirada_service.shapes import field_type, json_fields_of, public_name
+
+MOMENT = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
+SIGNED = r'(?<="token": ")[^"]+|whsec_[^"]+|eyJ[^"]+|http://[^"]+/rolls/[^"]+'
+ID = SIGNED + r'|\b[0-9a-f]{24}(?:-[0-9a-f]{8})?\b|(?<=")\d{16}(?=")'
+
+
+def by_rest(client, name, given):
+    endpoint = ACTION_ENDPOINTS[name]
+    route, response = endpoint.route, call_route(client, name, given)
+    answer = response.json()
+    if response.is_success:
+        if name == "commandRun" and (errors := answer.pop("userErrors")):
+            return "refused", errors
+        if route.spread:
+            others = json_fields_of(endpoint.action.result)
+            outer = {part.name: answer.pop(part.name) for part in others if part.attribute != route.spread}
+            return "done", {route.spread: answer} | outer
+        return "done", answer
+    if answer["errors"] and (route.method, response.status_code) != ("GET", 404):
+        return "refused", answer["errors"]
+    return ("done", None) if response.status_code == 404 else ("denied", [answer["code"], answer["detail"]])
+
+
+def by_graphql(client, name, given):
+    action = ACTION_ENDPOINTS[name].action
+    select = selection(field_type(action.result).base)
+    try:
+        if action.parent_id:
+            answer = of_its_parent(client, action, given[to_camel(action.parent_id)], select)
+        else:
+            if issubclass(field_type(action.result).base, Payload):
+                select += f" userErrors {{ {selection(Fault)} }}"
+            answer = (client.campaign if action.parent else client.call)(name, select=select, **given)
+    except Denied as denied:
+        return "denied", [denied.code, denied.message]
+    if isinstance(answer, dict) and (errors := answer.pop("userErrors", None)):
+        return "refused", errors
+    return "done", answer
+
+
+def of_its_parent(client, action, id, select):
+    field = f"it: {action.name}" + (f" {{ {select} }}" if select else "")
+    if action.parent.__name__ == "Member":
+        members = client.campaign("members", select=f"nodes {{ id {field} }}")["nodes"]
+        return next(each["it"] for each in members if each["id"] == id)
+    return client.call(action.parent.__name__.lower(), select=field, id=id)["it"]
+
+
+def selection(cls):
+    """What REST gives of a result, as GraphQL asks for it. None for a scalar."""
+    if cls is Node:  # The example names a character.
+        return f"... on Character {{ {selection(Character)} }}"
+    if not is_object_type(SCHEMA.get_type(public_name(cls))):
+        return None
+    inner = {part.name: selection(part.type.base) for part in json_fields_of(cls)}
+    return " ".join(f"{name} {{ {parts} }}" if parts else name for name, parts in inner.items())
+
+
+def comparable(outcome):
+    """With no times, and ids numbered as they appear."""
+    ids, text = {}, re.sub(MOMENT, "then", json.dumps(outcome, sort_keys=True))
+    return json.loads(re.sub(ID, lambda found: f"#{ids.setdefault(found[0], len(ids))}", text))
+
+
+@pytest.fixture(scope="module")
+def still_api():
+    """A server with no worker, so that jobs stand still."""
+    with RedisServer(appendfsync="no") as redis, Api(redis.url, max_unfinished_jobs=1_000) as api:
+        yield api
+
+
+@pytest.fixture(scope="module")
+def twins(still_api):
+    pairs = {system: [laid_table(still_api, system) for _ in range(2)] for system in ("TWO_D6", "D12")}
+    for table in (*pairs["TWO_D6"], *pairs["D12"]):
+        table.gm.do("campaignEdit", houseRules={"playersEnterDice": True, "allowOverload": True})
+    return pairs
+
+
+def game_of(name):
+    return "D12" if name.startswith("d12") else "TWO_D6"
+
+
+def example_at(table, name):
+    given, model = (
+        json.loads(filled_in(json.dumps(example_of(name)), table, name)),
+        ACTION_ENDPOINTS[name].action.input,
+    )
+    if "seed" in model.model_fields:
+        given["seed"] = "same"
+    if "dice" in model.model_fields:
+        given["dice"] = faces(*[3] * 8)
+    return given
+
+
+def both(tables, name, inputs, who="gm", language="en"):
+    """The outcome, which must be the same through each."""
+    outcomes = []
+    for table, given, through in zip(tables, inputs, (by_rest, by_graphql), strict=True):
+        token = None if who == "stranger" else getattr(table, who).token
+        outcomes.append(tuple(comparable(through(Client(table.gm.url, token, language), name, given))))
+    assert outcomes[0] == outcomes[1]
+    return outcomes[0]
+
+
+def codes(outcome):
+    kind, detail = outcome
+    return [each["code"] for each in detail] if kind == "refused" else detail[:1] if kind == "denied" else []
+
+
+@pytest.mark.parametrize("name", ACTION_ENDPOINTS)
+def test_the_same_call_gets_the_same_answer_and_a_key_replays_it_in_either_language(still_api, name):
+    action, tables = ACTION_ENDPOINTS[name].action, [laid_table(still_api, game_of(name)) for _ in range(2)]
+    mutates = action.operation is Operation.MUTATION
+    key = {"idempotencyKey": name} if mutates and issubclass(action.input, KeyedInput) else {}
+    inputs = [example_at(table, name) | key for table in tables]
+    kind, answer = both(tables, name, inputs)
+    assert kind == "done", answer
+    assert answer is not None
+    if key:
+        assert both(tables, name, inputs) == (kind, answer)
+    if key or not mutates:
+        assert both(tables, name, inputs, language="es")[0] == "done"
+
+
+@pytest.mark.parametrize(
+    ("name", "who", "changes", "expected"),
+    [
+        ("diceRoll", "stranger", {"expression": "2d"}, ["INVALID_NOTATION"]),
+        ("diceRoll", "gm", {"dice": faces(6)}, ["INVALID_DICE"]),
+        ("diceRoll", "gm", {"actorLabel": "x" * 201}, ["LIMIT_EXCEEDED"]),
+        ("diceOdds", "stranger", {"expression": "1d0"}, ["INVALID_NOTATION"]),
+        ("equipmentBuy", "gm", {"items": [{"item": "laser"}]}, ["UNKNOWN_ITEM"]),
+        ("equipmentBuy", "gm", {"characterId": "0" * 24}, ["NOT_FOUND"]),
+        ("equipmentBuy", "player", {"characterId": lambda table: table.foe}, ["FORBIDDEN"]),
+        ("d12ItemBuy", "player", {"price": 99_999}, ["NOT_ENOUGH_GOLD"]),
+        ("characterCreate", "gm", {"name": " ", "description": "\0"}, ["INVALID_INPUT"] * 2),
+        ("character", "player", {"id": lambda table: table.foe}, []),
+        ("bulkRollStart", "gm", {"count": 10**9}, ["LIMIT_EXCEEDED"]),
+        ("jobCancel", "gm", {"jobId": "0" * 24}, ["NOT_FOUND"]),
+        ("event", "gm", {"id": "nonsense"}, []),
+        ("events", "gm", {"after": "nonsense"}, ["INVALID_CURSOR"]),
+        ("characters", "gm", {"first": 101}, ["LIMIT_EXCEEDED"]),
+        ("characters", "player", {"mine": True, "search": "MARUXA"}, []),
+    ],
+)
+def test_faults_and_what_is_hidden_are_alike(twins, name, who, changes, expected):
+    tables = twins[game_of(name)]
+    inputs = [
+        example_at(table, name)
+        | {key: each(table) if callable(each) else each for key, each in changes.items()}
+        for table in tables
+    ]
+    assert codes(both(tables, name, inputs, who)) == expected
+
+
+@pytest.mark.parametrize("system", ["TWO_D6", "D12"])
+def test_a_character_is_exported_and_imported_alike(twins, system):
+    first, second = twins[system]
+    file = first.gm.http("GET", f"/v1/characters/{first.hero}/export").text
+    assert first.gm.call("characterExport", id=first.hero) == file
+    posted = first.gm.http("POST", "/v1/characters/import", content=file).json()
+    mutated = second.gm.do("characterImport", select=selection(CharacterImportPayload), file=file)
+    assert comparable(posted) == comparable({name: mutated[name] for name in posted})
+
+
+def test_a_key_sent_through_one_transport_replays_through_the_other(gm):
+    first = gm.http(
+        "POST", "/v1/rolls", json={"expression": "9d100"}, headers={"Idempotency-Key": "k"}
+    ).json()
+    assert gm.do("diceRoll", expression="9d100", idempotencyKey="k")["event"]["id"] == first["event"]["id"]

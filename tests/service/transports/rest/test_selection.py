@@ -1,0 +1,80 @@
+"""A caller can ask for less."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.campaigns.tables import laid_table
+from tests.support.client import faces
+from tirada_rules.refusals import Refusal
+from tirada_service.features.characters.views import CharacterConnection
+from tirada_service.transports.rest.selection import parts_of, selection_of
+
+
+@pytest.fixture(scope="module")
+def table(api):
+    return laid_table(api)
+
+
+def test_an_attack_answers_with_only_what_was_asked_and_its_replay_with_anything(table):
+    attack = {"attackerId": table.hero, "targetId": table.foe, "dice": faces(1, 2), "idempotencyKey": "k"}
+    fields = "summary, check.total,check.dice.face,target.sheet.health,damage.wounds"
+    less = table.gm.http("POST", "/v1/rolls/melee", params={"fields": fields}, json=attack)
+    whole = table.gm.http("POST", "/v1/rolls/melee", json=attack)
+    assert less.json() == {
+        "summary": whole.json()["summary"],
+        "check": {"total": whole.json()["check"]["total"], "dice": [{"face": 1}, {"face": 2}]},
+        "target": {"sheet": {"health": 900}},
+        "damage": None,
+    }
+    assert len(less.content) * 10 < len(whole.content)
+
+
+def test_it_goes_through_lists_and_lifted_answers_and_reaches_what_is_left_out_by_default(table, stranger):
+    assert stranger.http("POST", "/v1/rolls?fields=total", json={"expression": "7"}).json() == {"total": 7}
+    assert stranger.http("GET", "/v1/catalog?fields=id").json()[0] == {"id": "fists"}
+    page = table.player.http("GET", "/v1/characters?first=1&fields=nodes.markdown&fields=totalCount").json()
+    assert (set(page), list(page["nodes"][0])) == ({"nodes", "totalCount"}, ["markdown"])
+    assert "Maruxa" in page["nodes"][0]["markdown"]
+
+
+def test_a_whole_part_wins_over_a_piece_of_it_and_a_blank_asks_for_all(table):
+    path = f"/v1/characters/{table.hero}"
+    whole = table.gm.http("GET", path)
+    assert table.gm.http("GET", f"{path}?fields=sheet.gold,sheet").json() == {"sheet": whole.json()["sheet"]}
+    assert table.gm.http("GET", f"{path}?fields=").content == whole.content
+    held = {"If-None-Match": whole.headers["etag"]}
+    assert table.gm.http("GET", f"{path}?fields=name", headers=held).json() == {"name": "Maruxa"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "told"),
+    [
+        ("totl", 'no "totl". There it has: expression, '),
+        ("event.result._entry", 'no "event.result._entry"'),
+        ("event.characters", 'no "event.characters"'),
+        ("total.real", "It has no parts there"),
+        ("summary.es", "It has no parts there"),
+        ("total," * 400, "limit of 2000"),
+    ],
+)
+def test_a_part_that_does_not_exist_is_refused_before_anything_is_rolled(table, fields, told):
+    end = table.gm.campaign("cursor")
+    response = table.gm.http("POST", "/v1/rolls", params={"fields": fields}, json={"expression": "1d6"})
+    assert (response.status_code, response.json()["errors"][0]["field"]) == (422, ["fields"])
+    assert told in response.json()["detail"]
+    assert table.gm.campaign("cursor") == end
+
+
+def test_it_lets_nothing_else_into_the_query_of_a_post(table):
+    response = table.gm.http("POST", "/v1/rolls?fields=total&secret=true", json={"expression": "1d6"})
+    assert (response.status_code, response.json()["errors"][0]["field"]) == (422, ["secret"])
+
+
+@given(st.lists(st.sampled_from(["nodes", "sheet", "visibility", "name", "gold", ".", ".", ",", " ", "ñ"])))
+def test_any_text_is_a_selection_or_a_refusal(words):
+    try:
+        outcome = set(selection_of("".join(words), parts_of(CharacterConnection)))
+    except Refusal as refusal:
+        outcome = refusal.faults[0].field
+    assert outcome in (set(), {"nodes"}, ("fields",))
