@@ -9,11 +9,13 @@ from tests.support.contracts.api_names import api_names_in
 
 # Only a program that builds its own input can cause these, and its author needs the names.
 FOR_PROGRAMMERS = {
-    "catalog.py": ["priceSet"],
-    "encounters.py": ["encounterId"],
-    "fights.py": ["SHOT", "upTo"],
-    "invitations.py": ["memberId"],
-    "skills.py": ["characterId"],
+    "actions/catalog.py": ["priceSet"],
+    "encounters/actions.py": ["encounterId"],
+    "actions/simulations.py": ["SHOT", "upTo"],
+    "members/tokens.py": ["memberId"],
+    "actions/skills.py": ["characterId"],
+    "archives/bounds.py": ["SHOOTING", "WEAPON"],
+    "rosters/delimited.py": ["PNG"],
 }
 
 
@@ -35,10 +37,10 @@ def test_only_messages_for_programmers_use_the_names_of_the_api():
     service = Path(tirada_service.__file__).parent
     folders = [
         Path(tirada_rules.__file__).parent,
-        *(service / each for each in ("actions", "engine", "chat")),
+        *(service / each for each in ("engine", "features", "games", "model")),
     ]
     found = {}
     for path in (path for folder in folders for path in folder.rglob("*.py")):
         if names := api_names_in(" ".join(messages(path.read_text(encoding="utf-8")))):
-            found[path.name] = names
+            found[f"{path.parent.name}/{path.name}"] = names
     assert found == FOR_PROGRAMMERS

@@ -30,7 +30,7 @@ _FINAL = ("SUCCEEDED", "FAILED", "CANCELLED")
 
 
 @dataclass(slots=True)
-class Outcome:
+class JobResult:
     """The jobs of one command, as they were last seen, and the files that it saved."""
 
     jobs: list[Job] = field(default_factory=list)
@@ -51,7 +51,7 @@ class JobClient:
     remote: Remote
     out: Path | None
     timeout: float | None
-    outcome: Outcome
+    outcome: JobResult
     deletable: list[str] = field(default_factory=list)
     """The ids of jobs that hold nothing more that we want."""
 
@@ -157,9 +157,9 @@ def job_client(
 
 
 @contextmanager
-def told(*, as_json: bool) -> Iterator[Outcome]:
+def told(*, as_json: bool) -> Iterator[JobResult]:
     """Tells the outcome when the block ends."""
-    outcome, error = Outcome(), None
+    outcome, error = JobResult(), None
     # A scheduler stops a command with SIGTERM, and its job should not go on without it.
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with reported():

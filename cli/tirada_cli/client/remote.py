@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 Url = Annotated[str, typer.Option(envvar="TIRADA_URL", help="The address of the server.")]
-Token = Annotated[
+TokenOption = Annotated[
     str | None, typer.Option(envvar="TIRADA_TOKEN", help="A campaign's token.", show_default=False)
 ]
 

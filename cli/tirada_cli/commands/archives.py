@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tirada_cli.client.remote import DEFAULT_URL, Token, Url
+from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
 from tirada_cli.commands.running import DataDir
 from tirada_cli.failures import Failure, reported
 from tirada_cli.files import reading, writing
@@ -31,7 +31,7 @@ def export(
         str | None, typer.Option(help="A character to export alone: its id or, with --token, its name.")
     ] = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
     data_dir: DataDir = None,
 ) -> None:
     """Write a campaign with its history, or one character, to a file. Give --token, or --campaign."""

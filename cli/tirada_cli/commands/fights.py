@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from tirada_cli.client.remote import DEFAULT_URL, Token, Url
+from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
 from tirada_cli.commands.jobs import AsJson, Keep, Seed, Timeout, a_count, client_for
 from tirada_cli.failures import Failure, reported
 from tirada_cli.fighters import entries, fighter_from_file, names_a_file
@@ -46,7 +46,7 @@ def simulate(
     timeout: Timeout = None,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Play a fight of the 2d6 game many times, as in: simulate "Brunilda, Íñigo" "3-8 Trasgo"."""
     from tirada_cli.client.characters import named_fighter

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, Token, Url
+from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, TokenOption, Url
 from tirada_cli.commands.orders import bounds_of, mix_of, names_in, rolled_of
 from tirada_cli.failures import Failure
 from tirada_cli.files import content_of, lines_of
@@ -39,7 +39,7 @@ Timeout = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object: jobs, files and error.")]
 Local = Annotated[bool, typer.Option("--local", help="Do it here, by the book's rules, with no server.")]
-Game = Annotated[
+GameOption = Annotated[
     Literal["2d6", "d12"] | None,
     typer.Option(case_sensitive=False, help="With --local, the game.", show_default="2d6"),
 ]
@@ -78,7 +78,7 @@ def bulk(
     as_json: AsJson = False,
     local: Local = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Roll dice up to millions of times."""
     if unknown := [word for word in words or () if word.startswith("--")]:
@@ -141,7 +141,7 @@ def batch(
     as_json: AsJson = False,
     local: Local = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Make characters: of the 2d6 game or, with any option marked d12, of that game."""
     of_2d6 = _given(
@@ -202,9 +202,9 @@ def roster(
     timeout: Timeout = None,
     as_json: AsJson = False,
     local: Local = False,
-    game: Game = None,
+    game: GameOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Add the characters of a spreadsheet to a campaign or, with --local, only make their files."""
     _require_a_server(local, key=key)
@@ -262,9 +262,9 @@ def sheets(
     timeout: Timeout = None,
     as_json: AsJson = False,
     local: Local = False,
-    game: Game = None,
+    game: GameOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Print character sheets."""
     if sum(map(bool, (ids, job, blank))) > 1:

@@ -14,7 +14,7 @@ from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.features.archives.character_files import read_character_file
 from tirada_service.features.archives.format import CharacterFile
 from tirada_service.features.archives.reading import LONGEST_OBJECT, as_text, whole_text
-from tirada_service.model.jobs.orders import GameSettings
+from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CampaignRecord, GameSystem
 from tirada_service.settings import Settings
 
@@ -40,12 +40,12 @@ class CharacterFiles:
         self.files[id] = read
         return id
 
-    def terms(self, system: GameSystem = GameSystem.TWO_D6) -> GameSettings:
+    def terms(self, system: GameSystem = GameSystem.TWO_D6) -> CampaignRules:
         """The book's rules, with the items and spells of the files."""
         items = _by_id(item for file in self.files.values() for item in file.items)
         spells = _by_id(spell for file in self.files.values() for spell in file.spells)
         campaign = CampaignRecord("", "", system, datetime.now(UTC), HouseRules(), items, spells=spells)
-        return GameSettings(campaign, self.settings.limits)
+        return CampaignRules(campaign, self.settings.limits)
 
 
 def _by_id(definitions: Iterable[T]) -> dict[str, T]:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import orjson
 from pydantic import ValidationError
 
-from tirada_cli.client.jobs import Job, Outcome, require_writable, told, warn_of
+from tirada_cli.client.jobs import Job, JobResult, require_writable, told, warn_of
 from tirada_cli.client.remote import ServerRefusal
 from tirada_cli.environment import load_settings
 from tirada_cli.failures import Failure
@@ -34,7 +34,7 @@ from tirada_service.games.two_d6.actions.simulations import FightSimulationStart
 from tirada_service.games.two_d6.lineups import FightSummaries
 from tirada_service.model.events import EventRecord
 from tirada_service.model.ids import new_id
-from tirada_service.model.jobs.orders import BatchOrder, GameSettings, Order, SheetsOrder
+from tirada_service.model.jobs.orders import BatchOrder, CampaignRules, Order, SheetsOrder
 from tirada_service.model.jobs.summaries import RollSummaries
 from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem
 from tirada_service.settings import Settings
@@ -65,7 +65,7 @@ class LocalClient:
     settings: Settings
     system: GameSystem
     out: Path | None
-    outcome: Outcome
+    outcome: JobResult
     _characters: dict[str, CharacterRecord] = field(default_factory=dict)
     _last_order: Order | None = None
 
@@ -153,7 +153,7 @@ class LocalClient:
         asked = self._read(FightSimulationStartInput, given)
         return plan_simulation(asked, characters, files.terms(), self.settings, budget)
 
-    def _plan_sheets(self, asked: SheetsStartInput, terms: GameSettings) -> JobPlan:
+    def _plan_sheets(self, asked: SheetsStartInput, terms: CampaignRules) -> JobPlan:
         """The only job that a command can name is the one that it has just run."""
         ids = tuple(asked.character_ids or self._characters)
         language = asked.language or Language.ES

@@ -11,7 +11,7 @@ from typing import Any
 
 from tirada_rules.dice.budget import Budget
 from tirada_rules.dice.faults import division_by_zero, too_large
-from tirada_rules.dice.tree import DIVISIONS, EXACT, OPERATIONS, Step, overflows
+from tirada_rules.dice.tree import DIVISIONS, EXACT, OPERATIONS, NextOperand, overflows
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import say
 
@@ -56,7 +56,7 @@ def printable(bits: int) -> int:
     return bits
 
 
-def combined(left: Distribution, step: Step, right: Distribution, budget: Budget) -> Distribution:
+def combined(left: Distribution, step: NextOperand, right: Distribution, budget: Budget) -> Distribution:
     """One operation on two independent values. It is refused if any pair of them would be."""
     if step.operator in DIVISIONS and 0 in right.ways:
         raise division_by_zero(step.position)

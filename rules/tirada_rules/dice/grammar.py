@@ -15,21 +15,21 @@ from tirada_rules.dice.misreadings import misreadings
 from tirada_rules.dice.modifiers import modified
 from tirada_rules.dice.reach import refuse_impossible
 from tirada_rules.dice.reader import Reader
-from tirada_rules.dice.tokens import COMMENT, END, LABEL, NUMBER, WORDS, Token
+from tirada_rules.dice.tokens import COMMENT, END, LABEL, NUMBER, WORDS, Lexeme
 from tirada_rules.dice.tree import (
     EXACT,
     EXTREMES,
     FUNCTIONS,
     ROUNDINGS,
-    Call,
     Chain,
     Expression,
+    FunctionCall,
     Group,
     Negation,
+    NextOperand,
     Node,
     Number,
     Pool,
-    Step,
 )
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.refusals import Refusal
@@ -92,14 +92,14 @@ class _Parser:
             # 1+-2 is 1-2. A product keeps its sign, for 1+-7/2 is not 1-7/2.
             if isinstance(operand, Negation):
                 operator, operand = "+" if operator == "-" else "-", operand.inner
-            steps.append(Step(operator, operand, token.position))
+            steps.append(NextOperand(operator, operand, token.position))
         return Chain(first, tuple(steps)) if steps else first
 
     def _product(self) -> Node:
         first, steps = self._signed(), []
         while token := self._reader.take("*", "/", "//"):
             operator = EXACT if self._exact and token.kind == "/" else token.kind
-            steps.append(Step(operator, self._signed(), token.position))
+            steps.append(NextOperand(operator, self._signed(), token.position))
         return Chain(first, tuple(steps)) if steps else first
 
     def _signed(self) -> Node:
@@ -111,7 +111,7 @@ class _Parser:
             atom = replace(atom, label=label)
         return Negation(atom) if negative else atom
 
-    def _atom(self) -> Number | Pool | Group | Call:
+    def _atom(self) -> Number | Pool | Group | FunctionCall:
         position = self._reader.next.position
         if self._reader.take("("):
             first, *others = self._enclosed(position, ")")
@@ -129,7 +129,7 @@ class _Parser:
             raise self._reader.expected("un número, dados como 2d6 o «(»", 'a number, dice like 2d6 or "("')
         return Number(count)
 
-    def _call(self, name: Token) -> Call:
+    def _call(self, name: Lexeme) -> FunctionCall:
         if not self._reader.take("("):
             raise self._reader.expected("«(»", '"("')
         outside, self._exact = self._exact, self._exact or name.kind in ROUNDINGS
@@ -148,7 +148,7 @@ class _Parser:
                 name=name.kind,
                 values=Text(es, en),
             )
-        return Call(name.kind, tuple(arguments))
+        return FunctionCall(name.kind, tuple(arguments))
 
     def _list_of_rolls(self, position: int, members: list[Node]) -> Refusal:
         """Other rollers keep the highest or the lowest of `{1d20, 1d12}`, or add them up."""

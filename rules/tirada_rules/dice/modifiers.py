@@ -5,7 +5,7 @@ from dataclasses import replace
 from tirada_rules.dice.faults import invalid, too_large
 from tirada_rules.dice.reach import can_stand, can_stop
 from tirada_rules.dice.reader import Reader
-from tirada_rules.dice.tokens import NUMBER, Token
+from tirada_rules.dice.tokens import NUMBER, Lexeme
 from tirada_rules.dice.tree import RELATIONS, Comparison, Pool, Reroll, Selection
 from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import Refusal
@@ -74,7 +74,7 @@ def _comparison(reader: Reader) -> Comparison:
     return Comparison(relation.kind if relation else "=", sign * target)
 
 
-def _selection(pool: Pool, token: Token, reader: Reader) -> Selection:
+def _selection(pool: Pool, token: Lexeme, reader: Reader) -> Selection:
     count = reader.number()
     selection = Selection(token.kind[0] == "k", token.kind[1] == "h", 1 if count is None else count)
     if selection.count > len(pool.kept):
@@ -89,7 +89,7 @@ def _selection(pool: Pool, token: Token, reader: Reader) -> Selection:
     return selection
 
 
-def _bounded(pool: Pool, token: Token, reader: Reader) -> Pool:
+def _bounded(pool: Pool, token: Lexeme, reader: Reader) -> Pool:
     if (bound := reader.number()) is None:
         raise reader.expected("un número", "a number")
     if bound * pool.count > LARGEST_INT:
@@ -113,7 +113,7 @@ def _bounded(pool: Pool, token: Token, reader: Reader) -> Pool:
     return pool
 
 
-def _explosion(pool: Pool, token: Token, reader: Reader) -> Comparison:
+def _explosion(pool: Pool, token: Lexeme, reader: Reader) -> Comparison:
     if pool.fate:
         raise invalid(
             token.position,
@@ -129,7 +129,7 @@ def _explosion(pool: Pool, token: Token, reader: Reader) -> Comparison:
     return Comparison("=", pool.sides)
 
 
-def _refuse_second(first: object, token: Token) -> None:
+def _refuse_second(first: object, token: Lexeme) -> None:
     if first is not None:
         raise invalid(
             token.position,
@@ -155,7 +155,7 @@ def _refuse_endless(pool: Pool) -> None:
     )
 
 
-def _ambiguous(pool: Pool, token: Token, reader: Reader) -> Refusal:
+def _ambiguous(pool: Pool, token: Lexeme, reader: Reader) -> Refusal:
     given = reader.next.kind == NUMBER or (token.kind == "r" and reader.next.kind in RELATIONS)
     rest = _comparison(reader) if given else 1
     choices = {
@@ -178,7 +178,7 @@ def _bare_comparison(pool: Pool, reader: Reader) -> Refusal:
     return _choose(token, choices | {str(pool): Text("sumarlos", "add them up")})
 
 
-def _choose(token: Token, choices: dict[str, Text]) -> Refusal:
+def _choose(token: Lexeme, choices: dict[str, Text]) -> Refusal:
     offers = [
         say("{s} para {m}", "{s} to {m}", s=spelling, m=meaning) for spelling, meaning in choices.items()
     ]

@@ -14,9 +14,9 @@ from tirada_rules.dice.reach import bounds, can_explode
 from tirada_rules.dice.tree import (
     EXTREMES,
     ROUNDINGS,
-    Call,
     Chain,
     Expression,
+    FunctionCall,
     Group,
     Negation,
     Node,
@@ -88,14 +88,14 @@ def _distribution(node: Node, budget: Budget) -> Distribution:
             return _distribution(inner, budget)
         case Negation(inner):
             return mapped(_distribution(inner, budget), neg, budget)
-        case Call(function, (first, *others)) if function in EXTREMES:
+        case FunctionCall(function, (first, *others)) if function in EXTREMES:
             distribution = _distribution(first, budget)
             for other in others:
                 distribution = extreme(
                     distribution, _distribution(other, budget), budget, highest=function == "max"
                 )
             return distribution
-        case Call(function, arguments):
+        case FunctionCall(function, arguments):
             inner_values = _distribution(arguments[0], budget)
             return mapped(
                 inner_values, lambda value: node.applied([value]), budget, whole=function in ROUNDINGS

@@ -7,15 +7,15 @@ from tirada_rules.dice.tree import (
     DIVISIONS,
     MOST_EXPLOSIONS,
     OPERATIONS,
-    Call,
     Chain,
     Expression,
+    FunctionCall,
     Group,
     Negation,
+    NextOperand,
     Node,
     Number,
     Pool,
-    Step,
     Value,
     is_whole,
 )
@@ -69,7 +69,7 @@ def _pool_span(pool: Pool, explosions: int) -> Span:
     return min(values) * len(pool.kept), max(values) * len(pool.kept)
 
 
-def step_span(left: Span, step: Step, right: Span) -> Span:
+def step_span(left: Span, step: NextOperand, right: Span) -> Span:
     """What an operation can give. It is refused if it could only divide by zero or overflow."""
     operands = set(right)
     if step.operator in DIVISIONS:
@@ -94,7 +94,7 @@ def span(node: Node, explosions: int = MOST_EXPLOSIONS) -> Span:
         case Negation(inner):
             low, high = span(inner, explosions)
             return -high, -low
-        case Call(function, arguments):
+        case FunctionCall(function, arguments):
             lows, highs = zip(*(span(each, explosions) for each in arguments), strict=True)
             ends = node.applied(list(lows)), node.applied(list(highs))
             return 0 if function == "abs" and lows[0] < 0 < highs[0] else min(ends), max(ends)

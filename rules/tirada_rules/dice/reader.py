@@ -1,7 +1,7 @@
 """A cursor over tokens, which says what it expected when it finds something else."""
 
 from tirada_rules.dice.faults import invalid, too_large
-from tirada_rules.dice.tokens import COMMENT, END, LABEL, NUMBER, Token, shown, tokens
+from tirada_rules.dice.tokens import COMMENT, END, LABEL, NUMBER, Lexeme, shown, tokens
 from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Text, say
@@ -19,7 +19,7 @@ class Reader:
         self._tokens = tokens(text)
         self.next = next(self._tokens)
 
-    def take(self, *kinds: str) -> Token | None:
+    def take(self, *kinds: str) -> Lexeme | None:
         """The next token, if it is of one of these kinds."""
         token = self.next
         if token.kind not in kinds:

@@ -11,9 +11,9 @@ from tirada_rules.dice.tree import (
     DIVISIONS,
     MOST_EXPLOSIONS,
     OPERATIONS,
-    Call,
     Chain,
     Expression,
+    FunctionCall,
     Group,
     Node,
     Number,
@@ -116,7 +116,7 @@ def _value(node: Node, dice: Dice, thrown: list[Die], label: str | None) -> Valu
         return node.value
     if isinstance(node, Group):
         return _value(node.inner, dice, thrown, node.label or label)
-    if isinstance(node, Call):
+    if isinstance(node, FunctionCall):
         return node.applied([_value(each, dice, thrown, node.label or label) for each in node.arguments])
     return -_value(node.inner, dice, thrown, label)
 

@@ -58,7 +58,7 @@ _NOTATION = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class Lexeme:
     kind: str
     """A symbol of the notation in its plain spelling, or NUMBER, LABEL, COMMENT, WORDS, END or UNKNOWN."""
     text: str
@@ -67,7 +67,7 @@ class Token:
     """Whether a space comes before it."""
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[Lexeme]:
     """The tokens of an expression, and then END. Labels and comments keep the characters typed."""
     places = [place for place, character in enumerate(text) if character not in _INVISIBLE]
     plain = "".join([text[place] for place in places]).translate(_PLAIN)
@@ -79,7 +79,7 @@ def tokens(text: str) -> Iterator[Token]:
             and _WORD.match(plain, match.start())
             and not _NOTATION.match(plain, match.start())
         ):
-            yield Token(WORDS, _one_line(text, first, len(text)), first + 1)
+            yield Lexeme(WORDS, _one_line(text, first, len(text)), first + 1)
             break
         if kind == LABEL:
             if not found.endswith("]"):
@@ -88,15 +88,15 @@ def tokens(text: str) -> Iterator[Token]:
                     "se esperaba «]» para cerrar esta etiqueta.",
                     'expected "]" to close this label.',
                 )
-            yield Token(LABEL, _one_line(text, first + 1, last), first + 1)
+            yield Lexeme(LABEL, _one_line(text, first + 1, last), first + 1)
         elif kind == COMMENT:
-            yield Token(COMMENT, _one_line(text, first + 1, len(text)), first + 1)
+            yield Lexeme(COMMENT, _one_line(text, first + 1, len(text)), first + 1)
         elif kind == UNKNOWN:
-            yield Token(UNKNOWN, text[first], first + 1)
+            yield Lexeme(UNKNOWN, text[first], first + 1)
         else:
             symbol = NUMBER if kind == NUMBER else _SYNONYMS.get(found, found)
-            yield Token(symbol, found, first + 1, plain[match.start() - 1].isspace())
-    yield Token(END, "", len(text) + 1)
+            yield Lexeme(symbol, found, first + 1, plain[match.start() - 1].isspace())
+    yield Lexeme(END, "", len(text) + 1)
 
 
 def _one_line(text: str, start: int, stop: int) -> str:

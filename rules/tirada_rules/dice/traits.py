@@ -5,10 +5,10 @@ from dataclasses import replace
 from tirada_rules.dice.reach import can_explode, can_stop
 from tirada_rules.dice.tree import (
     MOST_EXPLOSIONS,
-    Call,
     Chain,
     Comparison,
     Expression,
+    FunctionCall,
     Group,
     Negation,
     Node,
@@ -41,7 +41,7 @@ def _exploding(node: Node) -> Node:
             return changed if can_stop(changed) else node
         case Group(inner) | Negation(inner):
             return replace(node, inner=_exploding(inner))
-        case Call(_, arguments):
+        case FunctionCall(_, arguments):
             return replace(node, arguments=tuple(map(_exploding, arguments)))
         case Chain(first, steps):
             return Chain(_exploding(first), tuple(replace(s, operand=_exploding(s.operand)) for s in steps))

@@ -182,7 +182,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class FunctionCall:
     """One of `FUNCTIONS`. Its label goes to the dice inside that have none."""
 
     function: str
@@ -209,7 +209,7 @@ class Negation:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class NextOperand:
     operator: str
     operand: "Node"
     position: int = field(compare=False)
@@ -224,13 +224,13 @@ class Chain:
     """Operations of one precedence, from left to right. It is flat, so a long sum needs no deep stack."""
 
     first: "Node"
-    steps: tuple[Step, ...]
+    steps: tuple[NextOperand, ...]
 
     def __str__(self) -> str:
         return str(self.first) + "".join(map(str, self.steps))
 
 
-Node = Pool | Number | Group | Call | Negation | Chain
+Node = Pool | Number | Group | FunctionCall | Negation | Chain
 
 
 @dataclass(frozen=True, slots=True)
@@ -261,7 +261,7 @@ def pools(node: Node) -> Iterator[Pool]:
 
 def is_whole(node: Node) -> bool:
     """Whether its value is sure to be a whole number."""
-    if isinstance(node, Call) and node.function in ROUNDINGS:
+    if isinstance(node, FunctionCall) and node.function in ROUNDINGS:
         return True
     exact = isinstance(node, Chain) and any(step.operator == EXACT for step in node.steps)
     return not exact and all(map(is_whole, _children(node)))
@@ -271,7 +271,7 @@ def _children(node: Node) -> tuple[Node, ...]:
     match node:
         case Group(inner) | Negation(inner):
             return (inner,)
-        case Call(_, arguments):
+        case FunctionCall(_, arguments):
             return arguments
         case Chain(first, steps):
             return (first, *(step.operand for step in steps))

@@ -8,7 +8,7 @@ from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.inputs import Input
 from tirada_service.model.events import EventContent, StoredEvent
 from tirada_service.model.records import CharacterRecord
-from tirada_service.store.campaigns.participants import Participant
+from tirada_service.store.campaigns.participants import CharacterInCampaign
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class EventAnswer:
     seat: Seat | None = None
     characters: Mapping[str, CharacterRecord] = field(default_factory=dict)
 
-    async def participants(self, ids: Sequence[str]) -> list[Participant]:
+    async def participants(self, ids: Sequence[str]) -> list[CharacterInCampaign]:
         """They are at hand, so they cost no round trip."""
         assert self.seat
         return [(self.characters[id], self.seat.campaign) for id in ids if id in self.characters]

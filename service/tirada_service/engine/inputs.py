@@ -35,7 +35,7 @@ class Input(BaseModel):
             if named := self.__dict__.get(name):
                 yield from [named] if isinstance(named, str) else named
 
-    def essence(self) -> str:
+    def fingerprinted(self) -> str:
         """What must be the same for a repeated idempotency key to replay."""
         return self.model_dump_json(exclude={"idempotency_key"}, exclude_defaults=True)
 
@@ -57,8 +57,10 @@ class EditInput(EventInput):
         """Those of the named fields that were sent, even as null."""
         return {name: getattr(self, name) for name in names if name in self.model_fields_set}
 
-    def essence(self) -> str:
-        return super().essence() + ",".join(sorted(self.model_fields_set - set(EventInput.model_fields)))
+    def fingerprinted(self) -> str:
+        return super().fingerprinted() + ",".join(
+            sorted(self.model_fields_set - set(EventInput.model_fields))
+        )
 
 
 class VersionedInput(Input):

@@ -6,19 +6,19 @@ from typing import Any
 from tirada_rules.text import Text
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import Table
-from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.events import EventResult, VisibilityOf
 from tirada_service.model.records import CharacterRecord, Visibility
 from tirada_service.store.campaigns.reads import ReadSet
 
 
-def sight_of(reads: ReadSet, *, gm: bool) -> Sight:
+def visibilities(reads: ReadSet, *, gm: bool) -> VisibilityOf:
     return lambda id: Visibility.SHOWN if gm else reads.existing(CharacterRecord, id).visibility
 
 
 def keeping_offstage(
     table: Table[Any],
     result: EventResult,
-    summary: Callable[[EventResult, Sight], Text],
+    summary: Callable[[EventResult, VisibilityOf], Text],
     *,
     concerns_everyone: bool = False,
 ) -> Report:
@@ -28,9 +28,9 @@ def keeping_offstage(
     """
 
     def told(*, gm: bool) -> Report:
-        sight = sight_of(table.reads, gm=gm)
-        seen = result if gm else result.as_seen(sight)
-        return Report(summary(seen, sight), seen)
+        visibility_of = visibilities(table.reads, gm=gm)
+        seen = result if gm else result.as_seen(visibility_of)
+        return Report(summary(seen, visibility_of), seen)
 
     report = told(gm=True)
     report.public = lambda: told(gm=False)
@@ -38,6 +38,8 @@ def keeping_offstage(
     return report
 
 
-def known_names(table: Table[Any], ids: list[str] | None, sight: Sight) -> list[str]:
+def known_names(table: Table[Any], ids: list[str] | None, visibility_of: VisibilityOf) -> list[str]:
     """Of these characters on the table, the names of those that are not off stage."""
-    return [table.figures[id].state.name for id in ids or () if sight(id) is not Visibility.OFFSTAGE]
+    return [
+        table.participants[id].state.name for id in ids or () if visibility_of(id) is not Visibility.OFFSTAGE
+    ]

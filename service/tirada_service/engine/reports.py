@@ -61,10 +61,13 @@ def same_for_everyone(report: Report) -> Report:
 
 def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -> Commit:
     seat = table.seat
-    for figure in table.figures.values():
-        if isinstance(figure.state, two_d6.Character) and figure.state is not figure.record.two_d6:
-            figure.state = within_maximum(figure.state, table.game)
-    characters = [figure.current() for figure in table.figures.values()]
+    for participant in table.participants.values():
+        if (
+            isinstance(participant.state, two_d6.Character)
+            and participant.state is not participant.record.two_d6
+        ):
+            participant.state = within_maximum(participant.state, table.game)
+    characters = [participant.current() for participant in table.participants.values()]
     changed = [d for record in (*characters, *table.others.values()) for d in _differences(table, record)]
 
     # Players must hear that an NPC leaves the stage, or it would stay on their screens.
@@ -86,10 +89,10 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         member_id=seat.member_id,
         actor=input.actor_label or seat.member.label,
         through=seat.through,
-        account=EventContent(report.summary, report.result),
+        content=EventContent(report.summary, report.result),
         public=_public(report, characters) if hidden or report.keeps_offstage else None,
         secret_for=secret_for,
-        character_ids=tuple(table.figures),
+        character_ids=tuple(table.participants),
         hidden_ids=tuple([each.id for each in hidden]),
         offstage_ids=_offstage_ids(report, characters),
         idempotency_key=input.idempotency_key,

@@ -20,7 +20,7 @@ from tirada_service.engine.errors.request_errors import forbidden, token_needed
 from tirada_service.engine.inputs import DiceInput
 from tirada_service.model.events import StoredEvent
 from tirada_service.model.ids import new_id
-from tirada_service.model.records import CharacterRecord, GameSystem, Marks, Record, Role, Visibility
+from tirada_service.model.records import CharacterRecord, EventStatus, GameSystem, Record, Role, Visibility
 from tirada_service.store.campaigns.reads import ReadSet
 
 R = TypeVar("R", bound=Record)
@@ -28,7 +28,7 @@ S = TypeVar("S", bound=two_d6.Character | d12.Character)
 
 
 @dataclass(slots=True)
-class Figure(Generic[S]):
+class TableCharacter(Generic[S]):
     """A character on the table. An action changes it by assigning to `state`, or to `record` for the rest."""
 
     record: CharacterRecord
@@ -46,9 +46,9 @@ class Figure(Generic[S]):
         return replace(self.record, d12=self.state)
 
 
-def is_hidden(figure: Figure[Any] | None) -> bool:
-    """Where bare numbers stand for a character, there is no figure and nothing to hide."""
-    return figure is not None and figure.hidden
+def is_hidden(participant: TableCharacter[Any] | None) -> bool:
+    """Where bare numbers stand for a character, there is no participant and nothing to hide."""
+    return participant is not None and participant.hidden
 
 
 class Table(Generic[S]):
@@ -67,7 +67,7 @@ class Table(Generic[S]):
         self.reads = reads
         self.game = seat.game if seat else caller.service.book
         self.limits = self.game.limits
-        self.figures: dict[str, Figure[S]] = {}
+        self.participants: dict[str, TableCharacter[S]] = {}
         """In the order that they were taken up."""
         self.others: dict[str, Record] = {}
         """Other records to write, by name."""
@@ -86,9 +86,9 @@ class Table(Generic[S]):
         if self._seat:
             self.reads.need(map(CharacterRecord.named, character_ids))
 
-    def anyone(self, id: str, field: str = "characterId", *, archived_too: bool = False) -> Figure[S]:
+    def anyone(self, id: str, field: str = "characterId", *, archived_too: bool = False) -> TableCharacter[S]:
         """A character of the campaign, whoever controls it."""
-        if id not in self.figures:
+        if id not in self.participants:
             seat = self.seat
             if (record := self.reads.get(CharacterRecord, id)) is None:
                 raise no_such_character(id, field)
@@ -99,27 +99,29 @@ class Table(Generic[S]):
                 en = f"{record.name} is archived. Restore it."
                 raise refused(ErrorCode.CHARACTER_ARCHIVED, es, en, field)
             state: Any = record.state
-            self.figures[id] = Figure(record, state)
-        return self.figures[id]
+            self.participants[id] = TableCharacter(record, state)
+        return self.participants[id]
 
-    def known(self, id: str, field: str = "characterId") -> Figure[S]:
+    def known(self, id: str, field: str = "characterId") -> TableCharacter[S]:
         """A character that the caller may know of. To all but GMs, one that is off stage does not exist."""
         is_gm, record = self.seat.is_gm, self.reads.get(CharacterRecord, id)
         if record and record.visibility is Visibility.OFFSTAGE and not is_gm:
             raise no_such_character(id, field)
         return self.anyone(id, field)
 
-    def leave_out(self, figure: Figure[S]) -> None:
+    def leave_out(self, participant: TableCharacter[S]) -> None:
         """Take an unchanged character off the table, so that the event tells nothing of it."""
-        del self.figures[figure.record.id]
+        del self.participants[participant.record.id]
 
-    def own(self, id: str, field: str = "characterId", *, archived_too: bool = False) -> Figure[S]:
+    def own(self, id: str, field: str = "characterId", *, archived_too: bool = False) -> TableCharacter[S]:
         """A character that the caller may act with."""
-        figure = self.anyone(id, field, archived_too=archived_too)
-        self.require_control([figure])
-        return figure
+        participant = self.anyone(id, field, archived_too=archived_too)
+        self.require_control([participant])
+        return participant
 
-    def party(self, ids: Sequence[str], field: str = "characterIds", *, own: bool = True) -> list[Figure[S]]:
+    def party(
+        self, ids: Sequence[str], field: str = "characterIds", *, own: bool = True
+    ) -> list[TableCharacter[S]]:
         if len(set(ids)) < len(ids):
             raise invalid(
                 field,
@@ -129,10 +131,14 @@ class Table(Generic[S]):
         self.need(ids)
         return [self.own(id, field) if own else self.anyone(id, field) for id in ids]
 
-    def require_control(self, figures: Sequence[Figure[S]]) -> None:
+    def require_control(self, participants: Sequence[TableCharacter[S]]) -> None:
         """The caller must control one of them. For a query, it is enough to see their sheets."""
-        if figures and not self._read_only and not any(self.seat.controls(each.record) for each in figures):
-            name = figures[0].record.name
+        if (
+            participants
+            and not self._read_only
+            and not any(self.seat.controls(each.record) for each in participants)
+        ):
+            name = participants[0].record.name
             raise forbidden(f"No controlas a {name}.", f"You do not control {name}.")
 
     def require_gm_to(self, deed: Text) -> None:
@@ -140,12 +146,14 @@ class Table(Generic[S]):
         if self._seat and not self._read_only:
             self._seat.require_gm_to(deed)
 
-    def add(self, state: S, *, npc: bool = False, visibility: Visibility = Visibility.SHOWN) -> Figure[S]:
+    def add(
+        self, state: S, *, npc: bool = False, visibility: Visibility = Visibility.SHOWN
+    ) -> TableCharacter[S]:
         """A new character. Its maker controls it, unless it is an NPC."""
         controllers = () if npc else (self.seat.member_id,)
         record = CharacterRecord(new_id(), npc=npc, visibility=visibility, controllers=controllers)
-        self.figures[record.id] = Figure(record, state)
-        return self.figures[record.id]
+        self.participants[record.id] = TableCharacter(record, state)
+        return self.participants[record.id]
 
     def put(self, record: R) -> R:
         """Gives it as it will be written."""
@@ -157,34 +165,34 @@ class Table(Generic[S]):
         self.others |= {each.record_name: each for each in written}
         return record
 
-    def cited(self, id: str, field: str = "eventId") -> tuple[StoredEvent, Marks]:
+    def cited(self, id: str, field: str = "eventId") -> tuple[StoredEvent, EventStatus]:
         """An earlier event, and what has become of it."""
         seat = self.seat
         if (entry := self.reads.event(id)) is None or not seat.sees_event(entry.event):
             raise not_found(Text("ningún evento", "event"), id, field)
-        return entry, self.reads.get(Marks, id) or Marks(id)
+        return entry, self.reads.get(EventStatus, id) or EventStatus(id)
 
-    def settle(self, figure: Figure[S]) -> None:
+    def settle(self, participant: TableCharacter[S]) -> None:
         """Hold a character to its game's bounds."""
-        state: Any = figure.state
+        state: Any = participant.state
         if isinstance(state, two_d6.Character):
             state = two_d6_integrity.settle(state, self.game)
         else:
             state = d12_integrity.settle(state, self.limits)
-        figure.state = state
+        participant.state = state
 
     @contextmanager
-    def discreetly(self, figure: Figure[S]) -> Iterator[None]:
+    def hiding_refusals(self, participant: TableCharacter[S]) -> Iterator[None]:
         """Refusals tell the numbers of a sheet. Keep those of a hidden one from whoever may not see it."""
         try:
             yield
         except Refusal as refusal:
-            if self.seat.sees_sheet(figure.record):
+            if self.seat.sees_sheet(participant.record):
                 raise
             message = say(
                 "La ficha de {who}, que está oculta, no lo permite. Consulta al DJ.",
                 "The sheet of {who}, which is hidden, does not allow it. Ask the GM.",
-                who=figure.record.name,
+                who=participant.record.name,
             )
             raise Refusal(Fault(refusal.code, message, refusal.faults[0].field)) from None
 

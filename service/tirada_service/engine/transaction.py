@@ -113,7 +113,7 @@ async def transact(
     """Commit as the caller, whose token is checked within the transaction, and once for each idempotency key."""
     credential, receipt = caller.credential(), None
     if isinstance(input, KeyedInput) and input.idempotency_key is not None:
-        fingerprint = hashlib.sha256(f"{kind} {input.essence()}".encode()).hexdigest()[:32]
+        fingerprint = hashlib.sha256(f"{kind} {input.fingerprinted()}".encode()).hexdigest()[:32]
         member_id = credential.member_id if caller.on_behalf_of is None else (await caller.seat()).member_id
         receipt = Receipt(f"{member_id}:{input.idempotency_key}", fingerprint)
     committed = await caller.store.transact(
@@ -185,7 +185,7 @@ async def _perform(
         return await _replayed(caller, input, committed.outcome)
     assert table
     assert commit.event
-    characters = {id: figure.record for id, figure in table.figures.items()}
+    characters = {id: participant.record for id, participant in table.participants.items()}
     characters |= {record.id: record for record in commit.records if isinstance(record, CharacterRecord)}
     answer = EventAnswer.of(input, StoredEvent(committed.outcome, commit.event), table.seat, characters)
     caller.storage_left -= growth

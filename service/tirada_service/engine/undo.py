@@ -5,7 +5,7 @@ from typing import Any
 
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import Text, say
-from tirada_service.engine.table import AnyTable, Figure
+from tirada_service.engine.table import AnyTable, TableCharacter
 from tirada_service.model.differences import Overwritten, reverse
 from tirada_service.model.events import Difference, EventRecord
 from tirada_service.model.records import CharacterRecord
@@ -49,13 +49,15 @@ def _reverse(table: AnyTable, event: EventRecord) -> None:
     table.reads.need(
         [*map(CharacterRecord.named, event.character_ids), *(d.record for d in event.differences)]
     )
-    figures = {CharacterRecord.named(id): table.anyone(id, archived_too=True) for id in event.character_ids}
+    participants = {
+        CharacterRecord.named(id): table.anyone(id, archived_too=True) for id in event.character_ids
+    }
     by_record: dict[str, list[Difference]] = {}
     for difference in event.differences:
         by_record.setdefault(difference.record, []).append(difference)
     for name, changes in by_record.items():
-        if name in figures:
-            _reverse_character(table, figures[name], changes)
+        if name in participants:
+            _reverse_character(table, participants[name], changes)
             continue
         record = table.reads.named(name)
         assert record, "a record that is undone is never deleted"
@@ -64,11 +66,11 @@ def _reverse(table: AnyTable, event: EventRecord) -> None:
         table.put(record)
 
 
-def _reverse_character(table: AnyTable, figure: Figure[Any], changes: list[Difference]) -> None:
-    def reversing(changes: list[Difference]) -> Figure[Any]:
-        record = reverse(figure.record, changes)
+def _reverse_character(table: AnyTable, participant: TableCharacter[Any], changes: list[Difference]) -> None:
+    def reversing(changes: list[Difference]) -> TableCharacter[Any]:
+        record = reverse(participant.record, changes)
         record.require_sound(change.path for change in changes)
-        table.settle(undone := Figure[Any](record, record.state))
+        table.settle(undone := TableCharacter[Any](record, record.state))
         return undone
 
     try:
@@ -78,17 +80,17 @@ def _reverse_character(table: AnyTable, figure: Figure[Any], changes: list[Diffe
         reversing([change for change in changes if change.amount is not None])
         raise
     if undone.hidden and undone.record.controllers:
-        raise Overwritten(replace(changes[0], path=("visibility" if figure.hidden else "controllers",)))
-    figure.record, figure.state = undone.record, undone.state
+        raise Overwritten(replace(changes[0], path=("visibility" if participant.hidden else "controllers",)))
+    participant.record, participant.state = undone.record, undone.state
 
 
 def _changed_since(table: AnyTable, difference: Difference) -> Text:
-    figure = table.figures.get(difference.record.partition(":")[2])
+    participant = table.participants.get(difference.record.partition(":")[2])
     field = next((step for step in difference.path if step not in ("two_d6", "d12")), "")
     return say(
         "En {whose}, algo cambió después: {what}. Deshaz antes ese cambio.",
         "In {whose}, something changed later: {what}. Undo that change first.",
-        whose=figure.record.name if figure else table.seat.campaign.name,
+        whose=participant.record.name if participant else table.seat.campaign.name,
         what=_FIELDS.get(field, field),
     )
 

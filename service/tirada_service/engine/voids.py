@@ -39,7 +39,9 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         told, reason = _Told(request_error=(failure.code, failure.message)), failure.message
 
     seat = table.seat
-    stored = (table.reads.stored.get(figure.record.record_name) for figure in table.figures.values())
+    stored = (
+        table.reads.stored.get(participant.record.record_name) for participant in table.participants.values()
+    )
     involved: list[Any] = [each.record for each in stored if each and each.record]
     named = [each for each in involved if each.visibility is not Visibility.OFFSTAGE]
     cited = [entry.event for entry in table.reads.events.values() if entry]
@@ -58,7 +60,7 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         member_id=seat.member_id,
         actor=input.actor_label or seat.member.label,
         through=seat.through,
-        account=EventContent(join(" ", [with_dice, reason])),
+        content=EventContent(join(" ", [with_dice, reason])),
         public=EventContent(bare + "." if hidden else with_dice),
         secret_for=seat.member_id if secret else None,
         character_ids=tuple(each.id for each in named),

@@ -25,7 +25,7 @@ from tirada_rules.two_d6.equipment.items import Goods, Item
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_rules.two_d6.magic.casting import CastOutcome
 from tirada_rules.two_d6.magic.spellbook import Spell
-from tirada_service.model.records import Marks, Visibility, record_type
+from tirada_service.model.records import EventStatus, Visibility, record_type
 from tirada_service.store.codec import compressed, decode, encode, inflated
 from tirada_service.store.format_1 import later_fields
 
@@ -36,7 +36,7 @@ VOID_KIND = "rollVoid"
 """The kind of event that a roll leaves if it is refused after the server has drawn a die."""
 
 
-Sight = Callable[[str], Visibility]
+VisibilityOf = Callable[[str], Visibility]
 """How much someone may know of each character, by its id."""
 
 
@@ -51,9 +51,9 @@ class _AboutACharacter(Protocol):
 A = TypeVar("A", bound=_AboutACharacter)
 
 
-def seen_of(entries: Iterable[A], sight: Sight) -> tuple[A, ...]:
+def seen_of(entries: Iterable[A], visibility_of: VisibilityOf) -> tuple[A, ...]:
     """Nothing of those off stage, and of a hidden sheet only what shows."""
-    known = ((each, sight(each.character_id)) for each in entries)
+    known = ((each, visibility_of(each.character_id)) for each in entries)
     seen = (
         each if how is Visibility.SHOWN else each.veiled()
         for each, how in known
@@ -118,21 +118,21 @@ class EventResult:
     note: str | None = None
     """Of `noteAdd`: the whole text."""
 
-    def as_seen(self, sight: Sight) -> "EventResult":
+    def as_seen(self, visibility_of: VisibilityOf) -> "EventResult":
         """Its parts that name a character by id, as far as someone may know of that character."""
         if encounter := self.encounter:
-            current = seen_of([encounter.current] if encounter.current else [], sight)
-            order = encounter.combatants and seen_of(encounter.combatants, sight)
+            current = seen_of([encounter.current] if encounter.current else [], visibility_of)
+            order = encounter.combatants and seen_of(encounter.combatants, visibility_of)
             encounter = replace(encounter, current=current[0] if current else None, combatants=order)
-        hits = self.hits and seen_of(self.hits, sight)
+        hits = self.hits and seen_of(self.hits, visibility_of)
         fell_unseen = _any_fell(self.hits) and not _any_fell(hits)
         return replace(
             self,
             hits=hits,
             damage=None if fell_unseen else self.damage,
             encounter=encounter,
-            initiatives=seen_of(self.initiatives or (), sight) or None,
-            condition_changes=seen_of(self.condition_changes or (), sight) or None,
+            initiatives=seen_of(self.initiatives or (), visibility_of) or None,
+            condition_changes=seen_of(self.condition_changes or (), visibility_of) or None,
         )
 
 
@@ -179,7 +179,8 @@ class EventRecord:
     kind: str
     member_id: str
     actor: str
-    account: EventContent
+    content: Annotated[EventContent, Field(alias="account")]
+    """What GMs are told. Storage and exports call it `account`."""
     public: EventContent | None = None
     """What all but GMs are told instead, where a hidden sheet took part."""
     secret_for: str | None = None
@@ -245,14 +246,16 @@ class StoredEvent:
     A count would show players the gaps that secret rolls leave, and would be reused after a restore.
     """
     event: EventRecord
-    marks: Marks | None = None
+    status: EventStatus | None = None
     size: int = 0
     """The bytes of its JSON, if it was read from storage."""
 
     @classmethod
-    def decoded(cls, id: str, event: bytes, marks: bytes) -> "StoredEvent":
+    def decoded(cls, id: str, event: bytes, status: bytes) -> "StoredEvent":
         event = inflated(event)
-        return cls(id, decode(EventRecord, event), decode(Marks, marks) if marks else None, len(event))
+        return cls(
+            id, decode(EventRecord, event), decode(EventStatus, status) if status else None, len(event)
+        )
 
     @property
     def at(self) -> datetime:

@@ -38,7 +38,7 @@ def encode(value: object, *, sparse: bool = False, later: bool = False) -> bytes
     """`sparse` leaves defaults out. `later` asks for format 2, for a reason that its fields do not show."""
     unused = None if later else unused_fields(value)
     body = adapter(type(value)).dump_json(
-        value, exclude=None if sparse else unused or None, exclude_defaults=sparse
+        value, exclude=None if sparse else unused or None, exclude_defaults=sparse, by_alias=True
     )
     fits_format_1 = unused is not None or (not later and _adds_only_versions(value))
     return (FORMAT_1 if fits_format_1 else FORMAT_2) + body[1:]

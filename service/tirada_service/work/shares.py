@@ -73,7 +73,7 @@ class Share:
         """Whether `_call_next` is on its way."""
         self.occupied = False
         self._wary_until, self._wary_requests = 0.0, 0
-        self.at_the_door = 0
+        self.queued_requests = 0
         """Its requests that are waiting to start."""
 
     def is_idle(self, now: float) -> bool:

@@ -71,7 +71,7 @@ def test_two_processes_that_change_one_record_lose_nothing_and_history_has_the_s
                 await store.transact(campaign, [NAME], appending(letter))
 
         await asyncio.gather(*(write(*each) for each in [(one, "a"), (other, "b")] * 8))
-        told = "".join(entry.event.account.summary.en for entry in await read_events(one, campaign, 1000))
+        told = "".join(entry.event.content.summary.en for entry in await read_events(one, campaign, 1000))
         assert sorted(told) == ["a"] * 160 + ["b"] * 160
         assert await label(one, campaign) == await label(other, campaign) == told
 
@@ -190,6 +190,6 @@ def test_a_reader_passes_over_thousands_of_secrets_in_either_direction(run):
                 entries = await read_events(
                     store, campaign, 5, reader="me", backward=backward, indexes=indexes
                 )
-                assert "".join(entry.event.account.summary.en for entry in entries) == expected
+                assert "".join(entry.event.content.summary.en for entry in entries) == expected
 
     run(scenario)

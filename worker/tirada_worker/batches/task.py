@@ -84,7 +84,7 @@ class _CharactersTask(Task[OrderT]):
             kind=self.event_kind,
             member_id=self.head.member_id,
             actor=self.head.actor,
-            account=EventContent(summary),
+            content=EventContent(summary),
             secret_for=self.head.member_id if hidden_ids else None,
             character_ids=tuple(each.id for each in records),
             hidden_ids=hidden_ids,

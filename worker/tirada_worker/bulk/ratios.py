@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tirada_rules.dice.faults import division_by_zero
-from tirada_rules.dice.tree import DIVISIONS, EXACT, OPERATIONS, Step
+from tirada_rules.dice.tree import DIVISIONS, EXACT, OPERATIONS, NextOperand
 
 Ratios = tuple[NDArray[np.int64], NDArray[np.int64]]
 """Numerators, and positive denominators, in lowest terms. Each has 32 bits, so no product wraps around."""
 
 
-def combined(left: Ratios, step: Step, right: Ratios) -> Ratios:
+def combined(left: Ratios, step: NextOperand, right: Ratios) -> Ratios:
     (a, b), (c, d) = left, right
     if step.operator in DIVISIONS and not c.all():
         raise division_by_zero(step.position)

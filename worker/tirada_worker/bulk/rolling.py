@@ -11,9 +11,9 @@ from tirada_rules.dice.tree import (
     OPERATIONS,
     RELATIONS,
     ROUNDINGS,
-    Call,
     Chain,
     Comparison,
+    FunctionCall,
     Group,
     Negation,
     Node,
@@ -63,10 +63,10 @@ def _values(node: Node, dice: Keystream, rolls: int) -> Totals:
             return _values(inner, dice, rolls)
         case Negation(inner):
             return -_values(inner, dice, rolls)
-        case Call(function, arguments) if function in ROUNDINGS:
+        case FunctionCall(function, arguments) if function in ROUNDINGS:
             rounded: Totals = ROUNDINGS[function](*_ratios(arguments[0], dice, rolls))
             return rounded
-        case Call(function, arguments):
+        case FunctionCall(function, arguments):
             return ratios.applied(function, (_ratios(each, dice, rolls) for each in arguments))[0]
         case Chain(first, steps):
             totals = _values(first, dice, rolls)
@@ -87,7 +87,7 @@ def _ratios(node: Node, dice: Keystream, rolls: int) -> ratios.Ratios:
         case Negation(inner):
             top, bottom = _ratios(inner, dice, rolls)
             return -top, bottom
-        case Call(function, arguments):
+        case FunctionCall(function, arguments):
             return ratios.applied(function, (_ratios(each, dice, rolls) for each in arguments))
         case Chain(first, steps):
             result = _ratios(first, dice, rolls)

@@ -38,7 +38,7 @@ class Viewpoint:
         return self.is_gm or not difference.for_gms_only
 
     def content_of(self, event: EventRecord) -> EventContent:
-        return event.account if self.is_gm else event.public or event.account
+        return event.content if self.is_gm else event.public or event.content
 
     def character_ids_of(self, event: EventRecord) -> tuple[str, ...]:
         """Those that took part, as far as it may know."""

@@ -5,7 +5,7 @@ from pydantic.alias_generators import to_camel
 
 from tirada_rules.refusals import ErrorCode, Fault, Refusal, refused
 from tirada_rules.text import Text, say
-from tirada_service.model.records import Marks
+from tirada_service.model.records import EventStatus
 
 
 def invalid(field: str, es: str, en: str) -> Refusal:
@@ -52,11 +52,11 @@ def require_together(input: BaseModel, first: str, second: str) -> None:
             raise invalid(b, f"Con {a} hace falta también {b}.", f"With {a}, give {b} too.")
 
 
-def already_dealt(marks: Marks, field: str) -> Refusal:
+def already_dealt(status: EventStatus, field: str) -> Refusal:
     """For damage that an earlier event no longer has pending."""
-    if marks.undone:
+    if status.undone:
         return invalid(field, "Ese evento se ha deshecho.", "That event has been undone.")
-    if marks.discarded:
+    if status.discarded:
         es = "Ese evento no tiene daño pendiente: el DJ lo descartó."
         en = "That event has no damage pending: the GM discarded it."
         return refused(ErrorCode.ALREADY_APPLIED, es, en, field)

@@ -157,7 +157,7 @@ class Event:
     def public_summary(self) -> Text | None:
         """The line that an observer would get, safe to post in a shared chat. Null for a secret event."""
         event = self._entry.event
-        return None if self.secret else (event.public or event.account).summary
+        return None if self.secret else (event.public or event.content).summary
 
     @property
     def secret(self) -> bool:
@@ -167,17 +167,17 @@ class Event:
     @property
     def undone(self) -> bool:
         """Whether a later event has undone it."""
-        return bool(self._entry.marks and self._entry.marks.undone)
+        return bool(self._entry.status and self._entry.status.undone)
 
     @property
     def applied(self) -> bool:
         """Whether a later event has dealt the damage that this one left pending."""
-        return bool(self._entry.marks and self._entry.marks.applied)
+        return bool(self._entry.status and self._entry.status.applied)
 
     @property
     def discarded(self) -> bool:
         """Whether a later event has let go of the wounds that this one held back."""
-        return bool(self._entry.marks and self._entry.marks.discarded)
+        return bool(self._entry.status and self._entry.status.discarded)
 
     @property
     def reason(self) -> str | None:

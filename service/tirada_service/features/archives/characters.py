@@ -80,8 +80,8 @@ def character_import(table: AnyTable, input: CharacterImportInput) -> Report:
     table.seat.require(Role.GM, GameSystem.TWO_D6 if record.two_d6 else GameSystem.D12)
     state, warnings = _adopt(table, record.two_d6, file) if record.two_d6 else (record.d12, ())
     assert state, "it was checked to have a sheet"
-    figure = table.add(state, npc=record.npc, visibility=record.visibility)
-    figure.record = replace(figure.record, metadata=record.metadata, gm_notes=record.gm_notes)
+    participant = table.add(state, npc=record.npc, visibility=record.visibility)
+    participant.record = replace(participant.record, metadata=record.metadata, gm_notes=record.gm_notes)
     return Report(say("El DJ importa a {who}.", "The GM imports {who}.", who=state.name), warnings=warnings)
 
 

@@ -19,7 +19,7 @@ from tirada_service.features.archives.faults import damaged, misshapen
 from tirada_service.features.archives.format import EVENT_ID
 from tirada_service.model.differences import is_count
 from tirada_service.model.events import Difference, EventRecord
-from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem, Marks, Record
+from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, GameSystem, Record
 from tirada_service.store.codec import adapter
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ class EventChecker:
         kind, _, id = change.record.partition(":")
         if not (
             (kind == CharacterRecord.KIND and id in taking_part)
-            or (kind == Marks.KIND and _EVENT_ID.fullmatch(id))
+            or (kind == EventStatus.KIND and _EVENT_ID.fullmatch(id))
             or change.record == self.campaign.record_name
             or change.record in self.others
         ):
@@ -102,8 +102,8 @@ class EventChecker:
             value = 1
         system, limits = self.campaign.system, self.game.limits
         match kind, path:
-            case Marks.KIND, ("undone" | "applied" | "discarded",):
-                _with(Marks("0"), path, value)
+            case EventStatus.KIND, ("undone" | "applied" | "discarded",):
+                _with(EventStatus("0"), path, value)
             case CampaignRecord.KIND, ("name" | "gm_notes",) | ("house_rules" | "prices" | "metadata", _):
                 bare = replace(self.campaign, items={}, spells={}, metadata={})
                 bounds.check_campaign(_with(bare, path, value), limits)
@@ -157,8 +157,8 @@ def _no_such_field() -> Refusal:
 
 
 def _require_showable(event: EventRecord) -> None:
-    for name, account in (("account", event.account), ("public", event.public)):
-        if account and (check := account.result.check):
+    for name, content in (("account", event.content), ("public", event.public)):
+        if content and (check := content.result.check):
             with in_field(name, "result", "check"):
                 fitting(check.margin or 0)
     shown = adapter(EventRecord).dump_json(
@@ -166,7 +166,7 @@ def _require_showable(event: EventRecord) -> None:
     )
     if _SUSPECT.search(shown):
         form = adapter(EventRecord).dump_python(
-            event, mode="json", exclude={"idempotency_key", "microsecond"}
+            event, mode="json", by_alias=True, exclude={"idempotency_key", "microsecond"}
         )
         # The rest of a difference is shown as JSON.
         form["differences"] = [{"path": each.path} for each in event.differences]

@@ -15,7 +15,7 @@ from tirada_service.features.archives.format import (
 )
 from tirada_service.features.archives.veiling import character_as_seen, event_as_seen
 from tirada_service.model.events import EventRecord
-from tirada_service.model.records import RECORD_TYPES, CharacterRecord, Marks, MemberRecord
+from tirada_service.model.records import RECORD_TYPES, CharacterRecord, EventStatus, MemberRecord
 from tirada_service.store import codec
 from tirada_service.store.archives.pace import paced
 from tirada_service.store.archives.snapshots import Snapshot, snapshot_of
@@ -72,8 +72,8 @@ async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterat
         async for id, stored in paced(page):
             if body := _event(codec.inflated(stored), veil, shown):
                 events += 1
-                marks = _marks(snapshot.get(Marks, id))
-                yield b'{"type":"event","id":"%b",%b"event":%b}\n' % (id.encode(), marks, body)
+                status = _status(snapshot.get(EventStatus, id))
+                yield b'{"type":"event","id":"%b",%b"event":%b}\n' % (id.encode(), status, body)
 
     yield EndLine(type="end", members=members, characters=len(shown), events=events, others=others).line()
 
@@ -83,11 +83,13 @@ def _event(stored: bytes, veil: Viewpoint | None, shown: dict[str, bool]) -> byt
         return b"{" + stored.removeprefix(codec.FORMAT_1)
     whole = codec.decode(EventRecord, stored)
     event = event_as_seen(whole, veil, shown) if veil else whole
-    return codec.adapter(EventRecord).dump_json(event, exclude_defaults=True) if event else None
+    return (
+        codec.adapter(EventRecord).dump_json(event, exclude_defaults=True, by_alias=True) if event else None
+    )
 
 
-def _marks(marks: Marks | None) -> bytes:
-    if marks is None:
+def _status(status: EventStatus | None) -> bytes:
+    if status is None:
         return b""
-    flags = {b"undone": marks.undone, b"applied": marks.applied, b"discarded": marks.discarded}
+    flags = {b"undone": status.undone, b"applied": status.applied, b"discarded": status.discarded}
     return b"".join(b'"%b":true,' % name for name, is_set in flags.items() if is_set)

@@ -26,8 +26,8 @@ from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     MOST_MEMBERS,
     CampaignRecord,
+    EventStatus,
     ExternalIdRecord,
-    Marks,
     MemberRecord,
     OriginRecord,
     Record,
@@ -212,11 +212,13 @@ class _Importer:
             event = replace(event, differences=tuple(moved))
         staged.add_event(line.id, event)
         if line.undone or line.applied or line.discarded:
-            staged.add_record(Marks(line.id, line.undone, line.applied, line.discarded))
+            staged.add_record(EventStatus(line.id, line.undone, line.applied, line.discarded))
         for difference in event.differences:
             kind, _, id = difference.record.partition(":")
-            if kind == Marks.KIND:  # They may have gone back to blank, and an undo expects to find them.
-                staged.add_record(Marks(id), unless_there=True)
+            if (
+                kind == EventStatus.KIND
+            ):  # They may have gone back to blank, and an undo expects to find them.
+                staged.add_record(EventStatus(id), unless_there=True)
 
     def _take_end(self, line: EndLine) -> None:
         for kind in ("member", "character", "other", "event"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tirada_rules import d12, two_d6
 from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.model.events import EventRecord
-from tirada_service.model.records import CampaignRecord, CharacterRecord, Marks, Visibility
+from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, Visibility
 
 _NO_SCORES = two_d6.Attributes(0, 0, 0, 0, 0, 0)
 
@@ -32,22 +32,22 @@ def event_as_seen(event: EventRecord, viewpoint: Viewpoint, shown: Mapping[str, 
     """`shown` has each character that is in the file, and says whether its sheet is."""
     if not viewpoint.sees_event(event):
         return None
-    account, own = viewpoint.content_of(event), event.member_id == viewpoint.member_id
-    if account.result.held_for_id not in (None, *filter(shown.__contains__, event.character_ids)):
-        account = replace(account, result=replace(account.result, held_for_id=None))
+    content, own = viewpoint.content_of(event), event.member_id == viewpoint.member_id
+    if content.result.held_for_id not in (None, *filter(shown.__contains__, event.character_ids)):
+        content = replace(content, result=replace(content.result, held_for_id=None))
     # What a hidden sheet shows was settled when the event was written. Only who is off stage may have changed.
-    known = account.result.as_seen(lambda id: Visibility.SHOWN if id in shown else Visibility.OFFSTAGE)
-    account, taking_part = replace(account, result=known), viewpoint.character_ids_of(event)
+    known = content.result.as_seen(lambda id: Visibility.SHOWN if id in shown else Visibility.OFFSTAGE)
+    content, taking_part = replace(content, result=known), viewpoint.character_ids_of(event)
 
     def is_open(record: str) -> bool:
         kind, _, id = record.partition(":")
-        if kind == Marks.KIND:  # Those of an event that it does not cite would tell of a secret one.
-            return id == account.result.cited_event_id
+        if kind == EventStatus.KIND:  # Those of an event that it does not cite would tell of a secret one.
+            return id == content.result.cited_event_id
         return kind == CampaignRecord.KIND or (shown.get(id, False) and id not in event.hidden_ids)
 
     return replace(
         event,
-        account=account,
+        content=content,
         public=None,
         character_ids=tuple(id for id in taking_part if id in shown),
         hidden_ids=tuple(id for id in event.hidden_ids if id in shown and id in taking_part),

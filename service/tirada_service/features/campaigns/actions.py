@@ -206,8 +206,8 @@ class CampaignEditInput(EventInput, AnnotatingInput, VersionedInput):
     house_rules: HouseRulesInput | None = None
     """House rules to change. Past events keep the ones that bore on them."""
 
-    def essence(self) -> str:
-        return super().essence() + ",".join(self.house_rules.unset() if self.house_rules else ())
+    def fingerprinted(self) -> str:
+        return super().fingerprinted() + ",".join(self.house_rules.unset() if self.house_rules else ())
 
 
 @event_mutation(EventPayload, GM, Route("PATCH /v1/campaign", {"houseRules": {"sellPercent": 40}}))

@@ -13,7 +13,7 @@ from tirada_service.engine.inputs import EditInput, EventInput, Input, OfCharact
 from tirada_service.engine.offstage import keeping_offstage, known_names
 from tirada_service.engine.reports import Report, same_for_everyone
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import AnyTable, Figure, S, Table
+from tirada_service.engine.table import AnyTable, S, Table, TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
 from tirada_service.engine.views.payloads import EventPayload
@@ -25,7 +25,7 @@ from tirada_service.features.characters.views import (
     D12Character,
     D12CharacterConnection,
 )
-from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.events import EventResult, VisibilityOf
 from tirada_service.model.records import (
     CharacterRecord,
     GameSystem,
@@ -113,10 +113,10 @@ class CharacterArchiveInput(OfCharacter):
 @event_mutation(EventPayload, PLAYER, Route("PUT /v1/characters/{characterId}/archived"))
 def character_archive(table: AnyTable, input: CharacterArchiveInput) -> Report:
     """Put a character away. It leaves the lists and counts against no limit, and nothing of it is lost."""
-    figure = table.own(input.character_id, archived_too=True)
-    figure.record = replace(figure.record, archived=True)
+    participant = table.own(input.character_id, archived_too=True)
+    participant.record = replace(participant.record, archived=True)
     return same_for_everyone(
-        Report(say("{who} pasa al archivo.", "{who} is archived.", who=figure.state.name))
+        Report(say("{who} pasa al archivo.", "{who} is archived.", who=participant.state.name))
     )
 
 
@@ -130,14 +130,14 @@ class NpcArchiveInput(EventInput):
 @event_mutation(EventPayload, GM, Route("POST /v1/npcs/archivals", {"characterIds": ["NPC_ID"]}))
 def npc_archive(table: AnyTable, input: NpcArchiveInput) -> Report:
     """Put several NPCs away as `characterArchive` does, in one event that one undo takes back."""
-    for figure in table.party(input.character_ids):
-        if not figure.record.npc:
-            name = figure.state.name
+    for participant in table.party(input.character_ids):
+        if not participant.record.npc:
+            name = participant.state.name
             raise invalid("characterIds", f"{name} no es un PNJ.", f"{name} is not an NPC.")
-        figure.record = replace(figure.record, archived=True)
+        participant.record = replace(participant.record, archived=True)
 
-    def summary(_: EventResult, sight: Sight) -> Text:
-        who = series(map(verbatim, known_names(table, list(input.character_ids), sight)))
+    def summary(_: EventResult, visibility_of: VisibilityOf) -> Text:
+        who = series(map(verbatim, known_names(table, list(input.character_ids), visibility_of)))
         return say("Al archivo: {who}.", "Archived: {who}.", who=who)
 
     return keeping_offstage(table, EventResult(), summary)
@@ -150,10 +150,10 @@ class CharacterRestoreInput(OfCharacter):
 @event_mutation(EventPayload, PLAYER, Route("DELETE /v1/characters/{characterId}/archived"))
 def character_restore(table: AnyTable, input: CharacterRestoreInput) -> Report:
     """Bring an archived character back into play."""
-    figure = table.own(input.character_id, archived_too=True)
-    figure.record = replace(figure.record, archived=False)
+    participant = table.own(input.character_id, archived_too=True)
+    participant.record = replace(participant.record, archived=False)
     return same_for_everyone(
-        Report(say("{who} vuelve del archivo.", "{who} is restored.", who=figure.state.name))
+        Report(say("{who} vuelve del archivo.", "{who} is restored.", who=participant.state.name))
     )
 
 
@@ -176,23 +176,25 @@ _REVEALED = {
 @event_mutation(EventPayload, GM, Route("POST /v1/npcs/reveals", {"characterIds": ["NPC_ID"]}))
 def npc_reveal(table: AnyTable, input: NpcRevealInput) -> Report:
     """Bring NPCs on stage, show their sheets, or put them back off stage. Past events stay as hidden as they were."""
-    figures = table.party(input.character_ids)
-    unseen = [each for each in figures if each.record.visibility is Visibility.OFFSTAGE]
-    if input.visibility is Visibility.OFFSTAGE and len(unseen) < len(figures):
+    participants = table.party(input.character_ids)
+    unseen = [each for each in participants if each.record.visibility is Visibility.OFFSTAGE]
+    if input.visibility is Visibility.OFFSTAGE and len(unseen) < len(participants):
         # Players are told who leaves the stage, and must not learn of those who were never on it.
-        for figure in unseen:
-            table.leave_out(figure)
-        figures = list(table.figures.values())
-    for figure in figures:
-        name = figure.state.name
-        if input.visibility is not Visibility.SHOWN and (figure.record.controllers or not figure.record.npc):
+        for participant in unseen:
+            table.leave_out(participant)
+        participants = list(table.participants.values())
+    for participant in participants:
+        name = participant.state.name
+        if input.visibility is not Visibility.SHOWN and (
+            participant.record.controllers or not participant.record.npc
+        ):
             raise invalid(
                 "characterIds",
                 f"{name} es de un jugador. Solo se oculta un PNJ que nadie lleve.",
                 f"{name} is a player's. Only an NPC that nobody plays can be hidden.",
             )
-        figure.record = replace(figure.record, visibility=input.visibility)
-    who = series(verbatim(figure.state.name) for figure in figures)
+        participant.record = replace(participant.record, visibility=input.visibility)
+    who = series(verbatim(participant.state.name) for participant in participants)
     return same_for_everyone(Report(say(*_REVEALED[input.visibility], who=who)))
 
 
@@ -204,19 +206,22 @@ class Described(EditInput, AnnotatingInput, VersionedInput):
     description: Prose | None = None
     """Its new description. An empty one clears it."""
 
-    def applied(self, table: Table[S]) -> Figure[S]:
+    def applied(self, table: Table[S]) -> TableCharacter[S]:
         """The character, with the changes that both games share."""
-        figure = table.own(self.character_id)
-        figure.record = self.annotated(figure.record, table.seat)
-        self.require_version(figure.record.version, figure.record.name)
-        state: Any = figure.state
-        figure.state = replace(state, **self.given("name", "description"))
-        return figure
+        participant = table.own(self.character_id)
+        participant.record = self.annotated(participant.record, table.seat)
+        self.require_version(participant.record.version, participant.record.name)
+        state: Any = participant.state
+        participant.state = replace(state, **self.given("name", "description"))
+        return participant
 
 
-def edited(before: str, figure: Figure[Any]) -> Text:
-    if before != figure.state.name:
+def edited(before: str, participant: TableCharacter[Any]) -> Text:
+    if before != participant.state.name:
         return say(
-            "{old} pasa a llamarse {new}.", "{old} is now called {new}.", old=before, new=figure.state.name
+            "{old} pasa a llamarse {new}.",
+            "{old} is now called {new}.",
+            old=before,
+            new=participant.state.name,
         )
     return say("Se edita la ficha de {who}.", "The sheet of {who} is edited.", who=before)

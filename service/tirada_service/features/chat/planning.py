@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from tirada_rules import d12
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, join, say, verbatim
 from tirada_service.engine.declaration import action_of
@@ -13,11 +12,12 @@ from tirada_service.engine.inputs import DicedInput, SecretRollInput
 from tirada_service.features.characters.views import Character, D12Character
 from tirada_service.features.chat import preferences, rolls, turns
 from tirada_service.features.chat.commands import Command, cleaned, read
-from tirada_service.features.chat.plans import Call, Line, Plan
+from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
 from tirada_service.features.chat.replies import faults_of, refusal_line
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.verbs import ONLY_TWO_D6, WITHOUT_A_CAMPAIGN, Verb
 from tirada_service.features.chat.words import Misworded, missing
+from tirada_service.games.d12 import commands as d12
 from tirada_service.games.two_d6 import commands as two_d6
 from tirada_service.model.records import GameSystem, Role
 
@@ -36,7 +36,7 @@ def plan_of(text: str, scene: Scene) -> Plan:
             advice = Text("Las órdenes están en /ayuda.", "/help lists the commands.")
         elif isinstance(error, Misworded):
             advice = Text("Por ejemplo: ", "For example: ") + command.verb.example(scene.system)
-        lines = [refusal_line(error, discreet=scene.discreet), *([Line.of(advice)] if advice else [])]
+        lines = [refusal_line(error, discreet=scene.discreet), *([ReplyLine.of(advice)] if advice else [])]
         plan = Plan(lines=tuple(lines), faults=faults)
     return replace(plan, stand_in=scene.stand_in)
 
@@ -66,7 +66,7 @@ def _plan(scene: Scene, command: Command) -> Plan:
     return Plan(tuple(_as_asked(call, command) for call in planner(scene, command)), discreet=scene.discreet)
 
 
-def _as_asked(call: Call, command: Command) -> Call:
+def _as_asked(call: ActionCall, command: Command) -> ActionCall:
     """Each roll has a query for its odds, with the same input."""
     if command.odds:
         return replace(call, action=call.action.replace("Roll", "Odds"))
@@ -86,28 +86,28 @@ def _as_asked(call: Call, command: Command) -> Call:
     return replace(call, given=given)
 
 
-def _sheet(scene: Scene, command: Command) -> list[Line]:
+def _sheet(scene: Scene, command: Command) -> list[ReplyLine]:
     record = scene.named(command.words) if command.words else scene.actor()
     scene.seat.require_sheet(record)
     markdown = (Character if record.two_d6 else D12Character)(record, scene.seat).markdown
     assert markdown, "the sender sees the sheet"
-    return [Line.of(verbatim(_MARKDOWN.sub(r"\1", markdown)), private=record.hidden)]
+    return [ReplyLine.of(verbatim(_MARKDOWN.sub(r"\1", markdown)), private=record.hidden)]
 
 
-def _help(scene: Scene, _: Command) -> list[Line]:
+def _help(scene: Scene, _: Command) -> list[ReplyLine]:
     verbs = list(Verb) if scene.system else list(WITHOUT_A_CAMPAIGN)
     usable = [verb for verb in verbs if scene.system is GameSystem.TWO_D6 or verb not in ONLY_TWO_D6]
-    return [Line.of(join(" — ", [verb.example(scene.system), verb.value.does])) for verb in usable]
+    return [ReplyLine.of(join(" — ", [verb.example(scene.system), verb.value.does])) for verb in usable]
 
 
-_ANSWERS: dict[Verb, Callable[[Scene, Command], list[Line]]] = {
+_ANSWERS: dict[Verb, Callable[[Scene, Command], list[ReplyLine]]] = {
     Verb.AS: preferences.choose,
     Verb.MACRO: preferences.macro,
     Verb.SHEET: _sheet,
     Verb.TURN: turns.turn,
     Verb.HELP: _help,
 }
-_CALLS: dict[Verb, Callable[[Scene, Command], list[Call]]] = {
+_CALLS: dict[Verb, Callable[[Scene, Command], list[ActionCall]]] = {
     Verb.ROLL: rolls.roll,
     Verb.CHECK: two_d6.check,
     Verb.STRIKE: two_d6.strike,
@@ -116,7 +116,7 @@ _CALLS: dict[Verb, Callable[[Scene, Command], list[Call]]] = {
     Verb.BUY: two_d6.buy,
     Verb.NEXT: turns.next_turn,
 }
-_IN_D12: dict[Verb, Callable[[Scene, Command], list[Call]]] = {
+_IN_D12: dict[Verb, Callable[[Scene, Command], list[ActionCall]]] = {
     Verb.CHECK: d12.check,
     Verb.CAST: d12.cast,
 }

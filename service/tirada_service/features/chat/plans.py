@@ -9,19 +9,19 @@ from tirada_rules.text import Text
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ReplyLine:
     """A line of an answer, as the sender reads it and as the table does, if at all."""
 
     whole: Text
     public: Text | None
 
     @classmethod
-    def of(cls, words: Text, *, private: bool = False) -> "Line":
+    def of(cls, words: Text, *, private: bool = False) -> "ReplyLine":
         return cls(words, None if private else words)
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ActionCall:
     """An action, with its input as a transport would give it."""
 
     action: str
@@ -34,8 +34,8 @@ class Call:
 class Plan:
     """It is kept under the message's key. So a retry does the same, whatever the names have come to mean."""
 
-    calls: tuple[Call, ...] = ()
-    lines: tuple[Line, ...] = ()
+    calls: tuple[ActionCall, ...] = ()
+    lines: tuple[ReplyLine, ...] = ()
     """What can be said without calling anything."""
     faults: tuple[Fault, ...] = ()
     discreet: bool = False

@@ -9,7 +9,7 @@ from tirada_rules.text import Text, say, verbatim
 from tirada_service.engine.table import AnyTable
 from tirada_service.features.chat.commands import Command, is_taken, read_macro
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import Line
+from tirada_service.features.chat.plans import ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.words import Misworded
 from tirada_service.model.records import Role
@@ -17,7 +17,7 @@ from tirada_service.model.records import Role
 _DEFINITION = re.compile(r"[/!]?(?P<name>[^\W\d_][\w-]*) ?(?:= ?(?P<line>.*))?")
 
 
-def choose(scene: Scene, command: Command) -> list[Line]:
+def choose(scene: Scene, command: Command) -> list[ReplyLine]:
     """With no name, it says who was chosen."""
     if typed := command.words:
         scene.seat.require(Role.PLAYER)
@@ -27,16 +27,18 @@ def choose(scene: Scene, command: Command) -> list[Line]:
         scene.kept = replace(scene.preferences, character_id=record.id)
     else:
         record = scene.actor()
-    return [Line.of(say("Juegas con {who}.", "You play {who}.", who=record.name), private=scene.discreet)]
+    return [
+        ReplyLine.of(say("Juegas con {who}.", "You play {who}.", who=record.name), private=scene.discreet)
+    ]
 
 
-def macro(scene: Scene, command: Command) -> list[Line]:
+def macro(scene: Scene, command: Command) -> list[ReplyLine]:
     """`name = command` saves one, `name =` deletes it, `name` shows it, and nothing lists them all."""
     seat, macros = scene.seat, scene.preferences.macros
     if not command.words:
         listed = ", ".join(f"/{name}" for name in macros)
         none = Text("No tienes macros.", "You have no macros.")
-        return [Line.of(verbatim(listed), private=True) if macros else Line.of(none)]
+        return [ReplyLine.of(verbatim(listed), private=True) if macros else ReplyLine.of(none)]
     if not (found := _DEFINITION.fullmatch(command.words)):
         raise Misworded(
             Text("Una macro es una palabra, «=» y una orden.", 'A macro is a word, "=" and a command.')
@@ -47,7 +49,7 @@ def macro(scene: Scene, command: Command) -> list[Line]:
     )
     if line is None:
         name = saved.find(name)
-        return [Line.of(verbatim(f"/{name} = {macros[name]}"), private=True)]
+        return [ReplyLine.of(verbatim(f"/{name} = {macros[name]}"), private=True)]
 
     seat.require(Role.PLAYER)
     meant = name if line else namesake(name, macros) or name
@@ -58,7 +60,7 @@ def macro(scene: Scene, command: Command) -> list[Line]:
                 ErrorCode.NOT_FOUND, f"No tienes la macro «{name}».", f'You have no macro "{name}".'
             )
         scene.kept = replace(scene.preferences, macros=others)
-        return [Line.of(say("Macro borrada: /{it}", "Macro deleted: /{it}", it=name))]
+        return [ReplyLine.of(say("Macro borrada: /{it}", "Macro deleted: /{it}", it=name))]
     if is_taken(name):
         raise refused(
             ErrorCode.INVALID_INPUT,
@@ -69,4 +71,4 @@ def macro(scene: Scene, command: Command) -> list[Line]:
     changed = replace(scene.preferences, macros=others | {name: line})
     changed.require_sound([("macros",)])
     scene.kept = changed
-    return [Line.of(say("Macro guardada: /{it}", "Macro saved: /{it}", it=name))]
+    return [ReplyLine.of(say("Macro guardada: /{it}", "Macro saved: /{it}", it=name))]

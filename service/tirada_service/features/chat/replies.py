@@ -8,7 +8,7 @@ from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, WarningCode
 from tirada_rules.text import Language, Text, join
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
 from tirada_service.features.chat.names import PartlyPrivate
-from tirada_service.features.chat.plans import Line
+from tirada_service.features.chat.plans import ReplyLine
 
 _IN_PRIVATE = Text("La respuesta va en privado.", "The answer is private.")
 _REFUSED_IN_PRIVATE = Text(
@@ -31,28 +31,28 @@ def faults_of(error: Refusal | RequestError) -> tuple[Fault, ...]:
     return (Fault(ErrorCode(error.code.value), error.message, ("text",)),)
 
 
-def refusal_line(error: Refusal | RequestError, *, discreet: bool) -> Line:
+def refusal_line(error: Refusal | RequestError, *, discreet: bool) -> ReplyLine:
     whole = join(" ", (each.message for each in faults_of(error)[:_MOST_FAULTS]))
     public = None if discreet else error.public if isinstance(error, PartlyPrivate) else whole
-    return Line(whole, public or _REFUSED_IN_PRIVATE)
+    return ReplyLine(whole, public or _REFUSED_IN_PRIVATE)
 
 
-def warning_line(warning: Notice, *, discreet: bool) -> Line:
+def warning_line(warning: Notice, *, discreet: bool) -> ReplyLine:
     private = discreet or warning.code is WarningCode.CAMPAIGN_NEARLY_FULL
-    return Line.of(Text("Aviso: ", "Warning: ") + warning.message, private=private)
+    return ReplyLine.of(Text("Aviso: ", "Warning: ") + warning.message, private=private)
 
 
-def public_reply(lines: Sequence[Line], language: Language) -> str:
+def public_reply(lines: Sequence[ReplyLine], language: Language) -> str:
     return _message([each.public for each in lines if each.public] or [_IN_PRIVATE], language)
 
 
-def private_reply(lines: Sequence[Line], language: Language) -> str | None:
+def private_reply(lines: Sequence[ReplyLine], language: Language) -> str | None:
     if all(each.public == each.whole for each in lines):
         return None
     return _message([each.whole for each in lines], language)
 
 
-def fits(lines: Sequence[Line], language: Language) -> bool:
+def fits(lines: Sequence[ReplyLine], language: Language) -> bool:
     return message_length(join("\n", (each.whole for each in lines))[language]) <= MESSAGE_LENGTH
 
 

@@ -15,7 +15,7 @@ from tirada_rules.two_d6 import Sheet
 from tirada_rules.two_d6.character.stats import GOLD, HEALTH, LABELS
 from tirada_service.features.chat.commands import LABEL, REPEAT, Command
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import Call
+from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.words import AGAINST, missing
 
@@ -38,13 +38,15 @@ class _Roll:
     difficulty: int | None = None
 
 
-def roll(scene: Scene, command: Command) -> list[Call]:
+def roll(scene: Scene, command: Command) -> list[ActionCall]:
     rolls = list(_rolls(scene, command.words))
     if not rolls:
         raise missing(Text("qué dados tirar", "the dice to roll"))
     givens: list[dict[str, Any]] = [{"expression": it.notation, "difficulty": it.difficulty} for it in rolls]
     if command.odds:
-        return [Call("diceOdds", each) for place, each in enumerate(givens) if each not in givens[:place]]
+        return [
+            ActionCall("diceOdds", each) for place, each in enumerate(givens) if each not in givens[:place]
+        ]
     # A roll that names an NPC brings it on stage, so a hidden one is named only if its sheet was used.
     if (roller := scene.played()) and (not roller.hidden or _uses_a_sheet(command.words)):
         givens = [each | {"characterId": roller.id} for each in givens]
@@ -52,8 +54,10 @@ def roll(scene: Scene, command: Command) -> list[Call]:
     if rolls[1:] and sum(expected_dice(each.expression) for each in rolls) > budget.dice:
         raise budget.out_of_dice()
     if rolls[1:] and scene.dice and scene.dice.faces is not None and scene.dice.seed is None:
-        return list(map(partial(Call, "diceRoll"), givens, _dealt(scene.dice.faces, rolls, budget.limits)))
-    return [Call("diceRoll", each) for each in givens]
+        return list(
+            map(partial(ActionCall, "diceRoll"), givens, _dealt(scene.dice.faces, rolls, budget.limits))
+        )
+    return [ActionCall("diceRoll", each) for each in givens]
 
 
 def _rolls(scene: Scene, words: str) -> Iterator[_Roll]:

@@ -20,7 +20,7 @@ from tirada_service.engine.views.events import Event
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.chat import odds, replies
 from tirada_service.features.chat.planning import plan_of
-from tirada_service.features.chat.plans import Call, Line, Plan
+from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.rolls.dice import DiceOddsPayload, DiceRollPayload
 from tirada_service.store.campaigns.commits import Commit
@@ -74,7 +74,7 @@ async def command_run(caller: Caller, input: CommandRunInput) -> CommandRunPaylo
     if len(plan.calls) > 1 and answer.totals and not replies.fits(lines, caller.language):
         lines = answer.whole(instead=answer.totals)
     if plan.stand_in and all(event.secret for event in answer.events):
-        lines = [Line(join("\n", (each.whole for each in lines)), plan.stand_in)]
+        lines = [ReplyLine(join("\n", (each.whole for each in lines)), plan.stand_in)]
     reply = replies.public_reply(lines, caller.language)
     private = replies.private_reply(lines, caller.language)
     return CommandRunPayload(reply, private, answer.events, answer.faults)
@@ -82,33 +82,35 @@ async def command_run(caller: Caller, input: CommandRunInput) -> CommandRunPaylo
 
 @dataclass(slots=True)
 class _Answer:
-    results: list[Line] = field(default_factory=list)
-    totals: list[Line] = field(default_factory=list)
+    results: list[ReplyLine] = field(default_factory=list)
+    totals: list[ReplyLine] = field(default_factory=list)
     """What stands for several rolls that would not fit a message."""
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ReplyLine] = field(default_factory=list)
     """The rest, which come after those."""
     events: list[Event] = field(default_factory=list)
     faults: tuple[Fault, ...] = ()
 
-    def add(self, call: Call, result: Any, *, discreet: bool) -> None:
+    def add(self, call: ActionCall, result: Any, *, discreet: bool) -> None:
         if isinstance(result, EventMutationPayload):
             event, public = result.event, None if call.given.get("secret") else result.summary
             self.events += [event] if event else []
-            self.results.append(Line(result.summary, event.public_summary if event else public))
+            self.results.append(ReplyLine(result.summary, event.public_summary if event else public))
             if isinstance(result, DiceRollPayload) and result.roll:
                 total = (
                     verbatim(f"{len(self.results)}. {number(result.roll.total)}") + _VERDICTS[result.success]
                 )
-                self.totals.append(Line.of(total, private=public is None))
+                self.totals.append(ReplyLine.of(total, private=public is None))
         elif isinstance(result, DiceOddsPayload):
-            self.results.append(Line.of(odds.of_dice(result, call.given["difficulty"]), private=discreet))
+            self.results.append(
+                ReplyLine.of(odds.of_dice(result, call.given["difficulty"]), private=discreet)
+            )
         else:
-            self.results.append(Line.of(odds.of_a_roll(result.odds), private=discreet))
+            self.results.append(ReplyLine.of(odds.of_a_roll(result.odds), private=discreet))
         for warning in getattr(result, "warnings", ()):
             if (line := replies.warning_line(warning, discreet=discreet)) not in self.lines:
                 self.lines.append(line)
 
-    def whole(self, instead: Sequence[Line] | None = None) -> list[Line]:
+    def whole(self, instead: Sequence[ReplyLine] | None = None) -> list[ReplyLine]:
         return [*(instead or self.results), *self.lines]
 
 
@@ -145,7 +147,7 @@ async def _planned(caller: Caller, input: CommandRunInput) -> Plan:
     return plan
 
 
-def _input_of(call: Call, place: int, message: CommandRunInput) -> dict[str, Any]:
+def _input_of(call: ActionCall, place: int, message: CommandRunInput) -> dict[str, Any]:
     action, given = action_of(call.action), dict(call.given)
     if action.operation is Operation.MUTATION:
         key, dice = message.idempotency_key, message.dice

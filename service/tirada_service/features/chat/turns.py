@@ -3,10 +3,10 @@
 from tirada_rules.encounters import summaries
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, sentences
-from tirada_service.engine.offstage import sight_of
+from tirada_service.engine.offstage import visibilities
 from tirada_service.features.chat.commands import Command
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import Call, Line
+from tirada_service.features.chat.plans import ActionCall, ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.encounters.actions import running_in
 from tirada_service.features.encounters.views import state_of
@@ -14,20 +14,20 @@ from tirada_service.model.events import EventResult
 from tirada_service.model.records import EncounterRecord
 
 
-def turn(scene: Scene, command: Command) -> list[Line]:
+def turn(scene: Scene, command: Command) -> list[ReplyLine]:
     def told(record: EncounterRecord, *, gm: bool) -> Text:
         whole = EventResult(encounter=state_of(record, scene.reads, with_order=True))
-        state = whole.as_seen(sight_of(scene.reads, gm=gm)).encounter
+        state = whole.as_seen(visibilities(scene.reads, gm=gm)).encounter
         assert state, "players see every encounter"
         order = summaries.edited(state, added=(), removed=(), out=(), back=(), reordered=True)
         return sentences([summaries.turn(state, nobody_can_act=record.state.current_id is None), order])
 
     is_gm, (records, names) = scene.seat.is_gm, _running(scene)
     ids = [names.find(command.words)] if command.words else records
-    return [Line(told(records[id], gm=is_gm), told(records[id], gm=False)) for id in ids]
+    return [ReplyLine(told(records[id], gm=is_gm), told(records[id], gm=False)) for id in ids]
 
 
-def next_turn(scene: Scene, command: Command) -> list[Call]:
+def next_turn(scene: Scene, command: Command) -> list[ActionCall]:
     """Of the encounter that is named, or the only one, or the one that the sender's character is in."""
     records, names = _running(scene)
     if command.words:
@@ -41,7 +41,7 @@ def next_turn(scene: Scene, command: Command) -> list[Call]:
         opening = Text("Di de qué encuentro, tras /siguiente: ", "Say of which encounter, after /next: ")
         raise names.refusal(ErrorCode.INVALID_INPUT, opening, list(records))
     scene.discreet |= scene.seat.is_gm  # The conditions of a hidden character may refuse it.
-    return [Call("encounterNext", {"encounterId": id})]
+    return [ActionCall("encounterNext", {"encounterId": id})]
 
 
 def _running(scene: Scene) -> tuple[dict[str, EncounterRecord], Names]:

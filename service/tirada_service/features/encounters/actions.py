@@ -23,7 +23,7 @@ from tirada_service.engine.inputs import DicedInput, EventInput, Input
 from tirada_service.engine.offstage import keeping_offstage, known_names
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import AnyTable, Figure
+from tirada_service.engine.table import AnyTable, TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.campaigns.actions import Campaign
@@ -34,7 +34,7 @@ from tirada_service.features.encounters.views import (
     encounter_as_seen,
     state_of,
 )
-from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.events import EventResult, VisibilityOf
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     RUNNING,
@@ -126,7 +126,9 @@ class EncounterStartInput(DicedInput):
 )
 def encounter_start(table: AnyTable, input: EncounterStartInput) -> Report:
     """Put some characters in an order of turns, and begin the first turn. It brings no NPC on stage."""
-    characters = {figure.record.id: figure.state for figure in table.party(input.character_ids)}
+    characters = {
+        participant.record.id: participant.state for participant in table.party(input.character_ids)
+    }
     record = EncounterRecord(new_id(), encounters.Encounter(), input.name)
     _reserve(table, record, input.character_ids, "characterIds")
     step = encounters.start(characters, turns_at(table), input.order, table.dice(input.dice))
@@ -229,9 +231,9 @@ def encounter_edit(table: AnyTable, input: EncounterEditInput) -> Report:
             **lists,
         )
 
-    def opening(state: EncounterState, result: EventResult, sight: Sight) -> Text:
+    def opening(state: EncounterState, result: EventResult, visibility_of: VisibilityOf) -> Text:
         added, removed, out, back = (
-            known_names(table, lists.get(name), sight) for name in ("add", "remove", "out", "back")
+            known_names(table, lists.get(name), visibility_of) for name in ("add", "remove", "out", "back")
         )
         line = summaries.edited(
             state, added=added, removed=removed, out=out, back=back, reordered="order" in lists
@@ -297,7 +299,7 @@ def _moving_on(table: AnyTable, characters: _Characters) -> Iterator[None]:
         yield
     except Refusal as refusal:
         records = [characters.record(id) for id in sorted(characters.asked)]
-        table.figures |= {record.id: Figure(record, record.state) for record in records}
+        table.participants |= {record.id: TableCharacter(record, record.state) for record in records}
         if all(map(table.seat.sees_sheet, records)):
             raise
         es, en = (
@@ -336,13 +338,13 @@ def _report(
     table: AnyTable,
     before: EncounterRecord,
     step: Step[Any],
-    opening: Callable[[EncounterState, EventResult, Sight], Text | None],
+    opening: Callable[[EncounterState, EventResult, VisibilityOf], Text | None],
     *,
     reorders: bool = False,
 ) -> Report:
     """Put a step on the table. Its summary is the opening, what conditions did, and whose turn it is."""
     for id, state in step.characters.items():
-        table.figures[id] = Figure(table.reads.existing(CharacterRecord, id), state)
+        table.participants[id] = TableCharacter(table.reads.existing(CharacterRecord, id), state)
     table.put(record := replace(before, state=step.encounter))
     result = EventResult(
         encounter=state_of(record, table.reads, with_order=reorders),
@@ -350,12 +352,12 @@ def _report(
         condition_changes=step.changes or None,
     )
 
-    def summary(seen: EventResult, sight: Sight) -> Text:
+    def summary(seen: EventResult, visibility_of: VisibilityOf) -> Text:
         state = seen.encounter
         assert state, "players see every encounter"
         turn = summaries.turn(state, nobody_can_act=step.encounter.current_id is None)
         changes = summaries.condition_changes(seen.condition_changes or ())
-        return sentences([opening(state, seen, sight), changes, None if state.ended else turn])
+        return sentences([opening(state, seen, visibility_of), changes, None if state.ended else turn])
 
     is_new = before.record_name not in table.reads.stored
     concerns_everyone = is_new or step.encounter.ended or step.encounter.round != before.state.round

@@ -18,7 +18,7 @@ from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.encounters.effects import ConditionInput
-from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.events import EventResult, VisibilityOf
 from tirada_service.model.records import GameSystem, Visibility
 
 _POISON = {"name": "Veneno", "rounds": 2, "effects": [{"stat": "MELEE", "value": -2}], "damage": "2"}
@@ -46,17 +46,19 @@ class ConditionSetInput(EventInput):
 def condition_set(table: AnyTable, input: ConditionSetInput) -> Report:
     """Put a condition on some characters. Its effects count at once, and its rounds and dice in an encounter."""
     turns, condition, changes = turns_at(table), input.condition.condition(), []
-    for figure in table.party(input.character_ids):
+    for participant in table.party(input.character_ids):
         with in_field("condition"):
-            figure.state = turns.set_condition(figure.state, condition)
+            participant.state = turns.set_condition(participant.state, condition)
         changes.append(
-            ConditionChange(figure.record.id, figure.state.name, ConditionChangeKind.SET, condition.name)
+            ConditionChange(
+                participant.record.id, participant.state.name, ConditionChangeKind.SET, condition.name
+            )
         )
 
-    def summary(result: EventResult, sight: Sight) -> Text:
+    def summary(result: EventResult, visibility_of: VisibilityOf) -> Text:
         names = [change.name for change in result.condition_changes or ()]
         return sentences(
-            [summaries.condition_set(names, condition) if names else None, _veiled(table, sight)]
+            [summaries.condition_set(names, condition) if names else None, _veiled(table, visibility_of)]
         )
 
     return keeping_offstage(table, EventResult(condition_changes=tuple(changes)), summary)
@@ -76,25 +78,31 @@ class ConditionLiftInput(EventInput):
 )
 def condition_lift(table: AnyTable, input: ConditionLiftInput) -> Report:
     """Lift a condition from those of some characters that have it, however long it had left."""
-    turns, figures, changes = turns_at(table), table.party(input.character_ids), []
+    turns, participants, changes = turns_at(table), table.party(input.character_ids), []
     with in_field("name"):
-        name = find_condition(input.name, *(figure.state for figure in figures)).name
-    for figure in figures:
-        if condition_key(name) in figure.state.conditions:
-            figure.state = turns.lift_condition(figure.state, name)
+        name = find_condition(input.name, *(participant.state for participant in participants)).name
+    for participant in participants:
+        if condition_key(name) in participant.state.conditions:
+            participant.state = turns.lift_condition(participant.state, name)
             changes.append(
-                ConditionChange(figure.record.id, figure.state.name, ConditionChangeKind.LIFTED, name)
+                ConditionChange(
+                    participant.record.id, participant.state.name, ConditionChangeKind.LIFTED, name
+                )
             )
         else:
-            table.leave_out(figure)
+            table.leave_out(participant)
 
-    def summary(result: EventResult, sight: Sight) -> Text:
-        return sentences([summaries.condition_changes(result.condition_changes or ()), _veiled(table, sight)])
+    def summary(result: EventResult, visibility_of: VisibilityOf) -> Text:
+        return sentences(
+            [summaries.condition_changes(result.condition_changes or ()), _veiled(table, visibility_of)]
+        )
 
     return keeping_offstage(table, EventResult(condition_changes=tuple(changes)), summary)
 
 
-def _veiled(table: AnyTable, sight: Sight) -> Text | None:
+def _veiled(table: AnyTable, visibility_of: VisibilityOf) -> Text | None:
     """All that is told of those who are on stage with their sheets hidden."""
-    names = [each.state.name for id, each in table.figures.items() if sight(id) is Visibility.ON_STAGE]
+    names = [
+        each.state.name for id, each in table.participants.items() if visibility_of(id) is Visibility.ON_STAGE
+    ]
     return something_happens(names) if names else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tirada_rules.encounters.order import Combatant, EncounterState, Place
 from tirada_service.engine.access.seats import Viewpoint
-from tirada_service.engine.offstage import sight_of
+from tirada_service.engine.offstage import visibilities
 from tirada_service.engine.views.nodes import Node
 from tirada_service.model.events import EventResult, seen_of
 from tirada_service.model.records import CharacterRecord, EncounterRecord
@@ -60,7 +60,7 @@ def state_of(record: EncounterRecord, reads: ReadSet, *, with_order: bool = Fals
 
 
 def encounter_as_seen(record: EncounterRecord, reads: ReadSet, viewpoint: Viewpoint) -> Encounter:
-    seen = EventResult(encounter=state_of(record, reads)).as_seen(sight_of(reads, gm=viewpoint.is_gm))
+    seen = EventResult(encounter=state_of(record, reads)).as_seen(visibilities(reads, gm=viewpoint.is_gm))
     assert seen.encounter
     return Encounter(seen.encounter)
 
@@ -68,7 +68,7 @@ def encounter_as_seen(record: EncounterRecord, reads: ReadSet, viewpoint: Viewpo
 def combatants_as_seen(
     record: EncounterRecord, reads: ReadSet, viewpoint: Viewpoint
 ) -> tuple[Combatant, ...]:
-    return seen_of(_combatants(record.state.places, reads), sight_of(reads, gm=viewpoint.is_gm))
+    return seen_of(_combatants(record.state.places, reads), visibilities(reads, gm=viewpoint.is_gm))
 
 
 def _combatants(places: Sequence[Place], reads: ReadSet) -> tuple[Combatant, ...]:

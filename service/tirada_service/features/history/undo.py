@@ -5,7 +5,7 @@ from dataclasses import replace
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.roles import GM
 from tirada_service.engine.inputs import CitingInput
-from tirada_service.engine.offstage import sight_of
+from tirada_service.engine.offstage import visibilities
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
@@ -41,13 +41,13 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
     Gold, quantities, counters and health go back by the amount that was really applied. Anything else goes
     back only while it still holds what the event wrote. Undoing a creation archives the character.
     """
-    entry, marks = table.cited(input.event_id)
+    entry, status = table.cited(input.event_id)
     event = entry.event
-    if marks.undone:
+    if status.undone:
         raise cannot_undo(Text("Ya está deshecho.", "It is undone already."))
     if event.kind in _FOR_GOOD:
         raise cannot_undo(_FOR_GOOD[event.kind])
-    if marks.applied:
+    if status.applied:
         raise cannot_undo(
             Text(
                 "Su daño se aplicó después. Deshaz eso antes.",
@@ -55,18 +55,18 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
             )
         )
     reverse_event(table, event)
-    table.put(replace(marks, undone=True))
+    table.put(replace(status, undone=True))
     result = EventResult(cited_event_id=entry.id)
-    if stepped := event.account.result.encounter:
+    if stepped := event.content.result.encounter:
         record = table.others.get(EncounterRecord.named(stepped.encounter_id))
         if isinstance(record, EncounterRecord):
             reorders = stepped.combatants is not None or stepped.ended
             result = replace(result, encounter=state_of(record, table.reads, with_order=reorders))
 
     def report(veiled: bool) -> Report:
-        account = (event.public or event.account) if veiled else event.account
-        seen = result.as_seen(sight_of(table.reads, gm=not veiled))
-        summary = say("Se deshace: {what}", "Undone: {what}", what=account.summary)
+        content = (event.public or event.content) if veiled else event.content
+        seen = result.as_seen(visibilities(table.reads, gm=not veiled))
+        summary = say("Se deshace: {what}", "Undone: {what}", what=content.summary)
         return Report(summary, seen, follows=event, keeps_offstage=result.encounter is not None)
 
     return with_veiled_version(report)

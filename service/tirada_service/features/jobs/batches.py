@@ -19,14 +19,14 @@ from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.starting import (
     JobPlan,
     SeededInput,
-    game_settings,
+    campaign_rules,
     job_route,
     require_one_job,
     start,
 )
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.games.two_d6.actions.inputs import AnyClass
-from tirada_service.model.jobs.orders import BatchOrder, GameSettings
+from tirada_service.model.jobs.orders import BatchOrder, CampaignRules
 from tirada_service.model.records import GameSystem, Role
 from tirada_service.settings import Settings
 from tirada_service.store.jobs.starting import Reservation
@@ -53,7 +53,7 @@ class BatchInput(CharacterFilesInput):
     npc: bool = False
     """With `save`: they join as hidden NPCs, off stage."""
 
-    def order(self, terms: GameSettings, settings: Settings, language: Language) -> BatchOrder:
+    def order(self, terms: CampaignRules, settings: Settings, language: Language) -> BatchOrder:
         """With what both games take."""
         require_one_job(
             settings, "max_batch_characters", self.count, Text("personajes", "characters"), "count"
@@ -118,13 +118,13 @@ class CharacterBatchStartInput(BatchInput):
 @mutation(TWO_D6_GM, job_route("character-batches", {"count": 10, "shopping": True}))
 async def character_batch_start(caller: Caller, input: CharacterBatchStartInput) -> JobPayload:
     """Make legal characters of the 2d6 game, none of them overloaded. An order that none fits is refused."""
-    terms = game_settings(await caller.seat())
+    terms = campaign_rules(await caller.seat())
     planning = work.in_thread(plan_batch, input, terms, caller.settings, caller.language)
     return await start(caller, TWO_D6_GM, input, planning)
 
 
 def plan_batch(
-    input: CharacterBatchStartInput, terms: GameSettings, settings: Settings, language: Language
+    input: CharacterBatchStartInput, terms: CampaignRules, settings: Settings, language: Language
 ) -> JobPlan:
     mix = Counter[CharacterClass]()
     for share in input.mix or ():

@@ -18,7 +18,7 @@ from tirada_service.engine.errors.refusals import invalid, no_such_character, no
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.features.jobs.following import required_job
-from tirada_service.features.jobs.starting import JobPlan, game_settings, job_route, require_one_job, start
+from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_route, require_one_job, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.model.jobs.orders import BatchOrder, JobKind, SheetsOrder
 from tirada_service.model.records import CharacterRecord, character_index
@@ -63,7 +63,7 @@ async def _plan(caller: Caller, input: SheetsStartInput) -> JobPlan:
     require_not_both(input, "job_id", "blank")
     seat = await caller.seat()
     language = input.language or caller.language
-    order = SheetsOrder(0, (), None, seat.is_gm, input.format, input.paper, language, game_settings(seat))
+    order = SheetsOrder(0, (), None, seat.is_gm, input.format, input.paper, language, campaign_rules(seat))
     if input.blank:
         order, field = replace(order, count=input.blank), "blank"
     elif input.job_id:

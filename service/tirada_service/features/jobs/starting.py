@@ -16,7 +16,7 @@ from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import transact
 from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.ids import new_id
-from tirada_service.model.jobs.orders import GameSettings, Order
+from tirada_service.model.jobs.orders import CampaignRules, Order
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet
@@ -82,8 +82,8 @@ async def start(
     )
 
 
-def game_settings(seat: Seat) -> GameSettings:
-    return GameSettings(replace(seat.campaign, metadata={}, gm_notes=None), seat.game.limits)
+def campaign_rules(seat: Seat) -> CampaignRules:
+    return CampaignRules(replace(seat.campaign, metadata={}, gm_notes=None), seat.game.limits)
 
 
 def require_one_job(settings: Settings, setting: str, asked: int, things: Text, field: str) -> None:

@@ -193,15 +193,15 @@ class CharacterAssignInput(EventInput, VersionedInput):
 )
 def character_assign(table: AnyTable, input: CharacterAssignInput) -> Report:
     """Give a character to a player, to several, or to none."""
-    figure = table.anyone(input.character_id)
-    input.require_version(figure.record.version, figure.record.name)
+    participant = table.anyone(input.character_id)
+    input.require_version(participant.record.version, participant.record.name)
     table.reads.need(map(MemberRecord.named, input.member_ids))
     players = [member_in(table.reads, id, "memberIds") for id in dict.fromkeys(input.member_ids)]
     for player in players:
-        require_playable(figure.record, player, "memberIds")
-    figure.record = replace(figure.record, controllers=tuple(player.id for player in players))
+        require_playable(participant.record, player, "memberIds")
+    participant.record = replace(participant.record, controllers=tuple(player.id for player in players))
     hands = series(verbatim(player.label) for player in players) if players else Text("nadie", "nobody")
-    who = figure.state.name
+    who = participant.state.name
     return Report(say("{who} queda en manos de {by}.", "{who} is now played by {by}.", who=who, by=hands))
 
 

@@ -82,11 +82,11 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
             raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
         issued = TokenCreatePayload(token, member.tokens[-1].id, member.id)
         commit = Commit([member])
-        for figure in AnyTable(caller, seat, reads).party(input.character_ids or [], own=False):
-            require_playable(figure.record, member, "characterIds")
-            controllers = tuple(dict.fromkeys((*figure.record.controllers, member.id)))
+        for participant in AnyTable(caller, seat, reads).party(input.character_ids or [], own=False):
+            require_playable(participant.record, member, "characterIds")
+            controllers = tuple(dict.fromkeys((*participant.record.controllers, member.id)))
             commit.records.append(
-                replace(figure.record, controllers=controllers, version=figure.record.version + 1)
+                replace(participant.record, controllers=controllers, version=participant.record.version + 1)
             )
         if input.member_id is None:
             commit.quotas.append(room_for_a_member(seat.campaign.id))

@@ -108,7 +108,7 @@ def _last_imported(campaign: CampaignRecord, origin: OriginRecord | None) -> int
 
 
 def _server_drew(entry: StoredEvent, first_key: SigningKey) -> bool:
-    content = entry.event.account
+    content = entry.event.content
     if sources := signing.sources_in(content.result):
         return sources == {DiceSource.SERVER}
     # Some results do not say. Then the summary does, but not in the first release, which had no keys either.

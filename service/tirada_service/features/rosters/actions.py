@@ -18,10 +18,10 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import GM
 from tirada_service.engine.fields import Name
 from tirada_service.features.jobs.batches import CharacterFilesInput, files_bytes
-from tirada_service.features.jobs.starting import JobPlan, game_settings, start
+from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.features.rosters import D12, TWO_D6, Draft, Roster, RosterFault, examine_roster
-from tirada_service.model.jobs.orders import ROSTER_CHUNK, GameSettings, RosterOrder, roster_chunk_type
+from tirada_service.model.jobs.orders import ROSTER_CHUNK, CampaignRules, RosterOrder, roster_chunk_type
 from tirada_service.model.records import GameSystem, character_index
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.names import read_names
@@ -102,7 +102,7 @@ async def roster_preview(caller: Caller, arguments: RosterArguments, file: bytes
 def preview_of(
     file: bytes,
     arguments: RosterArguments,
-    terms: GameSettings,
+    terms: CampaignRules,
     settings: Settings,
     taken: Set[str] = frozenset(),
 ) -> RosterPreview:
@@ -125,7 +125,7 @@ def preview_of(
 def plan_roster(
     file: bytes,
     input: RosterArguments,
-    terms: GameSettings,
+    terms: CampaignRules,
     settings: Settings,
     language: Language,
     taken: Set[str] = frozenset(),
@@ -143,14 +143,14 @@ def plan_roster(
     )
 
 
-async def _campaign(caller: Caller) -> tuple[GameSettings, Set[str]]:
+async def _campaign(caller: Caller) -> tuple[CampaignRules, Set[str]]:
     seat = await caller.seat()
     in_play = character_index(archived=False, offstage_too=True)
-    return game_settings(seat), (await read_names(caller.store, seat.campaign.id, in_play)).keys()
+    return campaign_rules(seat), (await read_names(caller.store, seat.campaign.id, in_play)).keys()
 
 
 def _examined(
-    file: bytes, input: RosterArguments, terms: GameSettings, settings: Settings, taken: Set[str]
+    file: bytes, input: RosterArguments, terms: CampaignRules, settings: Settings, taken: Set[str]
 ) -> Roster:
     max_rows = min(settings.max_characters, settings.max_batch_characters)
     layout = LAYOUTS[terms.campaign.system]

@@ -11,7 +11,7 @@ from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefu
 from tirada_service.features.rosters.grid import (
     Grid,
     Row,
-    Table,
+    Worksheet,
     cell_too_long,
     require_in_reach,
     too_many_rows,
@@ -38,7 +38,7 @@ _SIGNATURES = {
 _FORM = re.compile(rb"--\S+\r?\ncontent-disposition: *form-data", re.IGNORECASE)
 
 
-def csv_tables(body: bytes, encoding: str | None, max_rows: int) -> Iterator[Table]:
+def csv_tables(body: bytes, encoding: str | None, max_rows: int) -> Iterator[Worksheet]:
     """The file as each encoding and separator would read it. The right ones are those that yield a header."""
     from charset_normalizer import (
         from_bytes,  # Its tables would add megabytes to workers, which read no file.
@@ -63,7 +63,7 @@ def csv_tables(body: bytes, encoding: str | None, max_rows: int) -> Iterator[Tab
             text = text[hint.end() :]
         guessed = not encoding and reading.could_be_from_charset == [_WINDOWS]
         for separator in _SEPARATORS:
-            yield Table(_rows(text, separator, max_rows), separator=separator, guessed_encoding=guessed)
+            yield Worksheet(_rows(text, separator, max_rows), separator=separator, guessed_encoding=guessed)
 
 
 def wrong_format(kind: Text) -> RosterRefusal:

@@ -35,7 +35,7 @@ Grid = Iterator[Row]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Worksheet:
     """A tab of a workbook, or a CSV file as one encoding and one separator read it."""
 
     rows: Grid

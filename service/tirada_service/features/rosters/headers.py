@@ -15,7 +15,7 @@ from tirada_service.features.rosters.faults import (
     excerpt,
     faulty,
 )
-from tirada_service.features.rosters.grid import Grid, Row, Table, letters
+from tirada_service.features.rosters.grid import Grid, Row, Worksheet, letters
 
 _ROWS_SEARCHED = 100
 
@@ -34,7 +34,7 @@ class Header:
         return all(layout.column(row.cells.get(self.places[each], "")) == each for each in layout.required)
 
 
-def find_header(tables: Iterable[Table], layout: Layout) -> tuple[Header, Table]:
+def find_header(tables: Iterable[Worksheet], layout: Layout) -> tuple[Header, Worksheet]:
     """The first row that heads every required column, and its table, whose rows go on below it."""
     nearest, most, obstacle, advice = None, 1, None, Text("", "")
     other = TWO_D6 if layout is D12 else D12

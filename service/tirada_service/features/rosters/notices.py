@@ -12,7 +12,7 @@ from tirada_rules.two_d6.equipment.inventory import load_warnings
 from tirada_service.features.rosters.columns import NAME
 from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt
-from tirada_service.features.rosters.grid import Row, Table, letters
+from tirada_service.features.rosters.grid import Row, Worksheet, letters
 from tirada_service.features.rosters.headers import Header
 
 _MOST_NAMED = 20
@@ -33,7 +33,7 @@ def guessed_encoding(rows: Sequence[Row], header: Header) -> Notice:
     return Notice(WarningCode.GUESSED_ENCODING, message)
 
 
-def ignored_tabs(read: Table, others: Sequence[Table]) -> Iterator[Notice]:
+def ignored_tabs(read: Worksheet, others: Sequence[Worksheet]) -> Iterator[Notice]:
     if names := [each.tab or "" for each in others if _holds_anything(each)]:
         message = say(
             "Solo se ha leído la hoja «{read}», y no {names}. Elige otra con ?sheet=.",
@@ -44,7 +44,7 @@ def ignored_tabs(read: Table, others: Sequence[Table]) -> Iterator[Notice]:
         yield Notice(WarningCode.IGNORED_SHEET, message)
 
 
-def _holds_anything(table: Table) -> bool:
+def _holds_anything(table: Worksheet) -> bool:
     try:
         return next(table.rows, None) is not None
     except RosterRefusal:

@@ -12,7 +12,7 @@ from tirada_service.features.rosters.columns import D12, EXAMPLE_NAME, NAME, TWO
 from tirada_service.features.rosters.delimited import csv_tables
 from tirada_service.features.rosters.drafts import D12RowReader, Draft, TwoD6RowReader
 from tirada_service.features.rosters.faults import Findings, RosterFault, RosterRefusal, faulty, past_limit
-from tirada_service.features.rosters.grid import MOST_UNPACKED, Row, Table
+from tirada_service.features.rosters.grid import MOST_UNPACKED, Row, Worksheet
 from tirada_service.features.rosters.headers import Header, find_header
 from tirada_service.features.rosters.workbook import xlsx_tables
 from tirada_service.games.two_d6.roster_items import entries_in
@@ -83,7 +83,7 @@ def examine_roster(
 
 def _open(
     body: bytes, layout: Layout, tab: str | None, encoding: str | None, max_rows: int
-) -> tuple[Header, Table, list[Table]]:
+) -> tuple[Header, Worksheet, list[Worksheet]]:
     """The header, its table, and the other tabs that may have been meant."""
     if not body.strip():
         raise faulty("El archivo está vacío.", "The file is empty.")
@@ -97,7 +97,7 @@ def _open(
     return header, table, [each for each in again if not each.hidden and each.tab != table.tab]
 
 
-def _named(tab: str, tables: list[Table]) -> Table:
+def _named(tab: str, tables: list[Worksheet]) -> Worksheet:
     what = Text("El libro no tiene ninguna hoja llamada", "The workbook has no sheet called")
     try:
         return Glossary(what, tables, lambda each: (each.tab or "",)).find(tab)
@@ -106,7 +106,7 @@ def _named(tab: str, tables: list[Table]) -> Table:
 
 
 def _character_rows(
-    table: Table, header: Header, max_rows: int, filled: set[int], findings: Findings
+    table: Worksheet, header: Header, max_rows: int, filled: set[int], findings: Findings
 ) -> list[Row]:
     """All of them before any is checked, so that a file past a limit is refused early.
 
@@ -138,7 +138,7 @@ def _is_example(row: Row, header: Header) -> bool:
     return fold(row.cells.get(header.places[NAME], "")[:100]) in _EXAMPLE_NAMES
 
 
-def _filled_down(rows: list[Row], table: Table, places: list[int]) -> Iterator[Row]:
+def _filled_down(rows: list[Row], table: Worksheet, places: list[int]) -> Iterator[Row]:
     """A merged cell is stored in its first row only, and holds for them all."""
     spans: dict[int, tuple[Row, int]] = {}
     for row in rows:

@@ -12,7 +12,7 @@ from tirada_service.features.rosters.grid import (
     LONGEST_CELL,
     Grid,
     Row,
-    Table,
+    Worksheet,
     cell_too_long,
     require_in_reach,
 )
@@ -50,7 +50,7 @@ class _Shared:
     date_styles: set[str]
 
 
-def xlsx_tables(body: bytes, max_rows: int) -> list[Table]:
+def xlsx_tables(body: bytes, max_rows: int) -> list[Worksheet]:
     """The sheets in the order of their tabs. Each is unpacked as its rows are read."""
     package = Package(body, max_rows)
     for part, kind in _OTHER_PACKAGES.items():
@@ -64,7 +64,7 @@ def xlsx_tables(body: bytes, max_rows: int) -> list[Table]:
         [text for path in _optional(package, workbook, "sharedStrings") for text in _strings(package, path)],
         {style for path in _optional(package, workbook, "styles") for style in _date_styles(package, path)},
     )
-    tables: list[Table] = []
+    tables: list[Worksheet] = []
     for element in package.elements(workbook):
         attributes = element.attributes
         id = next((value for name, value in attributes.items() if name.endswith(":id")), "")
@@ -72,7 +72,7 @@ def xlsx_tables(body: bytes, max_rows: int) -> list[Table]:
             merged: dict[tuple[int, int], int] = {}
             rows = _rows(package.elements(paths.pop(id)), shared, merged, max_rows)
             hidden = attributes.get("state", "visible") != "visible"
-            tables.append(Table(rows, excerpt(_unescaped(attributes.get("name", ""))), hidden, merged))
+            tables.append(Worksheet(rows, excerpt(_unescaped(attributes.get("name", ""))), hidden, merged))
     return tables
 
 

@@ -7,7 +7,7 @@ from tirada_rules.names import fold, namesake
 from tirada_rules.text import Text, first_few, say
 from tirada_service.features.chat.commands import Command
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import Call
+from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AND, AT, WITH, targets
 from tirada_service.features.chat.words import Words, word
@@ -20,7 +20,7 @@ _COUNTER = word("en", "in", "from")
 _LIFE = ("vida", "salud", "life", "health")
 
 
-def check(scene: Scene, command: Command) -> list[Call]:
+def check(scene: Scene, command: Command) -> list[ActionCall]:
     words, state = Words(command.words), _state(scene)
     attributes, skills = (
         Names.among(each.name for each in them) for them in (state.attributes, state.skills)
@@ -32,10 +32,10 @@ def check(scene: Scene, command: Command) -> list[Call]:
         given["skill"] = skills.completed(words.required(Text("la habilidad", "the skill"), skills))
     if words.remain():
         raise words.not_understood()
-    return [Call("d12SkillRoll", given | {"difficulty": words.added})]
+    return [ActionCall("d12SkillRoll", given | {"difficulty": words.added})]
 
 
-def cast(scene: Scene, command: Command) -> list[Call]:
+def cast(scene: Scene, command: Command) -> list[ActionCall]:
     words, state = Words(command.words, AT, WITH, _DAMAGE, _COUNTER), _state(scene)
     given: dict[str, Any] = {"characterId": scene.actor().id}
     # "Camino del Fuego" also answers to its tags, and to "fuego".
@@ -64,7 +64,7 @@ def cast(scene: Scene, command: Command) -> list[Call]:
     elif seen := [each.name for each in victims if each.visibility is not Visibility.OFFSTAGE]:
         aim = say("sobre {who}", "at {who}", who=first_few(seen, 3))[scene.caller.language]
         given["reason"] = command.reason or aim[: scene.caller.budget.limits.name_length]
-    return [Call("d12MagicRoll", given | {"difficulty": words.added})]
+    return [ActionCall("d12MagicRoll", given | {"difficulty": words.added})]
 
 
 def _is_a_tag(words: Words) -> bool:

@@ -11,7 +11,7 @@ from tirada_rules.two_d6.equipment.catalog import names_of
 from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.features.chat.commands import Command
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import Call
+from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AT, WITH, target, targets
 from tirada_service.features.chat.words import AGAINST, Words, missing, word
@@ -39,7 +39,7 @@ _CIRCUMSTANCES: dict[str, dict[str, Any]] = {
 _WILLING = word("voluntari[oa]s?", "willing")
 
 
-def check(scene: Scene, command: Command) -> list[Call]:
+def check(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, " ", AGAINST, _NUMBER)
     given: dict[str, Any] = {"characterId": scene.actor().id}
     words.take(word("de", "of"))
@@ -53,18 +53,18 @@ def check(scene: Scene, command: Command) -> list[Call]:
             number[0] if number else words.required(Text("la dificultad", "the difficulty"), _DIFFICULTIES)
         )
         given["difficulty"] = int(named if number else _DIFFICULTIES.find(named))
-    return [Call("checkRoll", given | {"modifier": words.added})]
+    return [ActionCall("checkRoll", given | {"modifier": words.added})]
 
 
-def strike(scene: Scene, command: Command) -> list[Call]:
+def strike(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, WITH)
     given = _aimed(scene, words)
     while words.remain():
         given["weapon"] = _weapon(scene, words)
-    return [Call("meleeRoll", given | {"modifier": words.added})]
+    return [ActionCall("meleeRoll", given | {"modifier": words.added})]
 
 
-def shoot(scene: Scene, command: Command) -> list[Call]:
+def shoot(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, WITH, _AT_A_DISTANCE, _DISTANCE, *_CIRCUMSTANCES)
     given = _aimed(scene, words)
     while words.remain():
@@ -76,10 +76,10 @@ def shoot(scene: Scene, command: Command) -> list[Call]:
             given["weapon"] = _weapon(scene, words)
     if "distance" not in given:
         raise missing(Text("la distancia, en metros", "the distance, in metres"))
-    return [Call("shotRoll", given | {"modifier": words.added})]
+    return [ActionCall("shotRoll", given | {"modifier": words.added})]
 
 
-def cast(scene: Scene, command: Command) -> list[Call]:
+def cast(scene: Scene, command: Command) -> list[ActionCall]:
     words, spells = Words(command.words, _WILLING), scene.seat.game.spells
     given: dict[str, Any] = {"casterId": scene.actor().id}
     known = Names.among(spells[id].name for id in _state(scene).spells if id in spells)
@@ -93,10 +93,10 @@ def cast(scene: Scene, command: Command) -> list[Call]:
         else:
             raise words.not_understood()
     given |= {"targetIds": ids} if ids[1:] else {"targetId": ids[0]} if ids else {}
-    return [Call("castRoll", given | {"modifier": words.added})]
+    return [ActionCall("castRoll", given | {"modifier": words.added})]
 
 
-def buy(scene: Scene, command: Command) -> list[Call]:
+def buy(scene: Scene, command: Command) -> list[ActionCall]:
     buyer, game = scene.actor(), scene.seat.game
     cart = list(entries(command.words, game))
     if not cart:
@@ -111,7 +111,7 @@ def buy(scene: Scene, command: Command) -> list[Call]:
         }
         for each in cart
     ]
-    return [Call("equipmentBuy", {"characterId": buyer.id, "items": items})]
+    return [ActionCall("equipmentBuy", {"characterId": buyer.id, "items": items})]
 
 
 def _aimed(scene: Scene, words: Words) -> dict[str, Any]:

@@ -52,7 +52,7 @@ ORDER_TYPES: dict[JobKind, type[Order]] = {}
 
 
 @dataclass(frozen=True)
-class GameSettings:
+class CampaignRules:
     """The house rules, prices and limits that a job started with."""
 
     campaign: CampaignRecord
@@ -104,7 +104,7 @@ class BatchOrder(Order):
     shopping: bool
     save: bool
     language: Language
-    terms: GameSettings
+    terms: CampaignRules
     mix: tuple[tuple[CharacterClass, int], ...] | None = None
     minimums: Mapping[Attribute, int] = field(default_factory=dict)
     maximums: Mapping[Attribute, int] = field(default_factory=dict)
@@ -147,10 +147,10 @@ class RosterOrder(Order):
     chunks: tuple[FilePart, ...]
     """Each is a JSON list of `ROSTER_CHUNK` characters, or fewer at the end."""
     language: Language
-    terms: GameSettings
+    terms: CampaignRules
 
 
-def roster_chunk_type(terms: GameSettings) -> type[list[Any]]:
+def roster_chunk_type(terms: CampaignRules) -> type[list[Any]]:
     return list[d12.Character] if terms.campaign.system is GameSystem.D12 else list[two_d6.Character]
 
 
@@ -167,7 +167,7 @@ class SheetsOrder(Order):
     format: SheetFormat
     paper: Paper
     language: Language
-    terms: GameSettings
+    terms: CampaignRules
     name: str = ""
     """That of the character, where there is only one. Its PDF is downloaded under it."""
 
@@ -183,4 +183,4 @@ class FightSimulationOrder(Order):
     turn_order: TurnOrder
     max_rounds: int
     seed: str
-    terms: GameSettings
+    terms: CampaignRules

@@ -10,7 +10,7 @@ from tirada_service.model.records.character import (
 )
 from tirada_service.model.records.chat import ChatPreferences
 from tirada_service.model.records.encounter import RUNNING, EncounterRecord, RunningEncounters
-from tirada_service.model.records.event_status import Marks
+from tirada_service.model.records.event_status import EventStatus
 from tirada_service.model.records.external_id import EXTERNAL_ID, ExternalIdRecord
 from tirada_service.model.records.member import (
     MEMBERS,
@@ -37,10 +37,10 @@ __all__ = [
     "CharacterRecord",
     "ChatPreferences",
     "EncounterRecord",
+    "EventStatus",
     "Export",
     "ExternalIdRecord",
     "GameSystem",
-    "Marks",
     "MemberRecord",
     "Numbering",
     "OriginRecord",

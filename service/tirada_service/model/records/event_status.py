@@ -7,7 +7,7 @@ from tirada_service.model.records.base import Export, Record
 
 
 @dataclass(frozen=True)
-class Marks(Record, kind="marks", undone=True, exported=Export.OWN_FORM, backed_up=True):
+class EventStatus(Record, kind="marks", undone=True, exported=Export.OWN_FORM, backed_up=True):
     """What has become of the event with this id. Events never change, so this is kept beside them."""
 
     undone: bool = False

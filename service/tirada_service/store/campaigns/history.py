@@ -60,7 +60,7 @@ async def read_events(
         )
         if reply is None:
             raise UnknownCursor
-        entries += [StoredEvent.decoded(id.decode(), event, marks) for id, event, marks in reply[1:]]
+        entries += [StoredEvent.decoded(id.decode(), event, status) for id, event, status in reply[1:]]
         if not (reached := reply[0].decode()) or is_full(entries, count):
             return entries
         after, before = (after, reached) if backward else (reached, before)

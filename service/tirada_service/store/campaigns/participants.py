@@ -8,9 +8,9 @@ from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.single_flight import SingleFlight
 
-Participant = tuple[CharacterRecord, CampaignRecord]
+CharacterInCampaign = tuple[CharacterRecord, CampaignRecord]
 """A character, with its campaign as of the same instant, since a sheet also depends on the catalog."""
-ReadParticipants = Callable[[Sequence[str]], Awaitable[list[Participant]]]
+ReadParticipants = Callable[[Sequence[str]], Awaitable[list[CharacterInCampaign]]]
 
 _AT_A_TIME = 100
 
@@ -26,9 +26,9 @@ class Participants:
         flights: SingleFlight,
     ) -> None:
         self._campaign_id, self._entries, self._load, self._flights = campaign_id, entries, load, flights
-        self._found: dict[str, Participant | None] = {}
+        self._found: dict[str, CharacterInCampaign | None] = {}
 
-    async def read(self, ids: Sequence[str]) -> list[Participant]:
+    async def read(self, ids: Sequence[str]) -> list[CharacterInCampaign]:
         for id in ids:
             if id not in self._found:
                 batch = self._batches[id]
@@ -42,7 +42,7 @@ class Participants:
         batches = (ids[start : start + _AT_A_TIME] for start in range(0, len(ids), _AT_A_TIME))
         return {id: batch for batch in batches for id in batch}
 
-    async def _read(self, ids: tuple[str, ...]) -> dict[str, Participant | None]:
+    async def _read(self, ids: tuple[str, ...]) -> dict[str, CharacterInCampaign | None]:
         names = [CampaignRecord.named(self._campaign_id), *map(CharacterRecord.named, ids)]
         reads = await self._load(self._campaign_id, names)
         campaign = reads.get(CampaignRecord, self._campaign_id)

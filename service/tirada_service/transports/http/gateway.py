@@ -100,12 +100,12 @@ class Gateway:
         share = work.share
         self._rate_limit.charge(caller.token, caller.network, caller.on_behalf_of)
         if share.must_wait():
-            self._rate_limit.require_short_queue(share.at_the_door)
-            share.at_the_door += 1
+            self._rate_limit.require_short_queue(share.queued_requests)
+            share.queued_requests += 1
             try:
                 await work.wait()
             finally:
-                share.at_the_door -= 1
+                share.queued_requests -= 1
         self._unread.require_few(share)
 
     async def subscribing(self, caller: Caller) -> AbstractContextManager[None]:

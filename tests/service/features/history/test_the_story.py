@@ -259,4 +259,4 @@ RELEASED_FINGERPRINTS = [
 @pytest.mark.parametrize(("operation", "given", "fingerprint"), RELEASED_FINGERPRINTS)
 def test_an_idempotency_key_of_the_first_release_still_matches_its_input(operation, given, fingerprint):
     input = action_of(operation).input.model_validate(given, context=DEFAULT_LIMITS)
-    assert hashlib.sha256(input.essence().encode()).hexdigest()[:12] == fingerprint
+    assert hashlib.sha256(input.fingerprinted().encode()).hexdigest()[:12] == fingerprint

@@ -16,9 +16,9 @@ from tirada_service.engine.fields import Id, Lines, Name
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.batches import BatchInput, batch_plan
 from tirada_service.features.jobs.bulk_rolls import pay_for_counting
-from tirada_service.features.jobs.starting import JobPlan, game_settings, job_route, start
+from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
-from tirada_service.model.jobs.orders import D12Recipe, GameSettings
+from tirada_service.model.jobs.orders import CampaignRules, D12Recipe
 from tirada_service.model.records import CharacterRecord, GameSystem, Role
 from tirada_service.settings import Settings
 from tirada_service.store.codec import adapter
@@ -70,14 +70,14 @@ async def _plan(caller: Caller, input: D12CharacterBatchStartInput) -> JobPlan:
             raise no_such_character(id, "templateId")
         template = record.d12
     return await work.in_thread(
-        plan_d12_batch, input, template, game_settings(seat), caller.settings, caller.language, caller.budget
+        plan_d12_batch, input, template, campaign_rules(seat), caller.settings, caller.language, caller.budget
     )
 
 
 def plan_d12_batch(
     input: D12CharacterBatchStartInput,
     template: d12.Character | None,
-    terms: GameSettings,
+    terms: CampaignRules,
     settings: Settings,
     language: Language,
     budget: Budget,

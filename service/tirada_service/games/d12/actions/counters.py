@@ -32,8 +32,10 @@ class D12CounterAdjustInput(OfCharacter):
 )
 def d12_counter_adjust(table: D12Table, input: D12CounterAdjustInput) -> Report:
     """Move a counter up or down, in one event that can be undone."""
-    figure = table.own(input.character_id)
-    figure.state, change = counters.adjust_counter(figure.state, input.counter, input.amount, table.limits)
+    participant = table.own(input.character_id)
+    participant.state, change = counters.adjust_counter(
+        participant.state, input.counter, input.amount, table.limits
+    )
     return Report(summaries.counter(change), EventResult(counter_changes=(change,)))
 
 
@@ -53,9 +55,9 @@ class D12ItemAdjustInput(OfCharacter):
 )
 def d12_item_adjust(table: D12Table, input: D12ItemAdjustInput) -> Report:
     """Gain or lose things, with no payment."""
-    figure = table.own(input.character_id)
-    figure.state, name = counters.adjust_item(figure.state, input.item, input.amount, table.limits)
-    return Report(summaries.item_adjusted(figure.state.name, name, input.amount))
+    participant = table.own(input.character_id)
+    participant.state, name = counters.adjust_item(participant.state, input.item, input.amount, table.limits)
+    return Report(summaries.item_adjusted(participant.state.name, name, input.amount))
 
 
 class D12ItemBuyInput(OfCharacter):

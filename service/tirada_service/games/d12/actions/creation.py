@@ -48,8 +48,8 @@ _EXAMPLE = {
 def d12_character_create(table: D12Table, input: D12CharacterCreateInput) -> Report:
     """Make a player character. All faults of its sheet are reported together."""
     character, warnings = input.character(table.limits)
-    figure = table.add(character)
-    figure.record = input.with_metadata(figure.record)
+    participant = table.add(character)
+    participant.record = input.with_metadata(participant.record)
     return Report(summaries.created(character.name), warnings=warnings)
 
 
@@ -64,8 +64,8 @@ def d12_npc_create(table: D12Table, input: D12NpcCreateInput) -> Report:
     """Make NPCs, hidden unless said otherwise."""
     model, warnings = input.character(table.limits)
     summary = add_npcs(table, model, input)
-    for figure in table.figures.values():
-        figure.record = input.with_metadata(figure.record)
+    for participant in table.participants.values():
+        participant.record = input.with_metadata(participant.record)
     return Report(summary, warnings=warnings)
 
 
@@ -92,13 +92,15 @@ class D12CharacterEditInput(SheetLists, Described):
 )
 def d12_character_edit(table: D12Table, input: D12CharacterEditInput) -> Report:
     """Rewrite parts of a sheet. In play, move counters with `d12CounterAdjust`, which overwrites nobody."""
-    figure = input.applied(table)
-    figure.state, warnings = d12.fill_in(figure.state, **input.lists(), limits=table.limits)
+    participant = input.applied(table)
+    participant.state, warnings = d12.fill_in(participant.state, **input.lists(), limits=table.limits)
     if input.remove:
         with in_field("remove"):
-            figure.state = remove_entries(figure.state, input.remove.model_dump(exclude_none=True))
+            participant.state = remove_entries(participant.state, input.remove.model_dump(exclude_none=True))
     if input.set:
         with in_field("set"):
-            figure.state, more = set_entries(figure.state, input.set.over(figure.state), table.limits)
+            participant.state, more = set_entries(
+                participant.state, input.set.over(participant.state), table.limits
+            )
         warnings += more
-    return Report(edited(figure.record.name, figure), warnings=warnings)
+    return Report(edited(participant.record.name, participant), warnings=warnings)

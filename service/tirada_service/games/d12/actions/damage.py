@@ -14,7 +14,7 @@ from tirada_service.engine.errors.refusals import already_dealt, invalid, requir
 from tirada_service.engine.fields import Id, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, Figure, is_hidden
+from tirada_service.engine.table import D12Table, TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
 from tirada_service.model.events import EventRecord, EventResult
@@ -53,7 +53,7 @@ def d12_damage_roll(table: D12Table, input: D12DamageRollInput) -> Report:
     dealer = table.own(input.character_id) if input.character_id else None
     spell, magic = _cited_magic(table, input, input.event_id) if input.event_id else (None, None)
     targets = input.targets(table)
-    if targets.figures and not dealer and not (spell and spell.character_ids):
+    if targets.participants and not dealer and not (spell and spell.character_ids):
         table.require_gm_to(Text("dañar a un personaje con dados sueltos", "harm a character with bare dice"))
     source, dice = _source(dealer, input)
     damage, warnings = _roll(table, input, dice, magic)
@@ -78,22 +78,24 @@ def d12_damage_roll(table: D12Table, input: D12DamageRollInput) -> Report:
 
 
 def _cited_magic(table: D12Table, input: D12DamageRollInput, event_id: str) -> tuple[EventRecord, D12Magic]:
-    entry, marks = table.cited(event_id)
-    result = entry.event.account.result
+    entry, status = table.cited(event_id)
+    result = entry.event.content.result
     if result.d12_magic is None:
         raise invalid("eventId", "Ese evento no es una tirada de magia.", "That event is not a magic roll.")
     if entry.event.member_id != table.seat.member_id:
         table.require_gm_to(Text("tirar el daño de la magia de otro", "roll the damage of another's magic"))
-    if marks.applied or marks.undone or result.counter_changes:
-        raise already_dealt(marks, "eventId")
+    if status.applied or status.undone or result.counter_changes:
+        raise already_dealt(status, "eventId")
     if input.target_ids:
         if result.d12_magic.outcome is MagicOutcome.MISHAP:
             table.require_gm_to(Text("decidir quién sufre un percance", "say who suffers a mishap"))
-        table.put(replace(marks, applied=True))
+        table.put(replace(status, applied=True))
     return entry.event, result.d12_magic
 
 
-def _source(dealer: Figure[d12.Character] | None, input: D12DamageRollInput) -> tuple[str | None, str | None]:
+def _source(
+    dealer: TableCharacter[d12.Character] | None, input: D12DamageRollInput
+) -> tuple[str | None, str | None]:
     """The name of what deals the damage, and its dice."""
     if dealer and input.weapon:
         weapon = find(dealer.state, "weapon", dealer.state.weapons, input.weapon)

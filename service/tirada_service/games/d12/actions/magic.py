@@ -12,7 +12,7 @@ from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Addend, Id, Lines, Name, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, Figure, is_hidden
+from tirada_service.engine.table import D12Table, TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
 from tirada_service.model.events import EventResult
@@ -57,13 +57,13 @@ def d12_magic_roll(table: D12Table, input: D12MagicRollInput) -> Report:
     """
     mage, plan = _plan(table, input)
     targets = input.targets(table)
-    if targets.figures and not plan.damage:
+    if targets.participants and not plan.damage:
         raise invalid(
             "damage",
             "Con blancos hacen falta los dados de daño.",
             "With targets, give the damage dice.",
         )
-    if targets.figures and not mage:
+    if targets.participants and not mage:
         table.require_gm_to(Text("dañar a un personaje sin un mago", "harm a character with no mage"))
     magic = plan.roll(table.dice(input.dice))
     dealt = None if magic.outcome is MagicOutcome.MISHAP else magic.damage
@@ -96,7 +96,9 @@ def d12_magic_odds(table: D12Table, input: D12MagicRollInput) -> D12MagicOddsPay
     return D12MagicOddsPayload(odds.magic_odds(_plan(table, input)[1], table.caller.budget))
 
 
-def _plan(table: D12Table, input: D12MagicRollInput) -> tuple[Figure[d12.Character] | None, MagicPlan]:
+def _plan(
+    table: D12Table, input: D12MagicRollInput
+) -> tuple[TableCharacter[d12.Character] | None, MagicPlan]:
     if input.without_tags and input.tags:
         raise invalid(
             "tags",

@@ -16,7 +16,7 @@ from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, Figure
+from tirada_service.engine.table import D12Table, TableCharacter
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.model.events import EventResult
@@ -52,9 +52,9 @@ _SKILL_EXAMPLE = {"circles": 6, "difficulty": 2}
 @event_mutation(D12SkillRollPayload, ROLLER, Route("POST /v1/rolls/d12-skill", _SKILL_EXAMPLE))
 def d12_skill_roll(table: D12Table, input: D12SkillRollInput) -> Report:
     """Roll 1d12 against 12, less the circles, plus the difficulty. With bare circles, no token is needed."""
-    figure, plan = _plan(table, input)
+    participant, plan = _plan(table, input)
     check = plan.roll(table.dice(input.dice))
-    name = figure.state.name if figure else None
+    name = participant.state.name if participant else None
 
     def report(veiled: bool) -> Report:
         shown = check.veiled() if veiled else check
@@ -77,13 +77,17 @@ def d12_skill_odds(table: D12Table, input: D12SkillRollInput) -> D12SkillOddsPay
     return D12SkillOddsPayload(odds.skill_odds(_plan(table, input)[1], table.caller.budget))
 
 
-def _plan(table: D12Table, input: D12SkillRollInput) -> tuple[Figure[d12.Character] | None, SkillPlan]:
-    figure = table.own(input.character_id) if input.character_id else None
+def _plan(
+    table: D12Table, input: D12SkillRollInput
+) -> tuple[TableCharacter[d12.Character] | None, SkillPlan]:
+    participant = table.own(input.character_id) if input.character_id else None
     require_not_both(input, "circles", "character_id", "attribute", "skill")
-    if not (figure and input.skill):
+    if not (participant and input.skill):
         require_together(input, "character_id", "attribute")
-    if figure:
-        return figure, d12.plan_skill(figure.state, input.attribute, input.skill, difficulty=input.difficulty)
+    if participant:
+        return participant, d12.plan_skill(
+            participant.state, input.attribute, input.skill, difficulty=input.difficulty
+        )
     if input.circles is None:
         raise invalid(
             "circles",

@@ -7,7 +7,7 @@ from tirada_rules.d12.counters import CounterChange, adjust_counter
 from tirada_service.engine.errors.refusals import invalid, require_together
 from tirada_service.engine.fields import Id, Lines, OptionalName
 from tirada_service.engine.inputs import SecretRollInput
-from tirada_service.engine.table import D12Table, Figure
+from tirada_service.engine.table import D12Table, TableCharacter
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.characters.views import D12Character
 
@@ -29,8 +29,8 @@ class TargetedInput(SecretRollInput):
                 "Una tirada secreta no puede cambiar fichas. Tírala sin blancos.",
                 "A secret roll cannot change sheets. Roll it with no targets.",
             )
-        figures = table.party(self.target_ids or [], "targetIds", own=False)
-        targets = Targets(table, figures, self.counter or "")
+        participants = table.party(self.target_ids or [], "targetIds", own=False)
+        targets = Targets(table, participants, self.counter or "")
         targets.add(0)
         return targets
 
@@ -38,20 +38,22 @@ class TargetedInput(SecretRollInput):
 @dataclass(frozen=True, slots=True)
 class Targets:
     table: D12Table
-    figures: list[Figure[d12.Character]]
+    participants: list[TableCharacter[d12.Character]]
     counter: str
 
     def add(self, amount: int) -> Changes:
         changes = []
-        for figure in self.figures:
-            with self.table.discreetly(figure):
-                figure.state, change = adjust_counter(figure.state, self.counter, amount, self.table.limits)
+        for participant in self.participants:
+            with self.table.hiding_refusals(participant):
+                participant.state, change = adjust_counter(
+                    participant.state, self.counter, amount, self.table.limits
+                )
             changes.append(change)
         return tuple(changes)
 
     def veiled(self, changes: Changes) -> Changes:
-        pairs = zip(self.figures, changes, strict=False)
-        return tuple(change.veiled() if figure.hidden else change for figure, change in pairs)
+        pairs = zip(self.participants, changes, strict=False)
+        return tuple(change.veiled() if participant.hidden else change for participant, change in pairs)
 
 
 class TargetedPayload(EventMutationPayload):

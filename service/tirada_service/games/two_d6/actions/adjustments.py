@@ -28,11 +28,13 @@ class LootGrantInput(GoodsInput):
 @event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/grants", {"gold": 30}))
 def loot_grant(table: TwoD6Table, input: LootGrantInput) -> Report:
     """Give a character gold and items. They arrive stowed, and are never refused for load."""
-    figure = table.anyone(input.character_id)
+    participant = table.anyone(input.character_id)
     input.require_something()
-    figure.state, goods = inventory.grant(figure.state, lines_of(input.items), input.gold, table.game)
-    warnings = inventory.load_warnings(figure.state, table.game)
-    return Report(summaries.granted(figure.state, goods), EventResult(goods=goods), warnings)
+    participant.state, goods = inventory.grant(
+        participant.state, lines_of(input.items), input.gold, table.game
+    )
+    warnings = inventory.load_warnings(participant.state, table.game)
+    return Report(summaries.granted(participant.state, goods), EventResult(goods=goods), warnings)
 
 
 class LootTakeInput(GoodsInput):
@@ -42,10 +44,12 @@ class LootTakeInput(GoodsInput):
 @event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/confiscations", {"gold": 5}))
 def loot_take(table: TwoD6Table, input: LootTakeInput) -> Report:
     """Take gold and items away from a character, living or dead."""
-    figure = table.anyone(input.character_id)
+    participant = table.anyone(input.character_id)
     input.require_something()
-    figure.state, goods = inventory.take(figure.state, lines_of(input.items), input.gold, table.game)
-    return Report(summaries.taken(figure.state, goods), EventResult(goods=goods))
+    participant.state, goods = inventory.take(
+        participant.state, lines_of(input.items), input.gold, table.game
+    )
+    return Report(summaries.taken(participant.state, goods), EventResult(goods=goods))
 
 
 class HealthAdjustInput(OfCharacter):
@@ -60,11 +64,11 @@ class HealthAdjustInput(OfCharacter):
 )
 def health_adjust(table: TwoD6Table, input: HealthAdjustInput) -> Report:
     """Wound or heal a character, within 0 and its maximum. Health brings the dead back."""
-    figure = table.anyone(input.character_id)
-    before = within_maximum(figure.state, table.game)
-    figure.state = adjust_health(before, input.amount, table.game)
+    participant = table.anyone(input.character_id)
+    before = within_maximum(participant.state, table.game)
+    participant.state = adjust_health(before, input.amount, table.game)
     return with_veiled_version(
-        lambda veiled: Report(summaries.health_adjusted(before, figure.state, veiled=veiled))
+        lambda veiled: Report(summaries.health_adjusted(before, participant.state, veiled=veiled))
     )
 
 
@@ -88,14 +92,14 @@ class AttributesSetInput(OfCharacter, EditInput, VersionedInput):
 @event_mutation(CharacterPayload, GM, Route("PATCH /v1/characters/{characterId}/attributes", {"strength": 4}))
 def attributes_set(table: TwoD6Table, input: AttributesSetInput) -> Report:
     """Change attributes. What derives from them follows, but a higher maximum heals nothing."""
-    figure = table.anyone(input.character_id)
-    input.require_version(figure.record.version, figure.record.name)
-    before = figure.state
+    participant = table.anyone(input.character_id)
+    input.require_version(participant.record.version, participant.record.name)
+    before = participant.state
     scores = replace(before.attributes, **input.given(*(each.lower() for each in Attribute)))
-    figure.state = replace(before, attributes=scores)
+    participant.state = replace(before, attributes=scores)
     return Report(
-        summaries.attributes_set(before, figure.state),
-        warnings=inventory.load_warnings(figure.state, table.game),
+        summaries.attributes_set(before, participant.state),
+        warnings=inventory.load_warnings(participant.state, table.game),
     )
 
 
@@ -117,11 +121,11 @@ class ModifierSetInput(OfCharacter, VersionedInput):
 )
 def modifier_set(table: TwoD6Table, input: ModifierSetInput) -> Report:
     """Put a modifier on any attribute or value. It shows among the terms until it is lifted."""
-    figure = table.anyone(input.character_id)
-    input.require_version(figure.record.version, figure.record.name)
+    participant = table.anyone(input.character_id)
+    input.require_version(participant.record.version, participant.record.name)
     modifier = Modifier(input.name, input.stat, input.value)
-    figure.state = modifiers.set_modifier(figure.state, modifier)
-    return Report(summaries.modifier_set(figure.state, modifier))
+    participant.state = modifiers.set_modifier(participant.state, modifier)
+    return Report(summaries.modifier_set(participant.state, modifier))
 
 
 class ModifierLiftInput(OfCharacter):
@@ -136,7 +140,7 @@ class ModifierLiftInput(OfCharacter):
 @event_mutation(CharacterPayload, GM, Route("DELETE /v1/characters/{characterId}/modifiers", {"name": "Fe"}))
 def modifier_lift(table: TwoD6Table, input: ModifierLiftInput) -> Report:
     """Take a modifier off a sheet."""
-    figure = table.anyone(input.character_id)
+    participant = table.anyone(input.character_id)
     with in_field("name"):
-        figure.state, name = modifiers.lift_modifier(figure.state, input.name, input.stat)
-    return Report(summaries.modifier_lifted(figure.state, name))
+        participant.state, name = modifiers.lift_modifier(participant.state, input.name, input.stat)
+    return Report(summaries.modifier_lifted(participant.state, name))

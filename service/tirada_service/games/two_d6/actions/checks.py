@@ -15,7 +15,7 @@ from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import Input, SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import Figure, TwoD6Table, is_hidden
+from tirada_service.engine.table import TableCharacter, TwoD6Table, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
@@ -62,9 +62,9 @@ _CHECK_EXAMPLE = {"modifier": 3, "difficulty": 10}
 @event_mutation(CheckRollPayload, ROLLER, Route("POST /v1/rolls/check", _CHECK_EXAMPLE))
 def check_roll(table: TwoD6Table, input: CheckRollInput) -> Report:
     """Roll 2d6 plus an attribute against a difficulty. One that names no character needs no token."""
-    figure = table.own(input.character_id) if input.character_id else None
-    check = _plan(table, figure, input, input.difficulty).roll(table.dice(input.dice))
-    name = figure.state.name if figure else None
+    participant = table.own(input.character_id) if input.character_id else None
+    check = _plan(table, participant, input, input.difficulty).roll(table.dice(input.dice))
+    name = participant.state.name if participant else None
 
     def report(veiled: bool) -> Report:
         shown = check.veiled(bonus=True) if veiled else check
@@ -84,8 +84,8 @@ class CheckOddsPayload(Payload):
 @table_query(ANYONE, Route("POST /v1/odds/check", _CHECK_EXAMPLE))
 def check_odds(table: TwoD6Table, input: CheckRollInput) -> CheckOddsPayload:
     """The exact odds of `checkRoll` with the same input. It changes nothing."""
-    figure = table.own(input.character_id) if input.character_id else None
-    plan = _plan(table, figure, input, input.difficulty)
+    participant = table.own(input.character_id) if input.character_id else None
+    plan = _plan(table, participant, input, input.difficulty)
     return CheckOddsPayload(odds.check_odds(plan, table.caller.budget))
 
 
@@ -111,14 +111,17 @@ _OPPOSED_EXAMPLE = {"sides": [{"modifier": 4}, {"modifier": 2}]}
 @event_mutation(OpposedRollPayload, ROLLER, Route("POST /v1/rolls/opposed", _OPPOSED_EXAMPLE))
 def opposed_roll(table: TwoD6Table, input: OpposedRollInput) -> Report:
     """Roll 2d6 plus an attribute for each side; the highest wins. With no characters, no token is needed."""
-    figures, plans = _sides(table, input)
+    participants, plans = _sides(table, input)
     opposed = checks.roll_opposed(plans, table.dice(input.dice))
     names = [
-        figure.state.name if figure else side.name for figure, side in zip(figures, input.sides, strict=True)
+        participant.state.name if participant else side.name
+        for participant, side in zip(participants, input.sides, strict=True)
     ]
 
     def report(veiled: bool) -> Report:
-        shown = opposed.veiled([is_hidden(figure) for figure in figures]) if veiled else opposed
+        shown = (
+            opposed.veiled([is_hidden(participant) for participant in participants]) if veiled else opposed
+        )
         return Report(summaries.opposed(shown, names), EventResult(opposed=shown))
 
     return with_veiled_version(report)
@@ -138,9 +141,11 @@ def opposed_odds(table: TwoD6Table, input: OpposedRollInput) -> OpposedOddsPaylo
     return OpposedOddsPayload(odds.opposed_odds(_sides(table, input)[1], table.caller.budget))
 
 
-def _plan(table: TwoD6Table, figure: Figure[Character] | None, side: _Roller, difficulty: int) -> CheckPlan:
+def _plan(
+    table: TwoD6Table, participant: TableCharacter[Character] | None, side: _Roller, difficulty: int
+) -> CheckPlan:
     require_together(side, "character_id", "attribute")
-    character = figure.state if figure else None
+    character = participant.state if participant else None
     return checks.plan_check(
         character, side.attribute, modifier=side.modifier, difficulty=difficulty, game=table.game
     )
@@ -148,13 +153,13 @@ def _plan(table: TwoD6Table, figure: Figure[Character] | None, side: _Roller, di
 
 def _sides(
     table: TwoD6Table, input: OpposedRollInput
-) -> tuple[list[Figure[Character] | None], list[CheckPlan]]:
+) -> tuple[list[TableCharacter[Character] | None], list[CheckPlan]]:
     table.need(side.character_id for side in input.sides if side.character_id)
-    figures, plans = [], []
+    participants, plans = [], []
     for index, side in enumerate(input.sides):
         with in_field("sides", index):
             require_not_both(side, "character_id", "name")
-            figures.append(table.anyone(side.character_id) if side.character_id else None)
-            plans.append(_plan(table, figures[-1], side, NORMAL))
-    table.require_control([figure for figure in figures if figure])
-    return figures, plans
+            participants.append(table.anyone(side.character_id) if side.character_id else None)
+            plans.append(_plan(table, participants[-1], side, NORMAL))
+    table.require_control([participant for participant in participants if participant])
+    return participants, plans

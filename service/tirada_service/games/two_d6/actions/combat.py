@@ -18,14 +18,14 @@ from tirada_service.engine.fields import Bonus, Distance, Id, OptionalName, Opti
 from tirada_service.engine.inputs import CitingInput
 from tirada_service.engine.reports import Report, same_for_everyone, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import Figure, TwoD6Table, is_hidden
+from tirada_service.engine.table import TableCharacter, TwoD6Table, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.characters.views import Character
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload
 from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, put_back
 from tirada_service.model.events import EventResult, StoredEvent
-from tirada_service.model.records import Marks
+from tirada_service.model.records import EventStatus
 
 Planner = Callable[[Attacker, Target], AttackPlan]
 
@@ -151,14 +151,14 @@ class WoundsApplyInput(CitingInput):
 @event_mutation(CharacterPayload, GM, Route("POST /v1/events/{eventId}/wounds"))
 def wounds_apply(table: TwoD6Table, input: WoundsApplyInput) -> Report:
     """Apply the wounds that a roll held back, once."""
-    entry, marks = _holding_wounds(table, input.event_id)
-    held = entry.event.account.result
+    entry, status = _holding_wounds(table, input.event_id)
+    held = entry.event.content.result
     assert held.damage
     assert held.held_for_id
     victim = table.anyone(held.held_for_id, "eventId")
     require_alive(victim.state)
     victim.state = wounded(victim.state, held.damage, table.game)
-    table.put(replace(marks, applied=True))
+    table.put(replace(status, applied=True))
 
     # Whoever dealt them takes no part in this event, so its sheet is kept out of it altogether.
     damage = held.damage.veiled(dealer=bool(entry.event.hidden_ids), victim=False)
@@ -174,24 +174,24 @@ def wounds_apply(table: TwoD6Table, input: WoundsApplyInput) -> Report:
 @event_mutation(EventPayload, GM, Route("DELETE /v1/events/{eventId}/wounds"))
 def wounds_discard(table: TwoD6Table, input: WoundsApplyInput) -> Report:
     """Let go of the wounds that a roll held back. The roll stands, and so does what it spent."""
-    entry, marks = _holding_wounds(table, input.event_id)
-    held_for_id = entry.event.account.result.held_for_id
+    entry, status = _holding_wounds(table, input.event_id)
+    held_for_id = entry.event.content.result.held_for_id
     assert held_for_id
     spared = table.anyone(held_for_id, "eventId", archived_too=True)
-    table.put(replace(marks, discarded=True))
+    table.put(replace(status, discarded=True))
     result = EventResult(cited_event_id=entry.id)
     return same_for_everyone(Report(summaries.wounds_discarded(spared.state), result))
 
 
-def _holding_wounds(table: TwoD6Table, event_id: str) -> tuple[StoredEvent, Marks]:
+def _holding_wounds(table: TwoD6Table, event_id: str) -> tuple[StoredEvent, EventStatus]:
     """An event whose wounds still wait."""
-    entry, marks = table.cited(event_id)
-    held = entry.event.account.result
+    entry, status = table.cited(event_id)
+    held = entry.event.content.result
     if held.damage is None:
         raise invalid("eventId", "Ese evento no tiró daño.", "That event rolled no damage.")
-    if held.held_for_id is None or marks.applied or marks.undone or marks.discarded:
-        raise already_dealt(marks, "eventId")
-    return entry, marks
+    if held.held_for_id is None or status.applied or status.undone or status.discarded:
+        raise already_dealt(status, "eventId")
+    return entry, status
 
 
 AnyAttack = MeleeRollInput | ShotRollInput | StaffRollInput
@@ -199,7 +199,7 @@ AnyAttack = MeleeRollInput | ShotRollInput | StaffRollInput
 
 def _plan(
     table: TwoD6Table, input: AnyAttack
-) -> tuple[Figure[two_d6.Character] | None, Figure[two_d6.Character] | None, AttackPlan]:
+) -> tuple[TableCharacter[two_d6.Character] | None, TableCharacter[two_d6.Character] | None, AttackPlan]:
     require_not_both(input, "attacker_id", "bonus", "damage")
     attacker = table.own(input.attacker_id, "attackerId") if input.attacker_id else None
     victim, target = input.target(table)

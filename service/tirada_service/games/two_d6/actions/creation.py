@@ -203,5 +203,5 @@ class CharacterEditInput(Described):
 )
 def character_edit(table: TwoD6Table, input: CharacterEditInput) -> Report:
     """Rename a character, describe it anew, or change its metadata or its notes."""
-    figure = input.applied(table)
-    return Report(edited(figure.record.name, figure))
+    participant = input.applied(table)
+    return Report(edited(participant.record.name, participant))

@@ -174,7 +174,7 @@ def equipment_transfer(table: TwoD6Table, input: EquipmentTransferInput) -> Repo
     giver.state, goods = inventory.part_with(giver.state, lines_of(input.items), input.gold, table.game)
     with in_field("targetId"):
         require_alive(receiver.state)
-        with table.discreetly(receiver):
+        with table.hiding_refusals(receiver):
             receiver.state = inventory.receive(receiver.state, goods, table.game)
     report = Report(
         summaries.handed_over(giver.state, receiver.state, goods),

@@ -22,7 +22,7 @@ from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
-from tirada_service.model.events import EventResult, Sight
+from tirada_service.model.events import EventResult, VisibilityOf
 
 _PIT = {"name": "Foso", "characterIds": ["CHARACTER_ID"], "damage": "1d6", "attribute": "DEXTERITY"}
 
@@ -66,14 +66,14 @@ def hazard_roll(table: TwoD6Table, input: HazardRollInput) -> Report:
     plan = _plan(table, input)
     hazard = plan.roll(table.dice(input.dice))
     for id, state in hazards.apply_hazard(plan, hazard, game=table.game).items():
-        table.figures[id].state = state
+        table.participants[id].state = state
     changes = tuple(
         ConditionChange(hit.character_id, hit.name, ConditionChangeKind.SET, plan.condition.name)
         for hit in hazard.hits
         if plan.condition and not hit.avoided
     )
 
-    def summary(seen: EventResult, _: Sight) -> Text:
+    def summary(seen: EventResult, _: VisibilityOf) -> Text:
         line = summaries.hazard(input.name, seen.hits or (), seen.damage)
         return sentences([line, condition_changes(seen.condition_changes or ())])
 
@@ -97,7 +97,7 @@ def hazard_odds(table: TwoD6Table, input: HazardRollInput) -> HazardOddsPayload:
 
 def _plan(table: TwoD6Table, input: HazardRollInput) -> hazards.HazardPlan:
     return hazards.plan_hazard(
-        {figure.record.id: figure.state for figure in table.party(input.character_ids)},
+        {participant.record.id: participant.state for participant in table.party(input.character_ids)},
         damage=input.damage,
         absorbed=input.absorbed,
         attribute=input.attribute,

@@ -35,7 +35,7 @@ from tirada_service.engine.fields import (
 from tirada_service.engine.inputs import EditInput, EventInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import Figure, TwoD6Table
+from tirada_service.engine.table import TableCharacter, TwoD6Table
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.campaigns.actions import Campaign
@@ -109,8 +109,8 @@ class SpellEditInput(_SpellFigures, EditInput, VersionedInput):
 @event_mutation(SpellPayload, GM, Route("PATCH /v1/spells/{spell}", {"spell": "Rayo", "damage": "1d8"}))
 def spell_edit(table: TwoD6Table, input: SpellEditInput) -> Report:
     """Change or retire a spell, for all who know it."""
-    figures = input.given_or_cleared("description", "power", "damage", "healing")
-    changes = input.given("name", "retired") | figures
+    numbers = input.given_or_cleared("description", "power", "damage", "healing")
+    changes = input.given("name", "retired") | numbers
     if "condition" in input.model_fields_set:
         changes["condition"] = input.condition and input.condition.condition()
     verb = Text("retira", "retires") if input.retired else Text("cambia", "changes")
@@ -169,7 +169,7 @@ class CastRollInput(AimedInput):
     target_ids: SomeLines[Id] | None = None
     """Several targets, instead of `targetId`. One roll serves for all, and each resists with its own power."""
 
-    def several_targets(self, table: TwoD6Table) -> list[Figure[two_d6.Character]]:
+    def several_targets(self, table: TwoD6Table) -> list[TableCharacter[two_d6.Character]]:
         require_not_both(self, "target_ids", "target_id", "power", "absorption", "health")
         if self.hold:
             raise invalid(
@@ -241,8 +241,8 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
     )
 
     def report(veiled: bool) -> Report:
-        def sight(id: str) -> Visibility:
-            return Visibility.ON_STAGE if veiled and table.figures[id].hidden else Visibility.SHOWN
+        def visibility_of(id: str) -> Visibility:
+            return Visibility.ON_STAGE if veiled and table.participants[id].hidden else Visibility.SHOWN
 
         # The lowest power among several would tell that a hidden one's is no lower.
         shown = (
@@ -256,7 +256,7 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
             held_for_id=held_for_id,
             hits=cast.hits or None,
             condition_changes=changes,
-        ).as_seen(sight)
+        ).as_seen(visibility_of)
         line = summaries.cast(replace(shown, hits=result.hits or ()), held=held_for_id is not None)
         summary = sentences([line, condition_changes(result.condition_changes or ())])
         return Report(summary, result, house_rules=("critical_doubles_damage",))
@@ -280,24 +280,26 @@ def cast_odds(table: TwoD6Table, input: CastRollInput) -> CastOddsPayload:
 
 def _plan(
     table: TwoD6Table, input: CastRollInput
-) -> tuple[Figure[two_d6.Character], list[Figure[two_d6.Character]], CastPlan | GroupCastPlan]:
+) -> tuple[
+    TableCharacter[two_d6.Character], list[TableCharacter[two_d6.Character]], CastPlan | GroupCastPlan
+]:
     """The caster, the targets that are stored, and the plan."""
     caster = table.own(input.caster_id, "casterId")
     options: dict[str, Any] = input.given("willing", "difficulty", "modifier") | {"game": table.game}
     if input.target_ids is None:
-        figure, target = input.target(table)
-        figures = [figure] if figure else []
+        participant, target = input.target(table)
+        participants = [participant] if participant else []
     else:
-        figures = input.several_targets(table)
+        participants = input.several_targets(table)
     spell = _spell(table, input.spell)
     if spell.condition:
-        for each in figures:
-            with table.discreetly(each):
+        for each in participants:
+            with table.hiding_refusals(each):
                 set_condition(each.state, spell.condition, table.game)
     if input.target_ids is None:
-        return caster, figures, casting.plan_cast(caster.state, spell, target, **options)
-    targets = {each.record.id: each.state for each in figures}
-    return caster, figures, group_casting.plan_group_cast(caster.state, spell, targets, **options)
+        return caster, participants, casting.plan_cast(caster.state, spell, target, **options)
+    targets = {each.record.id: each.state for each in participants}
+    return caster, participants, group_casting.plan_group_cast(caster.state, spell, targets, **options)
 
 
 def _spell(table: TwoD6Table, typed: str) -> Spell:

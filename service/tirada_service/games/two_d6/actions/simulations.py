@@ -23,10 +23,10 @@ from tirada_service.engine.errors.refusals import invalid, no_such_character, re
 from tirada_service.engine.fields import Distance, Id, OptionalName, SomeLines
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.bulk_rolls import Times, pay_for_counting
-from tirada_service.features.jobs.starting import JobPlan, SeededInput, game_settings, job_route, start
+from tirada_service.features.jobs.starting import JobPlan, SeededInput, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.games.two_d6.lineups import Fighter, Lineup, Side, Targeting
-from tirada_service.model.jobs.orders import FightSimulationOrder, GameSettings
+from tirada_service.model.jobs.orders import CampaignRules, FightSimulationOrder
 from tirada_service.model.records import CharacterRecord, GameSystem, Role
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import load_all
@@ -131,7 +131,7 @@ async def _plan(caller: Caller, input: FightSimulationStartInput) -> JobPlan:
     for record in records:
         seat.require_sheet(record)
     caller.start_afresh()  # Read after the characters, the campaign has all that they refer to.
-    terms = game_settings(await caller.seat())
+    terms = campaign_rules(await caller.seat())
     characters = {record.id: record.two_d6 for record in records if record.two_d6}
     return await work.in_thread(plan_simulation, input, characters, terms, caller.settings, caller.budget)
 
@@ -139,7 +139,7 @@ async def _plan(caller: Caller, input: FightSimulationStartInput) -> JobPlan:
 def plan_simulation(
     input: FightSimulationStartInput,
     characters: Mapping[str, Character],
-    terms: GameSettings,
+    terms: CampaignRules,
     settings: Settings,
     budget: Budget,
 ) -> JobPlan:

@@ -12,7 +12,7 @@ from tirada_rules.two_d6.combat.damage import BareTarget, Damage, Target
 from tirada_service.engine.errors.refusals import require_not_both
 from tirada_service.engine.fields import Addend, Id, Score
 from tirada_service.engine.inputs import RollInput
-from tirada_service.engine.table import Figure, TwoD6Table
+from tirada_service.engine.table import TableCharacter, TwoD6Table
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.characters.views import Character
 
@@ -31,18 +31,18 @@ class AimedInput(RollInput):
     hold: bool = False
     """For a GM: roll the damage, and keep the wounds for `woundsApply`."""
 
-    def held_for(self, victim: Figure[two_d6.Character] | None, damage: Damage | None) -> str | None:
+    def held_for(self, victim: TableCharacter[two_d6.Character] | None, damage: Damage | None) -> str | None:
         """The id of the character whose wounds wait for `woundsApply`, if any do."""
         return victim.record.id if self.hold and victim and damage else None
 
-    def target(self, table: TwoD6Table) -> tuple[Figure[two_d6.Character] | None, Target]:
+    def target(self, table: TwoD6Table) -> tuple[TableCharacter[two_d6.Character] | None, Target]:
         numbers = [name for name in _BARE_NUMBERS if name in self.__dict__]
         require_not_both(self, "target_id", *numbers)
         if self.hold:
             table.require_gm_to(Text("dejar heridas pendientes", "hold wounds back"))
         if self.target_id:
-            figure = table.anyone(self.target_id, "targetId")
-            return figure, figure.state
+            participant = table.anyone(self.target_id, "targetId")
+            return participant, participant.state
         return None, BareTarget(**self.given(*numbers))
 
 
@@ -64,9 +64,9 @@ class AimedPayload(EventMutationPayload):
 
 
 def put_back(
-    figures: Sequence[Figure[two_d6.Character] | None], states: Sequence[two_d6.Character | None]
+    participants: Sequence[TableCharacter[two_d6.Character] | None], states: Sequence[two_d6.Character | None]
 ) -> None:
-    """Give each figure the state that a rule left it in. Bare numbers have neither."""
-    for figure, state in zip(figures, states, strict=True):
-        if figure and state:
-            figure.state = state
+    """Give each participant the state that a rule left it in. Bare numbers have neither."""
+    for participant, state in zip(participants, states, strict=True):
+        if participant and state:
+            participant.state = state

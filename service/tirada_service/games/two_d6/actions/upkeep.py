@@ -25,7 +25,7 @@ from tirada_service.engine.fields import Count, Distance, Id, Name, OptionalNota
 from tirada_service.engine.inputs import DicedInput, EventInput, OfCharacter
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import Figure, TwoD6Table
+from tirada_service.engine.table import TableCharacter, TwoD6Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.features.characters.views import Character
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload
@@ -188,15 +188,15 @@ def party_travel(table: TwoD6Table, input: PartyTravelInput) -> Report:
 def _report(
     summarise: Callable[[Sequence[Recovery]], Text],
     goods: Goods | None,
-    healed: Sequence[Figure[two_d6.Character]],
+    healed: Sequence[TableCharacter[two_d6.Character]],
     recoveries: tuple[Recovery, ...],
 ) -> Report:
     """Players are told all but how much a hidden sheet regained."""
 
     def report(veiled: bool) -> Report:
         shown = tuple(
-            recovery.veiled() if veiled and figure.hidden else recovery
-            for figure, recovery in zip(healed, recoveries, strict=False)
+            recovery.veiled() if veiled and participant.hidden else recovery
+            for participant, recovery in zip(healed, recoveries, strict=False)
         )
         return Report(summarise(shown), EventResult(goods=goods, recoveries=shown))
 
@@ -218,16 +218,18 @@ def _healing(table: TwoD6Table, named: str | None, rule: str | None) -> Expressi
 
 def _recover(
     table: TwoD6Table,
-    figures: Sequence[Figure[two_d6.Character]],
+    participants: Sequence[TableCharacter[two_d6.Character]],
     input: DicedInput,
     healing: Expression | None,
 ) -> tuple[Recovery, ...]:
     if healing is None:
         return ()
-    for figure in figures:
-        require_alive(figure.state)  # Before anyone's dice are thrown.
+    for participant in participants:
+        require_alive(participant.state)  # Before anyone's dice are thrown.
     recoveries = []
-    for figure in figures:
-        figure.state, recovery = upkeep.recover(figure.state, healing, table.dice(input.dice), table.game)
+    for participant in participants:
+        participant.state, recovery = upkeep.recover(
+            participant.state, healing, table.dice(input.dice), table.game
+        )
         recoveries.append(recovery)
     return tuple(recoveries)
