@@ -8,7 +8,15 @@ import pytest
 from tests.support.campaigns.bustle import crowded_campaign, played
 from tests.support.campaigns.sagas import exported
 from tests.support.client import Client, new_campaign
-from tests.support.exports import FOLDER, export_of, fixture, gold_by_history, gold_on_sheets, lines_of
+from tests.support.exports import (
+    FOLDER,
+    as_far_as,
+    export_of,
+    fixture,
+    gold_by_history,
+    gold_on_sheets,
+    lines_of,
+)
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 
 BACKUP = (FOLDER / "both.backup").read_bytes()
@@ -117,7 +125,8 @@ def test_one_campaign_is_restored_into_a_data_folder_with_no_server_running(tmp_
     assert "There is no data in" in fails("backup", tmp_path / "backup", *data)
     assert list(tmp_path.iterdir()) == []
     succeeds("restore", FOLDER / "both.backup", "--campaign", id, *data)
-    assert lines_of(succeeds("export", "-", "--campaign", id, *data))[1:] == lines_of(export_of("d12"))[1:]
+    known, exported = lines_of(export_of("d12")), lines_of(succeeds("export", "-", "--campaign", id, *data))
+    assert as_far_as(known[1:], exported[1:]) == known[1:]
 
 
 def test_a_backup_that_fails_leaves_the_last_one(tmp_path):

@@ -7,10 +7,11 @@ from typing import Any, Generic, Protocol, TypeVar, get_args
 
 from tirada_rules.refusals import Notice
 from tirada_service.model.events import EventRecord
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import Order
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.settings import Settings
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart
+from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_service.store.jobs.records import JobHead
 
 OrderT = TypeVar("OrderT", bound=Order)

@@ -11,15 +11,15 @@ from pydantic_core import to_jsonable_python
 from tirada_rules.conditions import Condition
 from tirada_rules.d12 import integrity as d12_integrity
 from tirada_rules.two_d6.character import integrity
+from tirada_service.model.adapters import adapter
 from tirada_service.model.events import Difference
 from tirada_service.model.records import Record
-from tirada_service.store.codec import UnknownFormat, adapter
-from tirada_service.store.format_1 import VERSION_FIELDS
 
 R = TypeVar("R", bound=Record)
 
 Path = tuple[str, ...]
 
+VERSION_FIELDS = frozenset({"version", "book_versions"})
 _COUNTS = frozenset(
     [*(("two_d6", *path) for path in integrity.COUNTS), *(("d12", *p) for p in d12_integrity.COUNTS)]
 )
@@ -79,10 +79,7 @@ def reverse(record: R, changes: Iterable[Difference]) -> R:
             del holder[last]
         else:
             holder[last] = change.before
-    try:
-        return adapter(type(record)).validate_python(form, extra="forbid")
-    except ValidationError:
-        raise UnknownFormat("A later release changed a field that this one cannot put back") from None
+    return adapter(type(record)).validate_python(form, extra="forbid")
 
 
 def _holder(form: dict[str, Any], change: Difference) -> Any:

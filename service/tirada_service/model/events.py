@@ -25,13 +25,9 @@ from tirada_rules.two_d6.equipment.items import Goods, Item
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_rules.two_d6.magic.casting import CastOutcome
 from tirada_rules.two_d6.magic.spellbook import Spell
-from tirada_service.model.records import EventStatus, Visibility, record_type
-from tirada_service.store.codec import compressed, decode, encode, inflated
-from tirada_service.store.format_1 import later_fields
+from tirada_service.model.records import EventStatus, Visibility
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MOST_PLAIN_DICE = 200
-"""An event with more is compressed. The first release cannot read that, so ordinary rolls are left as they are."""
 VOID_KIND = "rollVoid"
 """The kind of event that a roll leaves if it is refused after the server has drawn a die."""
 
@@ -165,12 +161,6 @@ class Difference:
     def for_gms_only(self) -> bool:
         return self.path == ("gm_notes",)
 
-    def is_of_later_field(self) -> bool:
-        """Whether the first release would not know what it changed."""
-        kind: type = record_type(self.record)
-        later = later_fields(kind)
-        return later is None or later.lie_on(self.path)
-
 
 @dataclass(frozen=True, slots=True)
 class EventRecord:
@@ -208,11 +198,6 @@ class EventRecord:
             names.append(key_index(self.member_id, self.idempotency_key))
         return names
 
-    def encoded(self) -> bytes:
-        """Most fields are empty and history is never trimmed, so defaults are left out. They are part of the format."""
-        body = encode(self, sparse=True, later=any(each.is_of_later_field() for each in self.differences))
-        return compressed(body) if body.count(b'{"sides":') > _MOST_PLAIN_DICE else body
-
 
 def kind_index(kind: str) -> str:
     return f"kind:{kind}"
@@ -249,13 +234,6 @@ class StoredEvent:
     status: EventStatus | None = None
     size: int = 0
     """The bytes of its JSON, if it was read from storage."""
-
-    @classmethod
-    def decoded(cls, id: str, event: bytes, status: bytes) -> "StoredEvent":
-        event = inflated(event)
-        return cls(
-            id, decode(EventRecord, event), decode(EventStatus, status) if status else None, len(event)
-        )
 
     @property
     def at(self) -> datetime:

@@ -107,14 +107,6 @@ def edit_everything(gm):
     gm.do("spellEdit", spell="Luz", power=9)
 
 
-def test_versions_alone_leave_records_and_events_in_format_1(gm, redis_server):
-    edit_everything(gm)
-    prefix = f"tirada:c:{gm.call('campaign', 'id')['id']}:"
-    with redis_server.client() as redis:
-        events = [fields[b"event"] for _, fields in redis.xrange(prefix + "events")]
-        assert {body[:12] for body in (*redis.hvals(prefix + "records"), *events)} == {b'{"format":1,'}
-
-
 def test_versions_are_exported_and_checked_on_import(api, gm):
     edit_everything(gm)
     file = gm.http("GET", "/v1/export").content

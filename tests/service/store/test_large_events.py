@@ -48,14 +48,14 @@ def test_a_page_of_large_events_ends_early_and_paging_misses_none(table, kind, s
     assert all(pages)
 
 
-def test_thousands_of_dice_take_two_bytes_each_and_an_ordinary_roll_stays_in_format_1(gm, redis_server):
+def test_thousands_of_dice_take_two_bytes_each_and_an_ordinary_roll_is_not_compressed(gm, redis_server):
     plain, past, largest = (
         stored(
             redis_server, gm, gm.do("diceRoll", expression=f"{count}d6", select="event { id }")["event"]["id"]
         )
         for count in (200, 201, 10_000)
     )
-    assert plain.startswith(b'{"format":1,"kind":"diceRoll"')
+    assert plain.startswith(b'{"format":3,"kind":"diceRoll"')
     assert len(past) < len(plain) / 5
     assert len(largest) < 20_000
 
@@ -72,7 +72,7 @@ def test_a_compressed_roll_is_replayed_exported_and_imported_with_every_die(gm):
 
 
 def test_a_field_added_to_a_compressed_event_is_kept():
-    assert inflated(compressed(b'{"format":1,"a":1}')[:-1] + b',"b":2}') == b'{"format":1,"a":1,"b":2}'
+    assert inflated(compressed(b'{"format":3,"a":1}')[:-1] + b',"b":2}') == b'{"format":3,"a":1,"b":2}'
 
 
 def test_every_die_of_such_a_page_fits_in_an_answer(table):

@@ -170,7 +170,7 @@ def test_scripts_that_the_server_forgot_are_loaded_again(run):
 def test_a_record_of_a_later_format_is_not_misread(run):
     async def scenario(_, store, campaign):
         await store.redis.hset(
-            f"{keys.prefix(campaign)}records", NAME, '{"format":3,"id":"m","role":"GM","label":""}'
+            f"{keys.prefix(campaign)}records", NAME, '{"format":4,"id":"m","role":"GM","label":""}'
         )
         with pytest.raises(UnknownFormat):
             await label(store, campaign)

@@ -10,12 +10,13 @@ from tirada_rules import d12
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, counted, first_few, say, verbatim
 from tirada_rules.two_d6 import Character
+from tirada_service.model.adapters import adapter
 from tirada_service.model.differences import differences
 from tirada_service.model.events import EventContent, EventRecord
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ROSTER_CHUNK, BatchOrder, RosterOrder, roster_chunk_type
 from tirada_service.model.records import CharacterRecord, Visibility
-from tirada_service.store.codec import adapter
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart
+from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.batches.files import CharacterWriter
 from tirada_worker.task import Task, cut
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from tirada_rules.dice import Expression, expected_dice, parse
 from tirada_rules.refusals import ErrorCode, Notice, refused
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import MOST_BINS, BulkRollOrder
 from tirada_service.model.jobs.summaries import RollSummaries
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart
+from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.bulk import BLOCK, Histogram, histogram, merged, roll_block
 from tirada_worker.bulk.rows import Rows
 from tirada_worker.bulk.summing import summaries

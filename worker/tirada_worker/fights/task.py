@@ -5,8 +5,9 @@ from functools import cached_property
 
 from tirada_rules.refusals import Notice
 from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import FightSimulationOrder
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart
+from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
 from tirada_worker.fights.playing import play

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from tirada_rules.refusals import Notice
 from tirada_service.model.events import EventRecord
 from tirada_service.model.ids import new_id
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import Order
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.jobs.keys import JobKey
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart, joined
+from tirada_service.store.jobs.pieces import FileBuffer, joined
 from tirada_service.store.jobs.records import JobHead
 from tirada_worker.runner.tasks import task_type_for
 

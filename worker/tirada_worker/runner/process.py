@@ -20,12 +20,12 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from tirada_service import logs
+from tirada_service.model.adapters import adapter
 from tirada_service.model.events import EventRecord
 from tirada_service.model.jobs.orders import ORDER_TYPES
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import adapter
 from tirada_service.store.jobs.assignments import Assignment
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.jobs.records import Delivery, JobHead

@@ -8,9 +8,10 @@ from tirada_rules import d12
 from tirada_rules.printing import SheetFormat
 from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
 from tirada_rules.two_d6 import Character
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import SheetsOrder
 from tirada_service.model.records import GameSystem
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart
+from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.sheets import (
     Printout,
     Renderer,

@@ -26,6 +26,7 @@ from tirada_rules.two_d6.equipment.items import Item, Slot, WeaponUse
 from tirada_service.engine.fields import HIGHEST_SCORE, LARGEST_ADDEND, clean_name, clean_prose, require_text
 from tirada_service.features.archives.faults import NOT_AN_ID, damaged, too_many
 from tirada_service.features.archives.format import RECORD_ID
+from tirada_service.model.adapters import adapter
 from tirada_service.model.records import (
     MOST_MEMBERS,
     CampaignRecord,
@@ -35,7 +36,6 @@ from tirada_service.model.records import (
     Record,
 )
 from tirada_service.model.records.metadata import LONGEST_METADATA_KEY, require_room_for_metadata
-from tirada_service.store.codec import adapter
 
 _RECORD_ID = re.compile(RECORD_ID)
 _HIGHEST_VERSION = LARGEST_INT // 2

@@ -17,10 +17,10 @@ from tirada_service.engine.fields import LONGEST_KEY
 from tirada_service.features.archives import bounds
 from tirada_service.features.archives.faults import damaged, misshapen
 from tirada_service.features.archives.format import EVENT_ID
+from tirada_service.model.adapters import adapter
 from tirada_service.model.differences import is_count
 from tirada_service.model.events import Difference, EventRecord
 from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, GameSystem, Record
-from tirada_service.store.codec import adapter
 
 T = TypeVar("T")
 

@@ -14,6 +14,7 @@ from tirada_service.features.archives.format import (
     record_lines,
 )
 from tirada_service.features.archives.veiling import character_as_seen, event_as_seen
+from tirada_service.model.adapters import adapter
 from tirada_service.model.events import EventRecord
 from tirada_service.model.records import RECORD_TYPES, CharacterRecord, EventStatus, MemberRecord
 from tirada_service.store import codec
@@ -70,7 +71,7 @@ async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterat
     events = 0
     async for page in snapshot.events():
         async for id, stored in paced(page):
-            if body := _event(codec.inflated(stored), veil, shown):
+            if body := _event(stored, veil, shown):
                 events += 1
                 status = _status(snapshot.get(EventStatus, id))
                 yield b'{"type":"event","id":"%b",%b"event":%b}\n' % (id.encode(), status, body)
@@ -79,13 +80,10 @@ async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterat
 
 
 def _event(stored: bytes, veil: Viewpoint | None, shown: dict[str, bool]) -> bytes | None:
-    if veil is None and stored.startswith(codec.FORMAT_1):  # A long history need not be parsed.
-        return b"{" + stored.removeprefix(codec.FORMAT_1)
-    whole = codec.decode(EventRecord, stored)
-    event = event_as_seen(whole, veil, shown) if veil else whole
-    return (
-        codec.adapter(EventRecord).dump_json(event, exclude_defaults=True, by_alias=True) if event else None
-    )
+    if veil is None:  # A long history need not be parsed.
+        return codec.plain_json(stored)
+    event = event_as_seen(codec.decode(EventRecord, stored), veil, shown)
+    return adapter(EventRecord).dump_json(event, exclude_defaults=True, by_alias=True) if event else None
 
 
 def _status(status: EventStatus | None) -> bytes:

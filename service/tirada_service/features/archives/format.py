@@ -1,6 +1,6 @@
 """The export format. Records and events keep the fields that they are stored with."""
 
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Literal, Union
 
@@ -20,7 +20,6 @@ from tirada_service.model.records import (
     Record,
     Role,
 )
-from tirada_service.store.codec import unused_fields
 
 FORMAT = 1
 
@@ -37,17 +36,7 @@ class ExportObject(BaseModel):
     )
 
     def line(self) -> bytes:
-        return self.model_dump_json(exclude=self._unused()).encode() + b"\n"
-
-    def _unused(self) -> dict[str, Any]:
-        """Later fields that hold nothing are left out, so a file that needs none opens in the first release too."""
-        unused: dict[str, Any] = {}
-        for name, value in self:
-            if is_dataclass(value):
-                unused[name] = unused_fields(value) or {}
-            elif isinstance(value, tuple):
-                unused[name] = {place: unused_fields(each) or {} for place, each in enumerate(value)}
-        return unused
+        return self.model_dump_json().encode() + b"\n"
 
 
 class CampaignLine(ExportObject):
@@ -185,7 +174,7 @@ class CharacterFile(ExportObject):
         )
 
     def text(self) -> str:
-        return self.model_dump_json(indent=2, exclude=self._unused()) + "\n"
+        return self.model_dump_json(indent=2) + "\n"
 
 
 _FixedObject = CampaignLine | MemberLine | CharacterLine | EventLine | EndLine | CharacterFile

@@ -23,9 +23,9 @@ from tirada_service.features.chat.planning import plan_of
 from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.rolls.dice import DiceOddsPayload, DiceRollPayload
+from tirada_service.model.adapters import adapter
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet
-from tirada_service.store.codec import adapter
 from tirada_service.store.metrics import REFUSALS
 
 

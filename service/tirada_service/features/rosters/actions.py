@@ -21,11 +21,11 @@ from tirada_service.features.jobs.batches import CharacterFilesInput, files_byte
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.features.rosters import D12, TWO_D6, Draft, Roster, RosterFault, examine_roster
+from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import ROSTER_CHUNK, CampaignRules, RosterOrder, roster_chunk_type
 from tirada_service.model.records import GameSystem, character_index
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.names import read_names
-from tirada_service.store.codec import adapter
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_service.store.jobs.starting import Reservation
 

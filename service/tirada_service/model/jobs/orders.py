@@ -13,9 +13,9 @@ from tirada_rules.printing import Paper, SheetFormat
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Attribute, Builds, CharacterClass, Game
 from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.summaries import RollSummaries
 from tirada_service.model.records import CampaignRecord, GameSystem
-from tirada_service.store.jobs.pieces import FilePart
 
 MOST_BINS = 20_000
 """Different totals in the histograms of one job."""

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar, Self
 
-from tirada_service.store.codec import UnknownFormat
-
 RECORD_TYPES: dict[str, type["Record"]] = {}
 """By kind."""
 
@@ -90,7 +88,4 @@ class Record:
 
 def record_type(name: str) -> type[Record]:
     """Given a record's name, or its kind."""
-    kind = name.partition(":")[0]
-    if kind not in RECORD_TYPES:
-        raise UnknownFormat(f"This release has no records of the kind {kind!r}")
-    return RECORD_TYPES[kind]
+    return RECORD_TYPES[name.partition(":")[0]]

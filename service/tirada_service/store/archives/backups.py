@@ -63,8 +63,8 @@ async def write_backup(store: Store, file: IO[bytes]) -> int:
 
 
 async def _pieces(store: Store, snapshot: Snapshot) -> AsyncIterator[bytes]:
-    for kind in sorted(snapshot.kinds(), key=lambda kind: kind != CampaignRecord.KIND):
-        if kind in RECORD_TYPES and not RECORD_TYPES[kind].BACKED_UP:
+    for kind in sorted(RECORD_TYPES, key=lambda kind: (kind != CampaignRecord.KIND, kind)):
+        if not RECORD_TYPES[kind].BACKED_UP:
             continue
         start = b"campaign\t" if kind == CampaignRecord.KIND else b"record\t%b\t" % kind.encode()
         for body in snapshot.bodies(kind):
@@ -140,9 +140,9 @@ async def restore_backup(
 def _add(staged: StagedCampaign, word: bytes, rest: bytes) -> None:
     first, _, body = rest.partition(b"\t")
     if word == b"campaign":
-        staged.add_record(decode(CampaignRecord, rest), rest)
+        staged.add_record(decode(CampaignRecord, rest))
     elif word == b"record":
-        staged.add_record(decode(record_type(first.decode()), body), body)
+        staged.add_record(decode(record_type(first.decode()), body))
     elif word == b"event":
         staged.add_event(first.decode(), decode(EventRecord, body), body)
     elif word == b"receipt":

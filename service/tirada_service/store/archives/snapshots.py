@@ -36,10 +36,6 @@ class Snapshot:
     _store: Store
     _records: sqlite3.Connection
 
-    def kinds(self) -> list[str]:
-        """Of the records that it holds, those of a later release among them."""
-        return [kind for (kind,) in self._records.execute("SELECT DISTINCT kind FROM records ORDER BY kind")]
-
     def bodies(self, kind: str) -> Iterator[bytes]:
         """As they are stored, oldest first."""
         query = "SELECT body FROM records WHERE kind = ? ORDER BY id"

@@ -15,7 +15,7 @@ from tirada_service.store import keys
 from tirada_service.store.archives.claims import TextCommand, claim, sweep
 from tirada_service.store.campaigns.commits import reindexing
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import encode
+from tirada_service.store.codec import encode, encode_event
 from tirada_service.store.redis.outages import Unavailable
 
 _BATCH_BYTES = 128 * 1024
@@ -36,9 +36,8 @@ class StagedCampaign:
         self._batches, self._batch = batches, bytearray()
         self._last: list[TextCommand] = []
 
-    def add_record(self, record: Record, stored: bytes | None = None, *, unless_there: bool = False) -> None:
-        """`stored` is the record as it was stored before, with any fields that only a later release knows."""
-        name, body = record.record_name, stored or encode(record)
+    def add_record(self, record: Record, *, unless_there: bool = False) -> None:
+        name, body = record.record_name, encode(record)
         self.size += len(body)
         commands: list[TextCommand] = [
             ("HSETNX" if unless_there else "HSET", keys.records(self._keys_id), name, body.decode()),
@@ -51,8 +50,8 @@ class StagedCampaign:
             self._add(commands)
 
     def add_event(self, id: str, event: EventRecord, stored: bytes | None = None) -> None:
-        """Oldest first."""
-        stream, body = f"{self._prefix}events", stored or event.encoded()
+        """Oldest first. `stored` is how it was stored before, which saves encoding it."""
+        stream, body = f"{self._prefix}events", stored or encode_event(event)
         self.size += len(body)
         self._add([("XADD", stream, f"{id}-0", "secret_for", event.secret_for or "", "event", body.decode())])
         self._add([("ZADD", f"{stream}:{index}", id, id) for index in event.indexes()])

@@ -23,8 +23,6 @@ class Stored:
     size: int
     lineage: object
     """Made anew by each read from Redis, and handed down to this process's writes that build on it."""
-    unknown_in: bytes | None = None
-    """The stored bytes, if a later release put fields in them that the record lacks."""
 
 
 ABSENT = Stored(None, "", 0, None)

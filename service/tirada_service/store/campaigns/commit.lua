@@ -73,7 +73,7 @@ if event then
   -- While the clock is behind the last id, steps of one would show the gaps that secret events leave.
   local id = string.format('%.0f', now > tonumber(last) and now or last + 1 + time[2] % 1000)
   if last - now > 1000000 then -- The clock has been set back, so the id no longer tells the time.
-    event.body = '{"format":2,' .. string.sub(event.body, 13, -2) .. string.format(',"microsecond":%.0f}', now)
+    event.body = string.sub(event.body, 1, -2) .. string.format(',"microsecond":%.0f}', now)
   end
   redis.call('XADD', prefix .. 'events', id .. '-0', 'secret_for', event.secret_for, 'event', event.body)
   redis.call('HSET', stamps, 'history', id)

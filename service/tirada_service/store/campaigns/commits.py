@@ -9,7 +9,7 @@ from tirada_service.model.events import EventRecord
 from tirada_service.model.records import Record
 from tirada_service.store import keys
 from tirada_service.store.campaigns.cache import ABSENT, Stored
-from tirada_service.store.codec import encode, encode_over
+from tirada_service.store.codec import encode, encode_event
 from tirada_service.store.redis.connection import Argument
 
 KEYED_RECEIPT_SECONDS = 24 * 3600
@@ -65,16 +65,13 @@ class Commit:
     def growth(self, read: Mapping[str, Stored], room: float = inf) -> int:
         """The bytes that it adds to its campaign. Each part is encoded once, and none after `room` is passed."""
         if self.event and not self.event_body:
-            self.event_body = self.event.encoded()
+            self.event_body = encode_event(self.event)
         added = len(self.event_body) - sum(read.get(each.record_name, ABSENT).size for each in self.deletions)
         for record in self.records:
             name = record.record_name
-            before = read.get(name, ABSENT)
             if name not in self.bodies:
-                self.bodies[name] = (
-                    encode_over(record, before.unknown_in) if before.unknown_in else encode(record)
-                )
-            added += len(self.bodies[name]) - before.size
+                self.bodies[name] = encode(record)
+            added += len(self.bodies[name]) - read.get(name, ABSENT).size
             if added > room:
                 break
         return added

@@ -6,6 +6,7 @@ from contextlib import suppress
 from tirada_service.model.events import EVENT_CURSOR, StoredEvent
 from tirada_service.store import keys
 from tirada_service.store.campaigns.store import Store
+from tirada_service.store.codec import decode_event
 from tirada_service.store.redis.scripts import Script
 
 _HISTORY = Script("campaigns/history", using="inflated")
@@ -60,7 +61,7 @@ async def read_events(
         )
         if reply is None:
             raise UnknownCursor
-        entries += [StoredEvent.decoded(id.decode(), event, status) for id, event, status in reply[1:]]
+        entries += [decode_event(id.decode(), event, status) for id, event, status in reply[1:]]
         if not (reached := reply[0].decode()) or is_full(entries, count):
             return entries
         after, before = (after, reached) if backward else (reached, before)

@@ -18,7 +18,7 @@ from tirada_service.store.campaigns.cache import ABSENT, RecordCache, Stored
 from tirada_service.store.campaigns.commits import Commit, Receipt
 from tirada_service.store.campaigns.quota import campaign_full
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
-from tirada_service.store.codec import decode_whole
+from tirada_service.store.codec import decode, decode_event
 from tirada_service.store.metrics import CLASHES, Metrics
 from tirada_service.store.redis.clients import client
 from tirada_service.store.redis.connection import OrderedConnection
@@ -86,7 +86,7 @@ class Store:
         if not EVENT_CURSOR.fullmatch(id):
             return None
         reply = await self.connection.call(_EVENT, prefix=keys.prefix(campaign_id), id=id)
-        return StoredEvent.decoded(id, *reply) if reply else None
+        return decode_event(id, *reply) if reply else None
 
     async def size(self, campaign_id: str) -> int:
         """The bytes that a campaign's records and history take."""
@@ -216,16 +216,11 @@ class Store:
             name = record.record_name
             before, body = read.get(name, ABSENT), commit.bodies[name]
             lineages[name] = before.lineage or object()
-            self._cache.put(
-                campaign_id,
-                name,
-                Stored(record, stamp, len(body), lineages[name], before.unknown_in and body),
-            )
+            self._cache.put(campaign_id, name, Stored(record, stamp, len(body), lineages[name]))
         for record in commit.deletions:
             self._cache.put(campaign_id, record.record_name, ABSENT)
         return lineages
 
 
 def _decoded(name: str, stamp: str, body: bytes) -> Stored:
-    record, whole = decode_whole(record_type(name), body)
-    return Stored(record, stamp, len(body), object(), None if whole else body)
+    return Stored(decode(record_type(name), body), stamp, len(body), object())

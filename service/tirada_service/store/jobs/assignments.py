@@ -7,6 +7,7 @@ from typing import Any
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal
 from tirada_rules.text import Text, say
 from tirada_service.model.events import EventRecord
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota
@@ -15,7 +16,7 @@ from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode, encode
 from tirada_service.store.jobs.keys import JobKey
-from tirada_service.store.jobs.pieces import FileBuffer, FilePart, joined, read_part
+from tirada_service.store.jobs.pieces import FileBuffer, joined, read_part
 from tirada_service.store.jobs.records import Delivery
 from tirada_service.store.jobs.starting import SHARE
 from tirada_service.store.jobs.state import call_script

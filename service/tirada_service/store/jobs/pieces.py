@@ -4,6 +4,7 @@ import zlib
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, field
 
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.jobs.keys import JobKey
 
@@ -14,20 +15,6 @@ _LEVEL = 3
 
 class FileGone(Exception):
     """A file's job has ended, expired or been deleted."""
-
-
-@dataclass(frozen=True, slots=True)
-class FilePart:
-    """A file, or the part of one that a chunk wrote."""
-
-    name: str
-    size: int
-    pieces: tuple[str, ...]
-
-    @property
-    def scratch(self) -> bool:
-        """Whether it is only for the job's own use, and goes when the job ends."""
-        return self.name.startswith(".")
 
 
 @dataclass(slots=True)

@@ -9,10 +9,10 @@ from functools import cached_property
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
+from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.store.codec import decode
 from tirada_service.store.jobs.keys import JobKey
-from tirada_service.store.jobs.pieces import FilePart
 
 
 class JobStatus(StrEnum):

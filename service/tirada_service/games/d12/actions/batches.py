@@ -18,10 +18,10 @@ from tirada_service.features.jobs.batches import BatchInput, batch_plan
 from tirada_service.features.jobs.bulk_rolls import pay_for_counting
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
+from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import CampaignRules, D12Recipe
 from tirada_service.model.records import CharacterRecord, GameSystem, Role
 from tirada_service.settings import Settings
-from tirada_service.store.codec import adapter
 
 D12_GM = Access(Role.GM, system=GameSystem.D12)
 
