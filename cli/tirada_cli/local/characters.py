@@ -40,7 +40,7 @@ class CharacterFiles:
         self.files[id] = read
         return id
 
-    def terms(self, system: GameSystem = GameSystem.TWO_D6) -> CampaignRules:
+    def rules(self, system: GameSystem = GameSystem.TWO_D6) -> CampaignRules:
         """The book's rules, with the items and spells of the files."""
         items = _by_id(item for file in self.files.values() for item in file.items)
         spells = _by_id(spell for file in self.files.values() for spell in file.spells)

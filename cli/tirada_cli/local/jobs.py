@@ -23,19 +23,18 @@ from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
-from tirada_service.features.jobs.batches import CharacterBatchStartInput, plan_batch
 from tirada_service.features.jobs.bulk_rolls import BulkRollStartInput, plan_rolls
 from tirada_service.features.jobs.sheets import SheetsStartInput, sheets_plan
 from tirada_service.features.jobs.starting import JobPlan
 from tirada_service.features.rosters import RosterRefusal
 from tirada_service.features.rosters.actions import RosterArguments, plan_roster, preview_of
 from tirada_service.games.d12.actions.batches import D12CharacterBatchStartInput, plan_d12_batch
+from tirada_service.games.two_d6.actions.batches import CharacterBatchStartInput, plan_batch
 from tirada_service.games.two_d6.actions.simulations import FightSimulationStartInput, plan_simulation
-from tirada_service.games.two_d6.lineups import FightSummaries
 from tirada_service.model.events import EventRecord
 from tirada_service.model.ids import new_id
 from tirada_service.model.jobs.orders import BatchOrder, CampaignRules, Order, SheetsOrder
-from tirada_service.model.jobs.summaries import RollSummaries
+from tirada_service.model.jobs.summaries import FightSummaries, RollSummaries
 from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem
 from tirada_service.settings import Settings
 from tirada_service.shapes import to_json
@@ -79,7 +78,7 @@ class LocalClient:
         files = CharacterFiles(self.settings)
         with _refusing_as_a_server():
             plan = self._plan(path, request, files)
-            storage = _Storage(campaign=files.terms(self.system).campaign, characters=self._characters)
+            storage = _Storage(campaign=files.rules(self.system).campaign, characters=self._characters)
             storage.pieces |= plan.reservation.inputs.pieces if plan.reservation.inputs else {}
             with progress_bar() as bar:
                 advance = partial(bar.advance, bar.add_task(title, total=plan.total))
@@ -111,34 +110,34 @@ class LocalClient:
         return job
 
     def preview_roster(self, content: bytes, query: dict[str, str]) -> dict[str, Any]:
-        terms = CharacterFiles(self.settings).terms(self.system)
+        rules = CharacterFiles(self.settings).rules(self.system)
         with _refusing_as_a_server():
-            return dict(_plain(preview_of(content, self._read(RosterArguments, query), terms, self.settings)))
+            return dict(_plain(preview_of(content, self._read(RosterArguments, query), rules, self.settings)))
 
     def _plan(self, path: str, request: dict[str, Any], files: CharacterFiles) -> JobPlan:
-        settings, budget, terms = self.settings, Budget(self.settings.limits), files.terms(self.system)
+        settings, budget, rules = self.settings, Budget(self.settings.limits), files.rules(self.system)
         given = request.get("json") or request["params"]
         match path.rpartition("/")[2]:
             case "bulk-rolls":
                 return plan_rolls(self._read(BulkRollStartInput, given), settings, budget)
             case "character-batches":
-                return plan_batch(self._read(CharacterBatchStartInput, given), terms, settings, Language.ES)
+                return plan_batch(self._read(CharacterBatchStartInput, given), rules, settings, Language.ES)
             case "d12-character-batches":
                 file = given.get("templateId")
                 template = files.files[files.read(file)].character.d12 if file else None
                 if file and not template:
                     raise Failure(f"{file} is a character of the 2d6 game. A template is of the d12 game.")
                 input = self._read(D12CharacterBatchStartInput, given | {"templateId": None})
-                return plan_d12_batch(input, template, terms, settings, Language.ES, budget)
+                return plan_d12_batch(input, template, rules, settings, Language.ES, budget)
             case "fight-simulations":
                 return self._plan_fights(given, files, budget)
             case "rosters":
                 arguments = self._read(RosterArguments, given)
-                return plan_roster(request["content"], arguments, terms, settings, Language.ES)
+                return plan_roster(request["content"], arguments, rules, settings, Language.ES)
         ids = [files.read(file) for file in given.get("characterIds") or ()]
         self._characters |= {id: file.character for id, file in files.files.items()}
         asked = self._read(SheetsStartInput, given | {"characterIds": ids or None})
-        return self._plan_sheets(asked, files.terms(self.system))
+        return self._plan_sheets(asked, files.rules(self.system))
 
     def _plan_fights(self, given: dict[str, Any], files: CharacterFiles, budget: Budget) -> JobPlan:
         characters = {}
@@ -151,14 +150,14 @@ class LocalClient:
                 )
             characters[id] = character
         asked = self._read(FightSimulationStartInput, given)
-        return plan_simulation(asked, characters, files.terms(), self.settings, budget)
+        return plan_simulation(asked, characters, files.rules(), self.settings, budget)
 
-    def _plan_sheets(self, asked: SheetsStartInput, terms: CampaignRules) -> JobPlan:
+    def _plan_sheets(self, asked: SheetsStartInput, rules: CampaignRules) -> JobPlan:
         """The only job that a command can name is the one that it has just run."""
         ids = tuple(asked.character_ids or self._characters)
         language = asked.language or Language.ES
         order = SheetsOrder(
-            asked.blank or len(ids), ids, None, True, asked.format, asked.paper, language, terms
+            asked.blank or len(ids), ids, None, True, asked.format, asked.paper, language, rules
         )
         if isinstance(batch := self._last_order, BatchOrder):
             order = replace(order, count=batch.count, batch=batch)

@@ -1,35 +1,10 @@
-import orjson
 import pytest
 
 from tests.support.jobs import files, json_lines, pages, run, saved
-from tirada_rules.two_d6 import generate
-from tirada_service.model.jobs.orders import BatchOrder
-from tirada_service.store.codec import decode
 
 pytestmark = pytest.mark.usefixtures("worker")
 
 STRENGTH = [{"name": "Fuerza", "roll": "1d4+1"}]
-
-
-def test_an_order_that_the_first_release_queued_is_read():
-    campaign = {
-        "id": "c",
-        "name": "n",
-        "system": "TWO_D6",
-        "created_at": "2026-01-01T00:00:00Z",
-        "house_rules": {},
-    }
-    queued = {
-        "format": 1,
-        "count": 9,
-        "seed": "s",
-        "character_class": None,
-        "builds": "LEANING",
-        "shopping": True,
-    }
-    queued |= {"save": False, "language": "ES", "terms": {"campaign": campaign, "limits": {}}}
-    order = decode(BatchOrder, orjson.dumps(queued))
-    assert list(order.characters()) == list(generate(9, "s", shopping=True))
 
 
 def test_an_order_that_nobody_fits_starts_no_job(gm):

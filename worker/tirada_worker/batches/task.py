@@ -65,7 +65,7 @@ class _CharactersTask(Task[OrderT]):
 
     @cached_property
     def _files(self) -> CharacterWriter:
-        return CharacterWriter(self.order.language, self.order.terms.game, self.head.member_id)
+        return CharacterWriter(self.order.language, self.order.rules.game, self.head.member_id)
 
     def _creation_event(self, places: range, records: list[CharacterRecord]) -> EventRecord:
         """As with any creation, undoing it archives the characters."""
@@ -98,14 +98,12 @@ class BatchTask(_CharactersTask[BatchOrder]):
 
     @property
     def event_kind(self) -> str:
-        return "d12CharacterBatchStart" if self.order.recipe else "characterBatchStart"
+        return self.order.recipe.EVENT_KIND
 
     @cached_property
     def chunks(self) -> list[range]:
         size = _SAVED_CHUNK if self.order.save else _BATCH_CHUNK
-        if recipe := self.order.recipe:
-            size = min(size, 1 + _CHUNK_BYTES // (1 + recipe.size))
-        return cut(self.order.count, size)
+        return cut(self.order.count, min(size, 1 + _CHUNK_BYTES // (1 + self.order.recipe.size)))
 
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
         made = self._characters[places.start : places.stop]
@@ -135,6 +133,6 @@ class RosterTask(_CharactersTask[RosterOrder]):
 
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
         stored = await self.storage.read(self.inputs[self.chunks.index(places)])
-        made = adapter(roster_chunk_type(self.order.terms)).validate_json(stored)
+        made = adapter(roster_chunk_type(self.order.rules)).validate_json(stored)
         await self._write(places, made, files, save=True)
         return ()

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tirada_service.features.rosters import guarded
-from tirada_service.games.two_d6.lineups import Fighter, FighterSummary, FightSide, FightSummary, Lineup
+from tirada_service.games.two_d6.lineups import Fighter, Lineup
+from tirada_service.model.jobs.summaries import FighterSummary, FightSide, FightSummary
 
 _Z = 1.959964
 """The standard deviations on each side of a normal mean that hold 95%."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tirada_rules.refusals import Notice
-from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
+from tirada_service.games.two_d6.lineups import FightSimulationOrder, Lineup
 from tirada_service.model.jobs.files import FilePart
-from tirada_service.model.jobs.orders import FightSimulationOrder
+from tirada_service.model.jobs.summaries import FightSummaries
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
@@ -60,7 +60,7 @@ class FightSimulationTask(Task[FightSimulationOrder]):
 
     @cached_property
     def _matchups(self) -> Matchups:
-        return Matchups(self.order.lineup, self.order.max_rounds, self.order.terms.game)
+        return Matchups(self.order.lineup, self.order.max_rounds, self.order.rules.game)
 
     def _fights_a_chunk(self, lineup: Lineup) -> int:
         turns = lineup.turns_a_round * self.order.max_rounds * (1 + lineup.size // _CROWD)

@@ -67,19 +67,19 @@ class SheetsTask(Task[SheetsOrder]):
             return await self._of_stored(order.character_ids[places.start : places.stop])
         if order.batch:
             return [
-                two_d6_printout(each, order.terms.game, language)
+                two_d6_printout(each, order.rules.game, language)
                 if isinstance(each, Character)
                 else d12_printout(each, language)
                 for each in self._batch[places.start : places.stop]
             ]
-        blank = blank_d12_printout if order.terms.campaign.system is GameSystem.D12 else blank_two_d6_printout
+        blank = blank_d12_printout if order.rules.campaign.system is GameSystem.D12 else blank_two_d6_printout
         return [blank(language)] * len(places)
 
     async def _of_stored(self, ids: Sequence[str]) -> list[Printout]:
-        terms, language = self.order.terms, self.order.language
+        rules, language = self.order.rules, self.order.language
         now, records = await self.storage.load(ids)
         # Characters are read as they are now, and may hold items and spells that were defined after the start.
-        game = replace(terms, campaign=replace(terms.campaign, items=now.items, spells=now.spells)).game
+        game = replace(rules, campaign=replace(rules.campaign, items=now.items, spells=now.spells)).game
         printouts = []
         for record in records:
             if record.hidden and not self.order.sees_hidden:

@@ -21,10 +21,10 @@ from tirada_service.features.jobs.following import required_job
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_route, require_one_job, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.model.jobs.orders import BatchOrder, JobKind, SheetsOrder
+from tirada_service.model.jobs.status import JobStatus
 from tirada_service.model.records import CharacterRecord, character_index
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import character_filters, list_ids
-from tirada_service.store.jobs.records import JobStatus
 from tirada_service.store.jobs.starting import Reservation
 from tirada_service.store.jobs.state import read_order
 
@@ -113,7 +113,7 @@ async def _of_job(caller: Caller, order: SheetsOrder, job_id: str) -> SheetsOrde
     # Its characters are made again from its seed, so the sheets do not depend on how long its files are kept.
     match await read_order(caller.store, source.head.key):
         case _, BatchOrder() as batch:
-            return replace(order, count=batch.count, batch=batch, terms=batch.terms)
+            return replace(order, count=batch.count, batch=batch, rules=batch.rules)
     raise no_such_job(job_id, "jobId")
 
 

@@ -10,11 +10,11 @@ from tirada_rules.text import Text
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.views.nodes import Node
 from tirada_service.engine.views.pages import CountedPage, Edge
-from tirada_service.games.two_d6.lineups import FightSummaries, FightSummary
 from tirada_service.model.jobs.orders import JobKind
-from tirada_service.model.jobs.summaries import RollSummaries, RollSummary
+from tirada_service.model.jobs.status import JobStatus
+from tirada_service.model.jobs.summaries import FightSummaries, FightSummary, RollSummaries, RollSummary
 from tirada_service.shapes import implements
-from tirada_service.store.jobs.records import JobRecord, JobStatus
+from tirada_service.store.jobs.records import JobRecord
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

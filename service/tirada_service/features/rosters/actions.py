@@ -88,26 +88,26 @@ async def roster_start(caller: Caller, arguments: RosterArguments, file: bytes) 
         digest.update(repr((arguments.sheet, arguments.encoding)).encode())
     shared = {name: getattr(arguments, name) for name in CharacterFilesInput.model_fields}
     input = _RosterInput.model_construct(**shared, digest=digest.hexdigest())
-    terms, taken = await _campaign(caller)
-    planning = work.in_thread(plan_roster, file, arguments, terms, caller.settings, caller.language, taken)
+    rules, taken = await _campaign(caller)
+    planning = work.in_thread(plan_roster, file, arguments, rules, caller.settings, caller.language, taken)
     return await start(caller, GM, input, planning)
 
 
 async def roster_preview(caller: Caller, arguments: RosterArguments, file: bytes) -> RosterPreview:
     """For a caller that has been admitted."""
-    terms, taken = await _campaign(caller)
-    return await work.in_thread(preview_of, file, arguments, terms, caller.settings, taken)
+    rules, taken = await _campaign(caller)
+    return await work.in_thread(preview_of, file, arguments, rules, caller.settings, taken)
 
 
 def preview_of(
     file: bytes,
     arguments: RosterArguments,
-    terms: CampaignRules,
+    rules: CampaignRules,
     settings: Settings,
     taken: Set[str] = frozenset(),
 ) -> RosterPreview:
-    roster = _examined(file, arguments, terms, settings, taken)
-    seed, game, drafts = arguments.chosen_seed(), terms.game, roster.drafts[:_MOST_PREVIEWED]
+    roster = _examined(file, arguments, rules, settings, taken)
+    seed, game, drafts = arguments.chosen_seed(), rules.game, roster.drafts[:_MOST_PREVIEWED]
     characters = [
         RosterCharacter(
             draft.row,
@@ -125,18 +125,18 @@ def preview_of(
 def plan_roster(
     file: bytes,
     input: RosterArguments,
-    terms: CampaignRules,
+    rules: CampaignRules,
     settings: Settings,
     language: Language,
     taken: Set[str] = frozenset(),
 ) -> JobPlan:
     seed, inputs = input.chosen_seed(), FileBuffer("roster")
-    roster = _examined(file, input, terms, settings, taken).accepted()
-    characters = list(_finished(roster.drafts, seed, terms.game))
-    codec = adapter(roster_chunk_type(terms))
+    roster = _examined(file, input, rules, settings, taken).accepted()
+    characters = list(_finished(roster.drafts, seed, rules.game))
+    codec = adapter(roster_chunk_type(rules))
     for first in range(0, len(characters), ROSTER_CHUNK):
         inputs.add(".characters", codec.dump_json(characters[first : first + ROSTER_CHUNK]))
-    order = RosterOrder(tuple(inputs.parts), input.language or language, terms)
+    order = RosterOrder(tuple(inputs.parts), input.language or language, rules)
     files = files_bytes(len(characters)) + 2 * inputs.stored_bytes
     return JobPlan(
         order, len(characters), Reservation(files, saves=True, inputs=inputs), seed, roster.warnings
@@ -150,12 +150,12 @@ async def _campaign(caller: Caller) -> tuple[CampaignRules, Set[str]]:
 
 
 def _examined(
-    file: bytes, input: RosterArguments, terms: CampaignRules, settings: Settings, taken: Set[str]
+    file: bytes, input: RosterArguments, rules: CampaignRules, settings: Settings, taken: Set[str]
 ) -> Roster:
     max_rows = min(settings.max_characters, settings.max_batch_characters)
-    layout = LAYOUTS[terms.campaign.system]
+    layout = LAYOUTS[rules.campaign.system]
     return examine_roster(
-        file, terms.game, max_rows, layout, tab=input.sheet, encoding=input.encoding, taken=taken
+        file, rules.game, max_rows, layout, tab=input.sheet, encoding=input.encoding, taken=taken
     )
 
 

@@ -1,10 +1,13 @@
-"""Who takes part in a simulated fight, and what the simulation found."""
+"""The order of a fight simulation, and who takes part in it."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from tirada_rules.encounters import TurnOrder
 from tirada_rules.two_d6 import Character
 from tirada_rules.two_d6.combat.tactics import Tactic
+from tirada_service.model.jobs.orders import CampaignRules, JobKind, Order
+from tirada_service.model.jobs.summaries import FightSummaries
 
 
 class Targeting(StrEnum):
@@ -70,51 +73,14 @@ class Lineup:
 
 
 @dataclass(frozen=True, slots=True)
-class FighterSummary:
-    """How a fighter fared. The means are for one of its `count` copies."""
+class FightSimulationOrder(Order):
+    KIND = JobKind.FIGHT_SIMULATION
+    SUMMARY = FightSummaries
 
-    character_id: str
-    """The character."""
-    name: str
-    """Its name."""
+    lineup: Lineup
     count: int
-    """How many copies of it fought."""
-    death_rate: float
-    """The share of the fights in which it died, from 0 to 1."""
-    mean_health: float
-    """The health that it had left at the end. The dead count as 0."""
-
-
-@dataclass(frozen=True, slots=True)
-class FightSide:
-    """How one side fared."""
-
-    name: str | None
-    """The name that it was given."""
-    wins: int
-    """The fights in which it killed all of the other side."""
-    win_rate: float
-    """Their share of all the fights, from 0 to 1."""
-    margin: float
-    """Half the width of the 95% interval of `winRate`, by Wilson's method."""
-    fighters: tuple[FighterSummary, ...]
-    """Its fighters, in the order given."""
-
-
-@dataclass(frozen=True, slots=True)
-class FightSummary:
-    """What many fights between the same two sides gave."""
-
-    count: int
-    """How many fights there were."""
-    sides: tuple[FightSide, ...]
-    """The two sides, in the order given."""
-    draws: int
-    """The fights that were still going after `maxRounds`."""
-    mean_rounds: float
-    """How long a fight lasted. Its last round counts."""
-
-
-@dataclass(frozen=True, slots=True)
-class FightSummaries:
-    variants: tuple[FightSummary, ...]
+    """Of the fights of each variant."""
+    turn_order: TurnOrder
+    max_rounds: int
+    seed: str
+    rules: CampaignRules

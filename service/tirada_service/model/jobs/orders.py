@@ -7,12 +7,10 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from tirada_rules import d12, two_d6
-from tirada_rules.encounters import TurnOrder
 from tirada_rules.limits import Limits
 from tirada_rules.printing import Paper, SheetFormat
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Attribute, Builds, CharacterClass, Game
-from tirada_service.games.two_d6.lineups import FightSummaries, Lineup
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.summaries import RollSummaries
 from tirada_service.model.records import CampaignRecord, GameSystem
@@ -84,13 +82,58 @@ class BulkRollOrder(Order):
 
 
 @dataclass(frozen=True, slots=True)
+class TwoD6Recipe:
+    EVENT_KIND: ClassVar = "characterBatchStart"
+    size: ClassVar = 0
+
+    character_class: CharacterClass | None
+    builds: Builds
+    shopping: bool
+    mix: tuple[tuple[CharacterClass, int], ...] | None = None
+    minimums: Mapping[Attribute, int] = field(default_factory=dict)
+    maximums: Mapping[Attribute, int] = field(default_factory=dict)
+
+    def characters(self, order: "BatchOrder") -> Sequence[two_d6.Character]:
+        return two_d6.generate(
+            order.count,
+            order.seed,
+            character_class=self.character_class,
+            mix=None if self.mix is None else dict(self.mix),
+            minimums=self.minimums,
+            maximums=self.maximums,
+            names=order.names,
+            builds=self.builds,
+            shopping=self.shopping,
+            game=order.rules.game,
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class D12Recipe:
+    EVENT_KIND: ClassVar = "d12CharacterBatchStart"
+
     template: d12.Character | None
     attributes: tuple[d12.Rolled, ...]
     skills: tuple[d12.Rolled, ...]
     counters: tuple[d12.Rolled, ...]
     size: int
-    """About how many bytes each character takes."""
+    """About how many bytes each character takes, beyond those of an ordinary one."""
+
+    def characters(self, order: "BatchOrder") -> Sequence[d12.Character]:
+        return d12.generate(
+            order.count,
+            order.seed,
+            template=self.template,
+            attributes=self.attributes,
+            skills=self.skills,
+            counters=self.counters,
+            names=order.names,
+            limits=order.rules.limits,
+        )
+
+
+Recipe = TwoD6Recipe | D12Recipe
+"""What a batch asks of its own game. Once stored, the two are told apart by the fields that each requires."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,45 +142,16 @@ class BatchOrder(Order):
 
     count: int
     seed: str
-    character_class: CharacterClass | None
-    builds: Builds
-    shopping: bool
+    recipe: Recipe
     save: bool
     language: Language
-    terms: CampaignRules
-    mix: tuple[tuple[CharacterClass, int], ...] | None = None
-    minimums: Mapping[Attribute, int] = field(default_factory=dict)
-    maximums: Mapping[Attribute, int] = field(default_factory=dict)
+    rules: CampaignRules
     names: tuple[str, ...] = ()
     npc: bool = False
-    recipe: D12Recipe | None = None
-    """In the d12 game, which has no classes, builds or shop."""
 
-    def characters(self) -> Sequence[two_d6.Character] | Sequence[d12.Character]:
+    def characters(self) -> Sequence[two_d6.Character | d12.Character]:
         """They are made as they are read. Refuses an order that none fits."""
-        if recipe := self.recipe:
-            return d12.generate(
-                self.count,
-                self.seed,
-                template=recipe.template,
-                attributes=recipe.attributes,
-                skills=recipe.skills,
-                counters=recipe.counters,
-                names=self.names,
-                limits=self.terms.limits,
-            )
-        return two_d6.generate(
-            self.count,
-            self.seed,
-            character_class=self.character_class,
-            mix=None if self.mix is None else dict(self.mix),
-            minimums=self.minimums,
-            maximums=self.maximums,
-            names=self.names,
-            builds=self.builds,
-            shopping=self.shopping,
-            game=self.terms.game,
-        )
+        return self.recipe.characters(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,11 +161,11 @@ class RosterOrder(Order):
     chunks: tuple[FilePart, ...]
     """Each is a JSON list of `ROSTER_CHUNK` characters, or fewer at the end."""
     language: Language
-    terms: CampaignRules
+    rules: CampaignRules
 
 
-def roster_chunk_type(terms: CampaignRules) -> type[list[Any]]:
-    return list[d12.Character] if terms.campaign.system is GameSystem.D12 else list[two_d6.Character]
+def roster_chunk_type(rules: CampaignRules) -> type[list[Any]]:
+    return list[d12.Character] if rules.campaign.system is GameSystem.D12 else list[two_d6.Character]
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,20 +181,6 @@ class SheetsOrder(Order):
     format: SheetFormat
     paper: Paper
     language: Language
-    terms: CampaignRules
+    rules: CampaignRules
     name: str = ""
     """That of the character, where there is only one. Its PDF is downloaded under it."""
-
-
-@dataclass(frozen=True, slots=True)
-class FightSimulationOrder(Order):
-    KIND = JobKind.FIGHT_SIMULATION
-    SUMMARY = FightSummaries
-
-    lineup: Lineup
-    count: int
-    """Of the fights of each variant."""
-    turn_order: TurnOrder
-    max_rounds: int
-    seed: str
-    terms: CampaignRules

@@ -1,4 +1,4 @@
-"""What a bulk roll found."""
+"""What a bulk roll or a fight simulation found."""
 
 from dataclasses import dataclass
 
@@ -60,3 +60,54 @@ class RollSummaries:
     whole: RollSummary
     lines: tuple[RollSummary, ...]
     """Empty unless the job was given a list."""
+
+
+@dataclass(frozen=True, slots=True)
+class FighterSummary:
+    """How a fighter fared. The means are for one of its `count` copies."""
+
+    character_id: str
+    """The character."""
+    name: str
+    """Its name."""
+    count: int
+    """How many copies of it fought."""
+    death_rate: float
+    """The share of the fights in which it died, from 0 to 1."""
+    mean_health: float
+    """The health that it had left at the end. The dead count as 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class FightSide:
+    """How one side fared."""
+
+    name: str | None
+    """The name that it was given."""
+    wins: int
+    """The fights in which it killed all of the other side."""
+    win_rate: float
+    """Their share of all the fights, from 0 to 1."""
+    margin: float
+    """Half the width of the 95% interval of `winRate`, by Wilson's method."""
+    fighters: tuple[FighterSummary, ...]
+    """Its fighters, in the order given."""
+
+
+@dataclass(frozen=True, slots=True)
+class FightSummary:
+    """What many fights between the same two sides gave."""
+
+    count: int
+    """How many fights there were."""
+    sides: tuple[FightSide, ...]
+    """The two sides, in the order given."""
+    draws: int
+    """The fights that were still going after `maxRounds`."""
+    mean_rounds: float
+    """How long a fight lasted. Its last round counts."""
+
+
+@dataclass(frozen=True, slots=True)
+class FightSummaries:
+    variants: tuple[FightSummary, ...]

@@ -4,29 +4,15 @@ import hashlib
 import hmac
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from functools import cached_property
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
+from tirada_service.model.jobs.status import JobStatus
 from tirada_service.store.codec import decode
 from tirada_service.store.jobs.keys import JobKey
-
-
-class JobStatus(StrEnum):
-    """How far a job has come. The last three are final."""
-
-    QUEUED = "QUEUED"
-    RUNNING = "RUNNING"
-    SUCCEEDED = "SUCCEEDED"
-    FAILED = "FAILED"
-    CANCELLED = "CANCELLED"
-
-    @property
-    def final(self) -> bool:
-        return self not in (JobStatus.QUEUED, JobStatus.RUNNING)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import say
 from tirada_service.model.jobs.orders import Order
+from tirada_service.model.jobs.status import JobStatus
 from tirada_service.settings import Settings
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Command, Commit, Quota
@@ -13,7 +14,7 @@ from tirada_service.store.campaigns.quota import mebibytes
 from tirada_service.store.codec import encode
 from tirada_service.store.jobs import keys as job_keys
 from tirada_service.store.jobs.pieces import FileBuffer
-from tirada_service.store.jobs.records import JobHead, JobStatus
+from tirada_service.store.jobs.records import JobHead
 from tirada_service.store.jobs.tickets import QUEUE, TICKET_PREFIX, new_ticket
 
 _OVERHEAD_BYTES = 1_024

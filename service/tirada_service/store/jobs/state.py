@@ -9,13 +9,14 @@ from typing import Any
 
 from tirada_rules.text import Text
 from tirada_service.model.jobs.orders import ORDER_TYPES, Order
+from tirada_service.model.jobs.status import JobStatus
 from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.jobs import keys as job_keys
 from tirada_service.store.jobs.keys import JobKey
-from tirada_service.store.jobs.records import JobHead, JobRecord, JobStatus
+from tirada_service.store.jobs.records import JobHead, JobRecord
 from tirada_service.store.jobs.tickets import QUEUE, TICKET_PREFIX, new_ticket
 from tirada_service.store.metrics import JOB_SECONDS
 from tirada_service.store.redis.scripts import Script

@@ -77,7 +77,7 @@ async def _plan(caller: Caller, input: D12CharacterBatchStartInput) -> JobPlan:
 def plan_d12_batch(
     input: D12CharacterBatchStartInput,
     template: d12.Character | None,
-    terms: CampaignRules,
+    rules: CampaignRules,
     settings: Settings,
     language: Language,
     budget: Budget,
@@ -92,10 +92,9 @@ def plan_d12_batch(
     size = len(adapter(d12.Character).dump_json(template)) if template else 0
     size += sum(_ENTRY_BYTES + len(each.name.encode()) for each in rolled)
     recipe = D12Recipe(template, attributes, skills, counters, size)
-    order = replace(input.order(terms, settings, language), recipe=recipe)
-    plan = batch_plan(order, input)
+    plan = batch_plan(input, recipe, rules, settings, language)
 
-    expressions = [parse(each.roll, terms.limits) for each in rolled]
+    expressions = [parse(each.roll, rules.limits) for each in rolled]
     for expression in expressions:
         pay_for_counting(expression, budget)
     _require_few_dice(ceil(sum(expected_dice(each) + len(each.formula) / 4 for each in expressions)))

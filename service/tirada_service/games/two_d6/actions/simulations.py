@@ -25,8 +25,8 @@ from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.bulk_rolls import Times, pay_for_counting
 from tirada_service.features.jobs.starting import JobPlan, SeededInput, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
-from tirada_service.games.two_d6.lineups import Fighter, Lineup, Side, Targeting
-from tirada_service.model.jobs.orders import CampaignRules, FightSimulationOrder
+from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Side, Targeting
+from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CharacterRecord, GameSystem, Role
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import load_all
@@ -131,15 +131,15 @@ async def _plan(caller: Caller, input: FightSimulationStartInput) -> JobPlan:
     for record in records:
         seat.require_sheet(record)
     caller.start_afresh()  # Read after the characters, the campaign has all that they refer to.
-    terms = campaign_rules(await caller.seat())
+    rules = campaign_rules(await caller.seat())
     characters = {record.id: record.two_d6 for record in records if record.two_d6}
-    return await work.in_thread(plan_simulation, input, characters, terms, caller.settings, caller.budget)
+    return await work.in_thread(plan_simulation, input, characters, rules, caller.settings, caller.budget)
 
 
 def plan_simulation(
     input: FightSimulationStartInput,
     characters: Mapping[str, Character],
-    terms: CampaignRules,
+    rules: CampaignRules,
     settings: Settings,
     budget: Budget,
 ) -> JobPlan:
@@ -154,9 +154,9 @@ def plan_simulation(
     def enlisted(asked: FighterInput) -> Fighter:
         if (character := characters.get(asked.character_id)) is None:
             raise no_such_character(asked.character_id, "characterId")
-        tactic = asked.tactic(terms.game)
+        tactic = asked.tactic(rules.game)
         weight = max(
-            weight_of(each.damage) for each in stances(character, tactic, input.max_rounds, terms.game)
+            weight_of(each.damage) for each in stances(character, tactic, input.max_rounds, rules.game)
         )
         return Fighter(asked.character_id, character, tactic, asked.count, asked.up_to, weight)
 
@@ -172,10 +172,10 @@ def plan_simulation(
     variants = lineup.variants()
     refuse_if(_work_faults(input, variants, settings))
     order = FightSimulationOrder(
-        lineup, input.count, input.order, input.max_rounds, input.chosen_seed(), terms
+        lineup, input.count, input.order, input.max_rounds, input.chosen_seed(), rules
     )
     reservation = Reservation(len(variants) * len(fighters) * _ROW_BYTES)
-    warnings = tuple(dict.fromkeys(notice for each in fighters for notice in _warnings(each, terms.game)))
+    warnings = tuple(dict.fromkeys(notice for each in fighters for notice in _warnings(each, rules.game)))
     return JobPlan(order, input.count * len(variants), reservation, order.seed, warnings)
 
 

@@ -1,0 +1,93 @@
+"""Starting a batch of characters of the 2d6 game."""
+
+from collections import Counter
+
+from tirada_rules.text import Language
+from tirada_rules.two_d6 import Attribute, Builds, CharacterClass
+from tirada_service import work
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.roles import Access
+from tirada_service.engine.declaration import mutation
+from tirada_service.engine.fields import Count, Int, Lines
+from tirada_service.engine.inputs import Input
+from tirada_service.features.jobs.batches import BatchInput, batch_plan
+from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_route, start
+from tirada_service.features.jobs.views import JobPayload
+from tirada_service.games.two_d6.actions.inputs import AnyClass
+from tirada_service.model.jobs.orders import CampaignRules, TwoD6Recipe
+from tirada_service.model.records import GameSystem, Role
+from tirada_service.settings import Settings
+
+TWO_D6_GM = Access(Role.GM, system=GameSystem.TWO_D6)
+
+
+class ClassCountInput(Input):
+    """How many characters are of one class."""
+
+    character_class: AnyClass
+    """The class."""
+    count: Count
+    """How many."""
+
+
+class AttributeBoundsInput(Input):
+    """A bound for any of the six attributes."""
+
+    dexterity: Int | None = None
+    """Destreza."""
+    strength: Int | None = None
+    """Fuerza."""
+    endurance: Int | None = None
+    """Resistencia."""
+    perception: Int | None = None
+    """Agudeza."""
+    charisma: Int | None = None
+    """Carisma."""
+    intelligence: Int | None = None
+    """Inteligencia."""
+
+
+class CharacterBatchStartInput(BatchInput):
+    """Its files are characters.jsonl and characters.csv. With `save`, the characters also join the campaign."""
+
+    character_class: AnyClass | None = None
+    """The class of them all. With neither this nor `mix`, each rolls for one of those that the bounds allow."""
+    mix: Lines[ClassCountInput] | None = None
+    """How many of each class, in the order that they are to come. The counts add up to `count`."""
+    minimums: AttributeBoundsInput | None = None
+    """No character has less than these."""
+    maximums: AttributeBoundsInput | None = None
+    """No character has more than these."""
+    builds: Builds = Builds.LEANING
+    """How they spend their points."""
+    shopping: bool = False
+    """Have each spend its starting gold."""
+
+
+@mutation(TWO_D6_GM, job_route("character-batches", {"count": 10, "shopping": True}))
+async def character_batch_start(caller: Caller, input: CharacterBatchStartInput) -> JobPayload:
+    """Make legal characters of the 2d6 game, none of them overloaded. An order that none fits is refused."""
+    rules = campaign_rules(await caller.seat())
+    planning = work.in_thread(plan_batch, input, rules, caller.settings, caller.language)
+    return await start(caller, TWO_D6_GM, input, planning)
+
+
+def plan_batch(
+    input: CharacterBatchStartInput, rules: CampaignRules, settings: Settings, language: Language
+) -> JobPlan:
+    mix = Counter[CharacterClass]()
+    for share in input.mix or ():
+        mix[share.character_class] += share.count
+    recipe = TwoD6Recipe(
+        input.character_class,
+        input.builds,
+        input.shopping,
+        tuple(mix.items()) or None,
+        _bounds(input.minimums),
+        _bounds(input.maximums),
+    )
+    return batch_plan(input, recipe, rules, settings, language)
+
+
+def _bounds(given: AttributeBoundsInput | None) -> dict[Attribute, int]:
+    return {Attribute(name.upper()): score for name, score in given or () if score is not None}
