@@ -71,12 +71,10 @@ class Site:
 
 
 @contextmanager
-def site(workers: int, python: str = sys.executable) -> Iterator[Site]:
-    """`python` may be that of another release."""
+def site(workers: int) -> Iterator[Site]:
     with RedisServer() as redis, ExitStack() as stack:
         api, started = Api(redis.url), [Worker(redis.url) for _ in range(workers)]
         for process in (api, *started):
-            process.command[0] = python
             stack.enter_context(process)
         for worker in started:
             worker.wait_for(lambda worker=worker: "has started" in worker.log)
