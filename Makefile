@@ -50,7 +50,7 @@ schema-check: $(DEV)
 compatibility: $(DEV)
 	$(BIN)/python -m tools.compatibility check
 
-# Adds what later releases must keep of this one, beside what earlier ones promised.
+# At a release: replaces what later ones must keep. It refuses while `compatibility` fails.
 baseline: schema
 	$(BIN)/python -m tools.compatibility write
 

@@ -1,14 +1,13 @@
-"""Fail on a change that would break a user of any release. Each has its contracts in a schema/baseline*/ folder.
+"""Fail on a change that would break a user of the latest release, whose contracts are in schema/baseline/.
 
 Usage: python -m tools.compatibility check|write
 
-`write` adds the folder of the version in pyproject.toml, and never changes one that exists.
+`write` replaces the baseline, and only while the check passes. So each keeps what those before it promised.
 """
 
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 from graphql import DangerousChangeType, build_schema, find_breaking_changes, find_dangerous_changes
@@ -18,6 +17,7 @@ from tools import schemas
 from tools.breaks import openapi, signatures
 from tools.breaks.json_schema import Comparison, Json
 
+BASELINE = schemas.FOLDER / "baseline"
 _CHANGED_DEFAULTS = (
     DangerousChangeType.ARG_DEFAULT_VALUE_CHANGE,
     DangerousChangeType.INPUT_FIELD_DEFAULT_VALUE_CHANGE,
@@ -77,22 +77,19 @@ _JUDGES: dict[str, Callable[[Json, Json], Iterable[str]]] = {
 }
 
 
-def write(folder: Path = schemas.FOLDER) -> int:
-    baseline = folder / f"baseline-{version('tirada')}"
-    if baseline.exists():
-        print(f"{baseline.name} is there already. Raise the version first.")
+def write(baseline: Path = BASELINE) -> int:
+    if check(baseline):
+        print("The baseline is not replaced.")
         return 1
-    baseline.mkdir()
     for name, text in contracts().items():
         (baseline / name).write_text(text, encoding="utf-8")
     return 0
 
 
-def check(folder: Path = schemas.FOLDER) -> int:
+def check(baseline: Path = BASELINE) -> int:
     found = [
-        f"{baseline.name}/{name}: {each}"
+        f"{name}: {each}"
         for name, text in contracts().items()
-        for baseline in sorted(folder.glob("baseline*"))
         for each in breaks(name, (baseline / name).read_text(encoding="utf-8"), text)
     ]
     if found:

@@ -1,12 +1,13 @@
 """Each kind of break is caught, and additions are not. The changes are made to copies of the real baseline."""
 
 import json
+import shutil
 from functools import reduce
 from operator import getitem
 
 import pytest
 
-from tools import compatibility, schemas
+from tools import compatibility
 
 GONE = object()
 STRING = {"type": "string"}
@@ -18,7 +19,7 @@ COMMANDS, LIBRARY = "command-line.json", "library.json"
 
 
 def baseline(name):
-    return (schemas.FOLDER / "baseline" / name).read_text(encoding="utf-8")
+    return (compatibility.BASELINE / name).read_text(encoding="utf-8")
 
 
 def changed(name, path, value):
@@ -147,14 +148,27 @@ def test_graphql_may_only_grow(old, new, breaking):
     assert bool(compatibility.breaks("schema.graphql", SDL, SDL.replace(old, new))) is breaking
 
 
-def test_the_check_fails_once_the_code_lacks_what_the_baseline_promised(tmp_path, capsys):
-    assert compatibility.write(tmp_path) == 0
-    assert compatibility.check(tmp_path) == 0
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(compatibility.BASELINE, tmp_path / "baseline")
 
-    (promised,) = tmp_path.glob("*/schema.graphql")
-    promised.write_text(
-        promised.read_text(encoding="utf-8") + "extend type Query { luck: Int }", encoding="utf-8"
-    )
-    assert compatibility.write(tmp_path) == 1, "a baseline is never renewed"
-    assert compatibility.check(tmp_path) == 1
+
+def contents(folder):
+    return {file.name: file.read_text(encoding="utf-8") for file in folder.iterdir()}
+
+
+def test_a_new_baseline_replaces_one_that_the_code_has_outgrown(copy):
+    (copy / COMMANDS).write_text(changed(COMMANDS, "tirada roll", GONE), encoding="utf-8")
+    assert compatibility.write(copy) == 0
+    assert contents(copy) == compatibility.contracts()
+    assert compatibility.check(copy) == 0
+
+
+def test_once_the_code_lacks_what_was_promised_the_check_fails_and_the_baseline_stays(copy, capsys):
+    promised = baseline("schema.graphql") + "extend type Query { luck: Int }"
+    (copy / "schema.graphql").write_text(promised, encoding="utf-8")
+    before = contents(copy)
+    assert compatibility.check(copy) == 1
     assert "Query.luck was removed" in capsys.readouterr().out
+    assert compatibility.write(copy) == 1
+    assert contents(copy) == before
