@@ -1,4 +1,4 @@
-/** What the shared screens need of each game. */
+/** What the shared screens need of each game. They reach it as `table.game`: the games import screens. */
 
 import { d12 } from "./d12/game.js";
 import { twoD6 } from "./two-d6/game.js";
@@ -34,8 +34,5 @@ import { twoD6 } from "./two-d6/game.js";
  *   Puts what both games' sheets share around one game's part.
  */
 
-/**
- * @param {Table} table
- * @returns {Game}
- */
-export const gameOf = (table) => (table.seat.system === "D12" ? d12 : twoD6);
+/** @param {import("./memory.js").Seat} seat */
+export const gameOf = ({ system }) => (system === "D12" ? d12 : twoD6);

@@ -4,6 +4,7 @@ import { Client } from "./api/client.js";
 import { once } from "./api/intent.js";
 import { subscribe } from "./api/subscription.js";
 import { asFailure } from "./api/transport.js";
+import { gameOf } from "./games.js";
 import { folded } from "./language.js";
 import { keepSeat, seatOf } from "./memory.js";
 import { afterEvent, characterIn, isWhole, outdates, withCharacters, withEvent } from "./state/changes.js";
@@ -58,6 +59,7 @@ export class Table {
    */
   constructor(seat, client, { cursor, events }, state, listener) {
     this.seat = seat;
+    this.game = gameOf(seat);
     this.client = client;
     this.state = state;
     /** Oldest first. */

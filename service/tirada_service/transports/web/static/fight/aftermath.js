@@ -1,6 +1,5 @@
 /** After a fight: the fallen NPCs, to loot and to clear away all at once. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { atLeastOne, someCharacters } from "../screens/targets.js";
@@ -17,7 +16,7 @@ const MOST_AT_ONCE = 100;
 
 /** @param {Table} table */
 export function aftermath(table) {
-  const { hasFallen, loot } = gameOf(table).fight;
+  const { hasFallen, loot } = table.game.fight;
   /** @param {AnyCharacter} character */
   const isBody = (character) =>
     character.npc && character.sheet && hasFallen(character) && !encounterOf(table, character.id);

@@ -1,6 +1,5 @@
 /** What a GM can do to one combatant without leaving the fight. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { act } from "../screens/actions.js";
 import { reveal } from "../screens/character.js";
@@ -21,7 +20,7 @@ export function combatantMenu(table, encounterId, id) {
   const place = combatants.findIndex(({ characterId }) => characterId === id);
   const { name, out, initiative } = combatants[place];
   const character = table.character(id);
-  const { fight } = gameOf(table);
+  const { fight } = table.game;
 
   /** @type {(label: string, change: Api.EncounterEditInput) => HTMLElement} */
   const edit = (label, change) =>

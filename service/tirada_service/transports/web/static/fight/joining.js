@@ -1,6 +1,5 @@
 /** Bringing characters into a fight: those that exist, new ones and copies. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { act, ask, tell } from "../screens/actions.js";
 import { atLeastOne, isStanding, someCharacters } from "../screens/targets.js";
@@ -87,7 +86,7 @@ export function addCombatants(table, encounterId, chosen) {
     },
   });
   const create = () =>
-    gameOf(table).newNpc(table, ({ event }) =>
+    table.game.newNpc(table, ({ event }) =>
       addCombatants(table, encounterId, [
         ...add.characters().map(({ id }) => id),
         ...(event?.characterIds ?? []),

@@ -1,6 +1,5 @@
 /** How the viewer's character stands, and what it can do: a button for each weapon, spell or gift. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { recallForTab, rememberForTab } from "../memory.js";
 import { conditionBadge } from "../screens/conditions.js";
@@ -41,7 +40,7 @@ function playing(table, encounter) {
 
 /** @param {Table} table */
 export function movesPanel(table) {
-  const { fight } = gameOf(table);
+  const { fight } = table.game;
   const node = h("div", { class: "moves", role: "group" });
   const arrange = arranger(node);
 

@@ -1,6 +1,5 @@
 /** The combatants in the order of their turns, each with its health and its conditions. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { act } from "../screens/actions.js";
 import { conditionBadge } from "../screens/conditions.js";
@@ -48,7 +47,7 @@ function badges(table, { combatant, character }) {
 function shortcut(table, { encounterId, combatant: { characterId, name, out }, character, attack }) {
   if (!character || !isStanding(character) || out) return null;
   const key = { "data-key": `${characterId} act` };
-  if (table.isGm && gameOf(table).fight.hasFallen(character)) {
+  if (table.isGm && table.game.fight.hasFallen(character)) {
     const markOut = () => act(table, "encounterEdit", { encounterId, out: [characterId] });
     return button(t("markOut"), markOut, { ...key, "aria-label": `${t("markOut")}: ${name}` });
   }
@@ -87,7 +86,7 @@ function row(table, place) {
     h(
       "div",
       { class: "vitals" },
-      character?.sheet && isStanding(character) && gameOf(table).fight.health(character),
+      character?.sheet && isStanding(character) && table.game.fight.health(character),
     ),
     h(
       "div",

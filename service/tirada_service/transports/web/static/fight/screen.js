@@ -1,6 +1,5 @@
 /** A fight on one screen: the round, whose turn it is, what they can do, and everyone in order. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { setCondition } from "../screens/conditions.js";
@@ -53,7 +52,7 @@ function gmTools(table, encounter) {
     button(t("condition"), () =>
       setCondition(table, atLeastOne(someCharacters(table, t("who"), { among: fights }))),
     ),
-    button(t("hazard"), () => gameOf(table).fight.hazard(table, fights)),
+    button(t("hazard"), () => table.game.fight.hazard(table, fights)),
     button(t("endFight"), end),
   );
 }
@@ -116,7 +115,7 @@ export function fightScreen(table, id) {
   const body = h("div", { class: "fight" });
   const arrange = arranger(body);
   const node = h("div", { class: "fight" }, title, body);
-  const trap = () => gameOf(table).fight.hazard(table, isStanding);
+  const trap = () => table.game.fight.hazard(table, isStanding);
   const peace = () => h("p", { class: "empty" }, t("noFight"));
 
   /** @param {string} encounterId */

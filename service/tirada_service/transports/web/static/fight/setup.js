@@ -1,6 +1,5 @@
 /** Before a fight: who is in it, and in what order. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { ask, tell } from "../screens/actions.js";
 import { atLeastOne, oneOf, someCharacters } from "../screens/targets.js";
@@ -36,7 +35,6 @@ function copyOne(table, chosen, after) {
  * @param {(encounterId: string) => void} started
  */
 export function setup(table, started) {
-  const game = gameOf(table);
   const party = table.state.characters.filter(({ npc }) => !npc).map(({ id }) => id);
   const fighters = someCharacters(table, t("whoFights"), { among: isFree(table), chosen: party });
   const order = choice(t("turnOrder"), [
@@ -47,10 +45,10 @@ export function setup(table, started) {
 
   /** @param {Api.EventPayload} report */
   const tickTheNew = ({ event }) => fighters.tick(event?.characterIds ?? []);
-  const { simulate } = game.fight;
+  const { simulate } = table.game.fight;
   fighters.node.append(
     buttons(
-      button(t("newNpc"), () => game.newNpc(table, tickTheNew)),
+      button(t("newNpc"), () => table.game.newNpc(table, tickTheNew)),
       button(t("copyAnNpc"), () => copyOne(table, fighters.characters(), tickTheNew)),
       simulate && button(t("howHard"), () => simulate(table, fighters.characters()), { class: "accent" }),
     ),

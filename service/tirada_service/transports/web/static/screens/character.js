@@ -1,6 +1,5 @@
 /** A character's screen: what both games share, around the sheet of one. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { h } from "../ui/dom.js";
 import { choice, several, text } from "../ui/fields.js";
@@ -114,7 +113,7 @@ function footer(table, character, editor) {
 export function characterScreen(table, id) {
   if (table.state.characters.some((each) => each.id === id && table.controls(each)))
     table.note({ characterId: id });
-  return gameOf(table).sheet(table, id, (character, body, editor) => {
+  return table.game.sheet(table, id, (character, body, editor) => {
     if (!character || (character.visibility === "OFFSTAGE" && !table.isGm))
       return h("p", { class: "empty" }, t("noSuchCharacter"));
     return [

@@ -1,6 +1,5 @@
 /** What a character is under for a while, such as poison: seen by whoever sees its sheet, and set by a GM. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { effectsText } from "../two-d6/numbers.js";
 import { h } from "../ui/dom.js";
@@ -59,7 +58,7 @@ function conditionFields(table, known) {
       optional: true,
       hint: t("blankUntilLifted"),
     }),
-    ...gameOf(table).conditionFields(table, known),
+    ...table.game.conditionFields(table, known),
   };
 }
 

@@ -2,7 +2,6 @@
 
 import { fightScreen } from "../fight/screen.js";
 import { ownTurn } from "../fight/turns.js";
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/parts.js";
@@ -33,7 +32,7 @@ function usualCharacter(table) {
  * @returns {[Tab, import("../ui/dom.js").Content]}
  */
 function screenAt(table, [name, id]) {
-  const game = gameOf(table);
+  const { game } = table;
   const characterId = id ?? usualCharacter(table);
   if (name === "sheet" && characterId) return ["sheet", characterScreen(table, characterId)];
   if ((name === "sheet" || name === "new") && table.plays) {

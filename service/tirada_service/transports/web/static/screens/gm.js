@@ -1,7 +1,6 @@
 /** The GM's own screen: the campaign, its members, its files, and what each game adds. */
 
 import { download } from "../api/files.js";
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { readCast } from "../state/reading.js";
 import { openDialog } from "../ui/dialog.js";
@@ -29,7 +28,7 @@ const editCampaign = (table) =>
       name: text(t("campaignName"), { value: name }),
       houseRules: group({
         playersEnterDice: toggle(t("playersEnterDice"), houseRules.playersEnterDice),
-        ...gameOf(table).houseRules(houseRules),
+        ...table.game.houseRules(houseRules),
       }),
     }),
   });
@@ -89,7 +88,7 @@ function shortcutTo(target) {
 
 /** @param {Table} table */
 export function gmScreen(table) {
-  const ofTheGame = /** @type {HTMLElement[]} */ (gameOf(table).gmPanels?.(table) ?? []);
+  const ofTheGame = /** @type {HTMLElement[]} */ (table.game.gmPanels?.(table) ?? []);
   const panels = [
     campaignPanel(table),
     membersPanel(table),

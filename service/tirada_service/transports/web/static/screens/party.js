@@ -1,6 +1,5 @@
 /** Everyone at a glance. */
 
-import { gameOf } from "../games.js";
 import { t } from "../language.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
@@ -32,7 +31,7 @@ function cards(table, characters) {
         marks(table, character),
         character.sheet?.conditions.map(conditionBadge),
       ),
-      character.sheet ? gameOf(table).glance(character, table) : h("small", {}, t("hiddenSheet")),
+      character.sheet ? table.game.glance(character, table) : h("small", {}, t("hiddenSheet")),
     );
   return h(
     "ul",
@@ -43,7 +42,6 @@ function cards(table, characters) {
 
 /** @param {Table} table */
 export function partyScreen(table) {
-  const game = gameOf(table);
   const search = text(t("search"));
   const searched = () => search.control.value.trim();
   /** @param {boolean} npc */
@@ -92,10 +90,10 @@ export function partyScreen(table) {
           { class: table.isGm ? "button" : "button primary", href: table.link("new") },
           t("newCharacter"),
         ),
-      table.isGm && button(t("newNpc"), () => game.newNpc(table)),
+      table.isGm && button(t("newNpc"), () => table.game.newNpc(table)),
       button(t("myLink"), () => ownLink(table)),
     ),
-    game.partyActions?.(table),
+    table.game.partyActions?.(table),
     npcs.node,
   ];
 }
