@@ -1,11 +1,11 @@
 """Dice notation: reading it, rolling it, and its exact odds."""
 
 from tirada_rules.dice.budget import Budget
-from tirada_rules.dice.describing import describe, faces
 from tirada_rules.dice.grammar import parse
 from tirada_rules.dice.odds import Odds, odds_of
 from tirada_rules.dice.reach import bounds
-from tirada_rules.dice.rolling import Die, Roll, throw
+from tirada_rules.dice.results import Die, Roll, describe, faces
+from tirada_rules.dice.rolling import throw
 from tirada_rules.dice.sources import Dice, DiceSource, EnteredDice, SeededDice, ServerDice
 from tirada_rules.dice.spelling import canonical
 from tirada_rules.dice.traits import die_sizes, expected_dice, explodes, exploding

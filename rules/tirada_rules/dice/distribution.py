@@ -113,21 +113,21 @@ def summed(die: Distribution, count: int, ceiling: int, out_of: int, budget: Bud
 
     Read a die as a polynomial f. Its power g = fⁿ satisfies f·g′ = n·f′·g, which gives each coefficient
     of g from the ones before it. Multiplying both sides by (1 − x)² cancels every run of equal faces, so
-    a plain die needs three terms whatever its sides.
+    a plain die needs three products whatever its sides.
     """
     low, high = min(die.ways), max(die.ways)
     budget.spend_odds(10 * (high - low))
     f = [die.ways.get(value, 0) for value in range(low, high + 1)]
     left = _differences(_differences(f))
     right = _differences(_differences([count * j * ways for j, ways in enumerate(f)]))
-    terms = [(j, a, b) for j, (a, b) in enumerate(zip(left, right, strict=True)) if j and (a or b)]
+    factors = [(j, a, b) for j, (a, b) in enumerate(zip(left, right, strict=True)) if j and (a or b)]
     length = min(ceiling, high * count) - low * count + 1
-    uses = sum([max(length - j, 0) for j, _, _ in terms]) + 3 * length
+    uses = sum([max(length - j, 0) for j, _, _ in factors]) + 3 * length
     budget.spend_odds(uses * (1 + product_steps(out_of.bit_length(), die.out_of.bit_length() + 30)))
     g = [f[0] ** count * out_of // die.out_of**count]
     for k in range(1, length):
         total = 0
-        for j, a, b in terms:
+        for j, a, b in factors:
             if j > k:
                 break
             total += (b - a * (k - j)) * g[k - j]

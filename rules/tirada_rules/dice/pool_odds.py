@@ -87,7 +87,7 @@ def _chain(throw: Distribution, again: Ways, ceiling: int, budget: Budget) -> Di
     """One exploding die, exact up to `ceiling`. All that goes higher is counted as one more than that.
 
     With E for the faces that explode and S for those that stop, a chain is the series
-    (S + E¹⁰¹·(1 − E − S)) / (1 − E), where the second term is the cap on explosions.
+    (S + E¹⁰¹·(1 − E − S)) / (1 − E), where the second part is the cap on explosions.
     """
     longest = MOST_EXPLOSIONS + 1
     ceiling = max(min(ceiling, max(again) * MOST_EXPLOSIONS + max(throw.ways)), 0)

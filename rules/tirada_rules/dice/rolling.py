@@ -1,12 +1,12 @@
 """Throwing an expression's dice, one by one and from left to right."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from tirada_rules.arguments import wrong_argument
-from tirada_rules.dice.describing import describe
 from tirada_rules.dice.faults import division_by_zero, too_large
-from tirada_rules.dice.sources import Dice, DiceSource, EnteredDice, SeededDice, ServerDice, for_one_roll
+from tirada_rules.dice.results import Die, Roll
+from tirada_rules.dice.sources import Dice, EnteredDice, SeededDice, ServerDice, for_one_roll
 from tirada_rules.dice.tree import (
     DIVISIONS,
     MOST_EXPLOSIONS,
@@ -24,43 +24,6 @@ from tirada_rules.dice.tree import (
 from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, verbatim
-
-
-@dataclass(frozen=True, slots=True)
-class Die:
-    """One die as it fell. A re-roll or an explosion is a die of its own, right after its cause."""
-
-    sides: int
-    """How many faces it has. A Fate die has 3."""
-    face: int
-    """What it showed: from 1 to `sides`, or −1, 0 or 1 on a Fate die."""
-    kept: bool
-    """False if it was dropped or re-rolled, and so does not count."""
-    label: str | None = None
-    """The label written after it in brackets, such as `fuego` in `1d8[fuego]`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Roll:
-    """The result of rolling an expression in dice notation."""
-
-    expression: str
-    """What was rolled, in canonical spelling and without its comment."""
-    dice: tuple[Die, ...]
-    """Every die thrown, in order."""
-    total: int
-    """The value of the expression."""
-    source: DiceSource
-    """Where the faces came from."""
-    comment: str | None = None
-    """What was written after `#`, or the words after the roll."""
-
-    def __str__(self) -> str:
-        return describe(self)
-
-    def reaches(self, difficulty: int) -> bool:
-        return self.total >= difficulty
-
 
 MOST_LABELLING = 200_000
 """Each die repeats its label, so a short request could otherwise make a roll of megabytes."""
@@ -104,8 +67,8 @@ def _value(node: Node, dice: Dice, thrown: list[Die], label: str | None) -> Valu
     if isinstance(node, Chain):
         total = _value(node.first, dice, thrown, label)
         for step in node.steps:
-            term = step.operand  # Most are numbers, which are not worth a call.
-            operand = term.value if isinstance(term, Number) else _value(term, dice, thrown, label)
+            right = step.operand  # Most are numbers, which are not worth a call.
+            operand = right.value if isinstance(right, Number) else _value(right, dice, thrown, label)
             if not operand and step.operator in DIVISIONS:
                 raise division_by_zero(step.position)
             total = OPERATIONS[step.operator](total, operand)

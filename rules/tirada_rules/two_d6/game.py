@@ -1,4 +1,4 @@
-"""The terms on which one campaign plays."""
+"""The 2d6 game as one campaign plays it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
