@@ -13,8 +13,6 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 _MOST_HELD = 16 * 1024
 _LONGEST_HEAD = 128 * 1024
-_ANSWER_START = b"HTTP/1.1 "
-_FIRST_PROBE_SECONDS = 0.02
 _CHECKS = 5
 """In the time that a client is given to send."""
 _READING_CHECKS = 3 * _CHECKS
@@ -28,23 +26,12 @@ class _Coalescing:
     def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
         self._transport, self._loop = transport, loop
         self._held = b""
-        self._sent_ahead = 0
         self.is_closing = transport.is_closing
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
 
-    def probe(self) -> bool:
-        """Send one more byte of what every answer starts with, if any is left."""
-        self._flush()
-        byte = _ANSWER_START[self._sent_ahead : self._sent_ahead + 1]
-        self._transport.write(byte)
-        self._sent_ahead += len(byte)
-        return bool(byte)
-
     def write(self, data: bytes) -> None:
-        if self._sent_ahead:
-            data, self._sent_ahead = data[self._sent_ahead :], 0
         if not self._held:
             self._loop.call_soon(self._flush)
         self._held += data
@@ -117,20 +104,16 @@ class HttpProtocol(HttpToolsProtocol):
             self._idle_since = self.loop.time()
 
     def eof_received(self) -> bool:  # type: ignore[override]
-        """A client that has closed only its own half still gets the answer to a whole request, if that has an end."""
+        """A client that has closed only its own half still gets the answer to a whole request, if that has an end.
+
+        One that has hung up looks the same until it is written to, so its request is finished too.
+        """
         cycle = self.cycle
         if cycle and not (cycle.more_body or cycle.response_complete or "endless" in cycle.scope["state"]):
             cycle.keep_alive = False
-            self.loop.call_later(_FIRST_PROBE_SECONDS, self._probe, _FIRST_PROBE_SECONDS)
             return True
         self.transport.close()
         return False
-
-    def _probe(self, waited: float) -> None:
-        """Only writing tells such a client from one that has hung up, whose request need not be finished."""
-        unanswered = not (self.pipeline or self.cycle.response_started or self.transport.is_closing())
-        if unanswered and self._coalescing.probe():
-            self.loop.call_later(2 * waited, self._probe, 2 * waited)
 
     def _check(self) -> None:
         """Close a connection whose client does not send its request, or read its answer. It costs a request nothing."""

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import struct
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -55,9 +56,12 @@ def test_past_its_work_a_request_starts_no_more_actions_and_keeps_what_is_done(g
     assert len(gm.history(kind="diceRoll")) == before + 1
 
 
-def test_long_work_stops_once_the_caller_has_hung_up(redis_server):
+def test_long_work_stops_once_the_connection_is_reset(redis_server):
     with Api(redis_server.url, max_work_seconds=1000, max_odds_work=10**10) as api, connected(api) as line:
-        line.sendall(request("{" + " ".join(f"a{n}: {ODDS}" for n in range(300)) + "}", "X-Request-Id: gone"))
+        long = request("{" + " ".join(f"a{n}: {ODDS}" for n in range(300)) + "}", "X-Request-Id: gone")
+        line.sendall(request("{ __typename }") + long)
+        assert b"200 OK" in line.recv(65536)  # So the reset does not overtake the request.
+        line.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
         line.close()
         # An address's oldest work goes first, so this waits until that has ended.
         assert Client(api.url).graphql(f"{{ {ODDS} }}")["diceOdds"]["odds"]["mean"] == 1376
