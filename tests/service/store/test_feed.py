@@ -168,17 +168,15 @@ def test_a_large_event_takes_several_places_of_the_backlog(gm, redis_server):
     asyncio.run(scenario())
 
 
-def test_an_event_that_overtakes_the_check_of_members_has_them_checked_again(gm, redis_server, monkeypatch):
+def test_a_member_removed_just_before_a_read_gets_none_of_its_events(gm, redis_server, monkeypatch):
     campaign, player = gm.campaign("id"), gm.invite()
-    start, checked, read = gm.campaign("cursor"), asyncio.Event(), feed_module.read_acknowledged
+    start, read = gm.campaign("cursor"), feed_module.read_acknowledged
 
     def guard(member):
-        checked.set()
         if member.removed:
             raise PermissionError
 
     async def read_late(*arguments, **options):
-        await checked.wait()
         await asyncio.to_thread(gm.do, "memberRemove", memberId=player.member_id)
         await asyncio.to_thread(roll, gm)
         return await read(*arguments, **options)

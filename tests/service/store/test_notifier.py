@@ -22,18 +22,17 @@ def test_a_listener_that_leaves_at_any_step_of_connecting_leaves_no_task_behind(
     assert asyncio.run(scenario()) == []
 
 
-def test_a_foretold_commit_that_is_not_made_hides_none_of_another_process(gm, redis_server, monkeypatch):
+def test_a_listener_hears_of_the_commits_of_its_own_process_and_of_another(gm, redis_server, monkeypatch):
     monkeypatch.setattr(notifier_module, "_LOOK_ANYWAY_SECONDS", 3600)
-    campaign, roll = gm.campaign("id"), {"expression": "1d6", "idempotencyKey": "twice"}
+    campaign = gm.campaign("id")
 
     async def scenario():
         service = Service(Settings(redis_url=redis_server.url))
         async with asyncio.timeout(30):
             with service.store.notifier.listening(campaign) as listener:
                 await listener.wait()  # For the notifier to subscribe.
-                for _ in range(2):  # The second is a replay, which Redis does not announce.
-                    await action_of("diceRoll")(Caller(service, gm.token), roll)
-                    await listener.wait()
+                await action_of("diceRoll")(Caller(service, gm.token), {"expression": "1d6"})
+                await listener.wait()
                 await asyncio.to_thread(gm.do, "diceRoll", expression="1d6")
                 await listener.wait()
         await service.store.close()

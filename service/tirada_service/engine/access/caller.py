@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-from collections.abc import Callable
 
 from tirada_rules.dice import Budget
 from tirada_rules.text import Language, Text
@@ -12,7 +11,7 @@ from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.access.tokens import Credential, read_token
 from tirada_service.engine.errors.request_errors import over_limit, token_needed, wrong_token
 from tirada_service.engine.service import Service
-from tirada_service.model.events import START, StoredEvent
+from tirada_service.model.events import START
 from tirada_service.model.records import CampaignRecord, MemberRecord, Role
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
@@ -48,7 +47,6 @@ class Caller:
         "network",
         "on_behalf_of",
         "service",
-        "shortcut",
         "storage_left",
         "successor",
         "token",
@@ -84,8 +82,6 @@ class Caller:
         self.budget: Budget = _RequestBudget(service.book.limits)
         self.storage_left = service.settings.max_event_bytes
         """The bytes that its events may still add to its campaign."""
-        self.shortcut: Callable[[StoredEvent, Seat], bool] | None = None
-        """Of a subscription to events: sends a live one at once if its answer is ready, and says whether it did."""
         self.verified = False
         """Whether its token has proved good."""
         self.successor: Caller | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from functools import cache, partial
+from functools import cache
 from typing import Annotated
 
 from pydantic import Field
@@ -148,14 +148,11 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
                 "Your role in the campaign has changed. Subscribe again, and resume from your last cursor.",
             )
 
-    def shortcut(entry: StoredEvent) -> bool:
-        return not seat.sees_event(entry.event) or bool(caller.shortcut and caller.shortcut(entry, seat))
-
     feed, campaign_id = caller.service.feed, seat.campaign.id
-    async with aclosing(feed.follow(campaign_id, after, tuple(watched), guard, shortcut)) as entries:
+    async with aclosing(feed.follow(campaign_id, after, tuple(watched), guard)) as entries:
         async for entry in entries:
             if seat.sees_event(entry.event):
-                participants = Participants(campaign_id, (entry,), partial(feed.load, entry), feed.flights)
+                participants = Participants(campaign_id, (entry,), feed.load, feed.flights)
                 yield EventEdge(Event(entry, seat, participants.read, input.most_characters))
 
 

@@ -3,14 +3,13 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import dropwhile
 from typing import TypeVar
 
 from tirada_service import work
-from tirada_service.model.events import START, StoredEvent
+from tirada_service.model.events import StoredEvent
 from tirada_service.model.records import MemberRecord
 from tirada_service.store.campaigns.history import UnknownCursor, is_full, read_acknowledged
 from tirada_service.store.campaigns.reads import ReadSet
@@ -22,19 +21,13 @@ T = TypeVar("T")
 
 _PAGE = 100
 _TOLD_AT_ONCE = 100
-_MOST_AWAITED, _AWAITED_SECONDS = 8, 0.1
-"""For how many followers, and how long each, the reader waits to make an answer that the rest may share."""
 _RETRY_SECONDS = 0.25
 _TRUSTED_SECONDS = 1.0
 """How long a follower that is catching up may go on without its token being checked again."""
 _BYTES_PER_PLACE = 32 * 1024
-_READ_AHEAD = 16
-"""How many records are read with the events in case they are wanted again: enough for a party and its foes."""
 
 Guard = Callable[[MemberRecord | None], object]
 """Raises if the member, as it now stands, may follow no longer."""
-Shortcut = Callable[[StoredEvent], bool]
-"""Tells an idle follower of a live event, at a fraction of the cost of waking its task. False if it cannot."""
 
 
 class FellBehind(Exception):
@@ -46,25 +39,16 @@ class _Follower:
     member_ids: Sequence[str]
     """Its member and, if another's token acts for it, that one."""
     guard: Guard
-    shortcut: Shortcut
-    after: int = 0
-    """The last event that it read as history."""
     backlog: deque[StoredEvent] = field(default_factory=deque)
     places: int = 0
     """What the backlog counts for."""
     news: asyncio.Event = field(default_factory=asyncio.Event)
-    idle: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set while it has been told everything, and waits for news."""
     ending: Exception | None = None
-
-    def wake(self) -> None:
-        self.idle.clear()
-        self.news.set()
 
     def end(self, reason: Exception) -> None:
         self.ending = self.ending or reason
         self.backlog.clear()
-        self.wake()
+        self.news.set()
 
     def take(self) -> StoredEvent:
         entry = self.backlog.popleft()
@@ -78,10 +62,6 @@ class _Audience:
 
     followers: set[_Follower]
     reader: asyncio.Task[None]
-    wanted: deque[str] = field(default_factory=lambda: deque(maxlen=_READ_AHEAD))
-    """The records that they asked for last."""
-    reads: ReadSet = field(default_factory=lambda: ReadSet({}))
-    """Those records and the members, as of the last check."""
 
 
 def _places(entry: StoredEvent) -> int:
@@ -105,28 +85,15 @@ class Feed:
         self.flights = SingleFlight()
         """The followers of a live event all get the same object, so what they make of it can be made once."""
 
-    async def load(self, entry: StoredEvent, campaign_id: str, names: list[str]) -> ReadSet:
-        """Records that a follower needs in order to tell an event, which an outage must not make it skip.
-
-        The same few characters act again and again, so they have usually been read with the event.
-        """
-        if audience := self._audiences.get(campaign_id):
-            reads = audience.reads
-            if reads.last_event_id == entry.id and all(name in reads.stored for name in names):
-                return reads
-            audience.wanted.extend(name for name in names if name not in audience.wanted)
+    async def load(self, campaign_id: str, names: Collection[str]) -> ReadSet:
+        """Records that a follower needs in order to tell an event, which an outage must not make it skip."""
         return await _patiently(lambda: self._store.load(campaign_id, names))
 
     async def follow(
-        self,
-        campaign_id: str,
-        after: str,
-        member_ids: Sequence[str],
-        guard: Guard,
-        shortcut: Shortcut = lambda _: False,
+        self, campaign_id: str, after: str, member_ids: Sequence[str], guard: Guard
     ) -> AsyncGenerator[StoredEvent]:
         """Every event after the cursor, secret or not, once it is acknowledged, with no gap and no repeat."""
-        follower = _Follower(member_ids, guard, shortcut)
+        follower = _Follower(member_ids, guard)
         # The past is read at the follower's own pace, so only live events can pile up.
         async for entry in self._catch_up(campaign_id, after, follower):
             after = entry.id
@@ -136,13 +103,11 @@ class Feed:
             async for entry in self._catch_up(campaign_id, after, follower):
                 after = entry.id
                 yield entry
-            follower.after = int(after)
             while follower.ending is None:
                 if not follower.backlog:
                     follower.news.clear()
-                    follower.idle.set()
                     await follower.news.wait()
-                elif int((entry := follower.take()).id) > follower.after:
+                elif int((entry := follower.take()).id) > int(after):
                     yield entry
             raise follower.ending
 
@@ -164,47 +129,27 @@ class Feed:
                 return
 
     async def _read(self, campaign_id: str, after: str, followers: set[_Follower]) -> list[StoredEvent]:
-        """The next events, once Redis answers."""
-        return await _patiently(lambda: self._try_to_read(campaign_id, after, set(followers)))
-
-    async def _try_to_read(
-        self, campaign_id: str, after: str, followers: set[_Follower]
-    ) -> list[StoredEvent]:
-        """Members are checked as of the last event or later, so nobody gets one that came after its revocation.
-
-        The check travels with the read, and is made again only if an event has overtaken it.
-        """
-
-        async def check() -> int:
-            return await work.metered(self._check(campaign_id, followers))
-
-        checking = asyncio.create_task(check())
+        """The next events. Members are checked afterwards, so nobody gets one that came after its revocation."""
         try:
-            entries = await read_acknowledged(self._store, campaign_id, _PAGE, after=after)
-            checked_to = await checking
+            entries = await _patiently(
+                lambda: read_acknowledged(self._store, campaign_id, _PAGE, after=after)
+            )
         except UnknownCursor:  # If the campaign is gone, that is what its followers are told.
-            await self._check(campaign_id, followers)
+            await self._check(campaign_id, list(followers))
             raise
-        finally:
-            checking.cancel()
-        if entries and checked_to < int(entries[-1].id):
-            await self._check(campaign_id, followers)
+        await self._check(campaign_id, list(followers))
         return entries
 
-    async def _check(self, campaign_id: str, followers: set[_Follower]) -> int:
-        """End those who may follow no longer. Gives the id of the campaign's last event at that instant."""
+    async def _check(self, campaign_id: str, followers: list[_Follower]) -> None:
+        """End those who may follow no longer."""
         names = {MemberRecord.named(id) for follower in followers for id in follower.member_ids}
-        audience = self._audiences.get(campaign_id)
-        reads = await self._store.load(campaign_id, names.union(audience.wanted if audience else ()))
-        if audience:
-            audience.reads = reads
+        reads = await self.load(campaign_id, names)
         for follower in followers:
             try:
                 for id in follower.member_ids:
                     follower.guard(reads.get(MemberRecord, id))
             except Exception as reason:
                 follower.end(reason)
-        return int(reads.last_event_id or START)
 
     @contextmanager
     def _joined(self, campaign_id: str, after: str, follower: _Follower) -> Iterator[None]:
@@ -218,7 +163,6 @@ class Feed:
             yield
         finally:
             audience.followers.remove(follower)
-            follower.idle.clear()
             if not audience.followers:
                 audience.reader.cancel()
                 if self._audiences.get(campaign_id) is audience:
@@ -240,18 +184,10 @@ class Feed:
                     await listener.wait()
 
     async def _tell(self, followers: list[_Follower], entries: list[StoredEvent]) -> None:
-        """The first follower of a kind makes the answer, and then the others of that kind take the shortcut."""
-        first, awaited, told = int(entries[0].id), 0, 0
-        for nth, follower in enumerate(followers, 1):
-            if not follower.idle.is_set() or first <= follower.after:
-                self._deliver(follower, entries)
-            elif untold := list(dropwhile(follower.shortcut, entries)):
-                self._deliver(follower, untold)
-                if len(followers) - nth > _MOST_AWAITED > awaited:
-                    awaited += 1
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_AWAITED_SECONDS):
-                            await follower.idle.wait()
+        """A crowd is woken a part at a time, so that it keeps no request waiting."""
+        told = 0
+        for follower in followers:
+            self._deliver(follower, entries)
             if (told := told + len(entries)) >= _TOLD_AT_ONCE:
                 told = 0
                 await asyncio.sleep(0)
@@ -263,4 +199,4 @@ class Feed:
         elif follower.ending is None:
             follower.backlog.extend(entries)
             follower.places += sum(map(_places, entries))
-            follower.wake()
+            follower.news.set()

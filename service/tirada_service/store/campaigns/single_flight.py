@@ -41,11 +41,6 @@ class SingleFlight:
             raise error.with_traceback(None)
         return result
 
-    def result(self, subject: object, variant: Hashable) -> Any:
-        """What `once` would give with no work and no wait, or None."""
-        flight = self._flights.get((id(subject), variant))
-        return flight.outcome[0] if flight and flight.outcome else None
-
     async def _fly(self, key: Hashable, flight: _Flight, make: Callable[[], Awaitable[Any]]) -> _Flight:
         self._flights[key] = flight
         try:

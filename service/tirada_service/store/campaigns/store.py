@@ -182,19 +182,15 @@ class Store:
             fields["writes"] = commits.writes(campaign_id, commit, read, self._quota)
             doubtful = self._presume(campaign_id, commit, read, stamp)
         script = _URGENT_COMMIT if commit.urgent or refusal else _COMMIT  # A refusal writes nothing.
-        if unconfirmed := commit.event is not None:
-            self.notifier.foretell(campaign_id)
         answer, marker = self.connection.call(script, **fields), self.connection.mark()
         try:
             verdict, *details = await answer
             if verdict == b"done":
-                doubtful, unconfirmed = {}, False
+                doubtful = {}
             elif verdict == b"clash":
                 doubtful |= {name: read[name].lineage for name in map(bytes.decode, details)}
                 return None
         finally:
-            if unconfirmed:
-                self.notifier.notify(campaign_id)
             for name, lineage in doubtful.items():
                 self._cache.distrust(campaign_id, name, lineage)
         if marker:  # A replay or a refusal waits too: either may rest on a commit that no replica has yet.

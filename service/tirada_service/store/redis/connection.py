@@ -63,7 +63,6 @@ class OrderedConnection:
         await self._connection.disconnect(nowait=True)
 
     async def _carry(self) -> None:
-        await asyncio.sleep(0)  # For the feed's reads to join the commit that woke it.
         while self._waiting:
             batch, marker = self._take_batch()
             try:

@@ -22,23 +22,9 @@ _RECONNECT_SECONDS = 0.25
 class Listener:
     def __init__(self) -> None:
         self._notified = asyncio.Event()
-        self._foretold = 0
-        """Notifications still to come that it has acted on already."""
 
     def notify(self) -> None:
-        self._foretold = 0
         self._notified.set()
-
-    def foretell(self) -> None:
-        self._foretold += 1
-        self._notified.set()
-
-    def hear(self) -> None:
-        """One that is passed over may be another's. It then came before the foretold commit, and was read with it."""
-        if self._foretold:
-            self._foretold -= 1
-        else:
-            self._notified.set()
 
     async def wait(self) -> None:
         """Until there has been a notification since the last wait, or it is time to look anyway."""
@@ -76,18 +62,6 @@ class Notifier:
             if not self._listeners:
                 cancel_for_good(self._relay)
 
-    def foretell(self, campaign_id: str) -> None:
-        """Of a commit that is about to be queued, so that what listeners read travels right behind it.
-
-        Unless it is then made, call `notify`.
-        """
-        for listener in self._listeners.get(campaign_id, ()):
-            listener.foretell()
-
-    def notify(self, campaign_id: str) -> None:
-        for listener in self._listeners.get(campaign_id, ()):
-            listener.notify()
-
     async def _relay_for_ever(self) -> None:
         while True:
             try:
@@ -108,7 +82,7 @@ class Notifier:
                     await channel.ping()
                 elif message["type"] == "message":
                     for listener in self._listeners.get(message["data"].decode(), ()):
-                        listener.hear()
+                        listener.notify()
                 elif message["type"] == "subscribe":  # Anything may have happened while nobody was listening.
                     for listener in set().union(*self._listeners.values()):
                         listener.notify()

@@ -9,7 +9,7 @@ that wait fail beneath one null, graphql-core cancels the rest at the first, and
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncGenerator, Awaitable, Coroutine
 from contextlib import aclosing
 from functools import cached_property
 from math import isfinite
@@ -23,19 +23,17 @@ from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language, Text
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Operation, Refused
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.engine.views.events import Event, EventEdge
-from tirada_service.model.events import StoredEvent
 from tirada_service.shapes import public_name
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.transports.graphql.documents import Prepared
 from tirada_service.transports.graphql.plans import FieldStep, outline
 from tirada_service.transports.http.error_log import logged_error
 from tirada_service.transports.http.idempotency import key_of_alias
-from tirada_service.transports.http.shared_answers import ready_answer, shared_answer
+from tirada_service.transports.http.shared_answers import shared_answer
 
 Path = tuple["Path", str | int] | None
 """A place in the answer: its parent's, and a key or an index. Only an error needs it as a list."""
@@ -104,8 +102,8 @@ class Execution:
             await caller.seat()  # A wrong token is refused even where nothing needed one.
         return self._with_errors(data)
 
-    async def answers(self, send_now: Callable[[bytes], bool] | None = None) -> AsyncGenerator[bytes]:
-        """Of a subscription, as JSON. One that another subscriber has made goes to `send_now`, if that takes it."""
+    async def answers(self) -> AsyncGenerator[bytes]:
+        """Of a subscription, as JSON."""
         (step,), flights = self._prepared.steps, self._caller.service.feed.flights
         assert step.resolver, "introspection cannot be subscribed to"
         given = step.arguments(self._prepared.variables)
@@ -116,11 +114,6 @@ class Execution:
         def answer_to(event: Event) -> Awaitable[bytes]:
             return self._next_answer(step, EventEdge(event))
 
-        def shortcut(entry: StoredEvent, seat: Seat) -> bool:
-            answer = ready_answer(flights, entry, seat, form)
-            return bool(answer and send_now and send_now(answer))
-
-        self._caller.shortcut = shortcut
         async with aclosing(stream):
             async for value in stream:
                 self._caller.begin_again()

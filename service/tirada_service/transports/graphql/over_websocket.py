@@ -3,7 +3,6 @@
 import asyncio
 import re
 import time
-from collections.abc import Callable
 from contextlib import aclosing, suppress
 from datetime import timedelta
 from functools import cached_property
@@ -146,7 +145,7 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
         ending: Any = {"id": operation.id, "type": "complete"}
         its_work = gateway.work_of(caller, socket.scope)
         try:
-            await its_work.do(self._run(operation, caller, socket, its_work))
+            await its_work.do(self._run(operation, caller, its_work))
         except WebSocketDisconnected:
             raise
         except Exception as error:
@@ -165,9 +164,7 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
         gateway.observe(request_id, "WS", _ROUTE, status, started)
         await operation.send_operation_message(ending)
 
-    async def _run(
-        self, operation: Operation[Any, None], caller: Caller, socket: WebSocket, its_work: work.Work
-    ) -> None:
+    async def _run(self, operation: Operation[Any, None], caller: Caller, its_work: work.Work) -> None:
         gateway = self._gateway
         await gateway.admit(caller, its_work)
         given = {
@@ -180,20 +177,10 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
         if prepared.type is not OperationType.SUBSCRIPTION:
             await _send(operation, await execution.answer())
             return
-        send_now = _direct_sender(operation, socket)
         with await gateway.subscribing(caller):
-            async with aclosing(execution.answers(send_now)) as answers:
+            async with aclosing(execution.answers()) as answers:
                 async for answer in answers:
-                    if not (send_now and send_now(answer)):
-                        await _send(operation, orjson.Fragment(answer))
-
-
-def _direct_sender(operation: Operation[Any, None], socket: WebSocket) -> Callable[[bytes], bool] | None:
-    """Writes an answer past Strawberry, Starlette and ASGI, on a server that offers it, as ours does."""
-    if (send_now := socket.scope.get("state", {}).get("send_now")) is None:
-        return None
-    head = b'{"id":%b,"type":"next","payload":' % encoded(operation.id)
-    return lambda answer: not operation.completed and send_now(b"%b%b}" % (head, answer))
+                    await _send(operation, orjson.Fragment(answer))
 
 
 async def _send(operation: Operation[Any, None], answer: Any) -> None:

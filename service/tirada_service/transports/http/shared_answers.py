@@ -2,9 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Hashable
 
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.engine.views.events import Event
-from tirada_service.model.events import StoredEvent
 from tirada_service.store.campaigns.single_flight import SingleFlight
 
 _Shared = tuple[bytes, frozenset[str]]
@@ -31,19 +29,8 @@ async def shared_answer(
 
     entry, viewpoint = event.origin()
     if viewpoint.member_id != event.member_id:
-        shared, involved = await flights.once(entry, _variant(form, viewpoint), for_onlookers)
+        variant = form, viewpoint.language, viewpoint.is_gm
+        shared, involved = await flights.once(entry, variant, for_onlookers)
         if viewpoint.member_id not in involved:
             return shared
     return await answer(event)
-
-
-def ready_answer(
-    flights: SingleFlight, entry: StoredEvent, viewpoint: Viewpoint, form: Hashable
-) -> bytes | None:
-    """What `shared_answer` would give, if another subscriber has made it already."""
-    made: _Shared | None = flights.result(entry, _variant(form, viewpoint))
-    return made[0] if made and viewpoint.member_id not in made[1] else None
-
-
-def _variant(form: Hashable, viewpoint: Viewpoint) -> Hashable:
-    return form, viewpoint.language, viewpoint.is_gm

@@ -31,7 +31,7 @@ def settle(gm, feeds):
             next(feed)
 
 
-@pytest.mark.parametrize("onlookers", [0, 30])  # Most of a crowd is told by the feed's shortcut.
+@pytest.mark.parametrize("onlookers", [0, 30])
 def test_each_subscriber_gets_what_it_would_get_by_asking(api, onlookers):
     table = laid_table(api)
     gm, ana, hero = table.gm, table.player, table.hero
@@ -117,9 +117,9 @@ def test_redis_is_read_as_often_for_many_subscribers_of_all_kinds_as_for_one(pri
                 counts.append(client.info("commandstats")["cmdstat_evalsha"]["calls"])
             return min(counts)  # The server's chores call it too, now and then.
 
-    # The commit, the event, the members and the characters. One who has just acted is read with the members.
+    # The commit, the event, the members and the characters.
     assert reads(crowd, strangers.pop) == reads([owner], strangers.pop) == 4
-    assert reads(crowd, lambda: knight) == reads([owner], lambda: knight) == 3
+    assert reads(crowd, lambda: knight) == reads([owner], lambda: knight) == 4
 
 
 def test_a_character_who_acts_again_and_again_is_brought_as_each_event_left_it(gm):
