@@ -1,13 +1,10 @@
 """Where each field's value comes from: an attribute of its parent, or an action."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import strawberry
-from graphql import GraphQLField, get_argument_values
-from graphql.execution.values import VariableValues
+from graphql import GraphQLField
 
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language, Text
@@ -59,39 +56,3 @@ def resolver_of(field: GraphQLField) -> Resolver | None:
     """None for the fields of introspection."""
     definition = field.extensions.get("strawberry-definition")
     return definition.metadata[Resolver] if definition else None
-
-
-def strawberry_resolver(
-    resolver: Resolver, result: Any, arguments: dict[str, tuple[Any, Any]]
-) -> Callable[..., Any]:
-    """A function with the signature from which Strawberry learns the field's type and arguments.
-
-    Requests are served from plans (see `execution`). These give the same answers through graphql-core's own
-    `execute`, which the tests hold the plans to.
-    """
-
-    def resolve(root: Any, info: strawberry.Info, **_: Any) -> Any:
-        if resolver.action is None:
-            return resolver.read(root, info.context.language)
-        # Strawberry has turned the arguments into its own classes, and actions take plain values.
-        raw = info._raw_info
-        field = raw.parent_type.fields[raw.field_name]
-        given = get_argument_values(field, raw.field_nodes[0], VariableValues({}, info.variable_values))
-        return resolver.act(info.context, root, given)
-
-    parameter = inspect.Parameter
-    signature = [
-        parameter("root", parameter.POSITIONAL_OR_KEYWORD),
-        parameter("info", parameter.POSITIONAL_OR_KEYWORD, annotation=strawberry.Info),
-        *(
-            parameter(
-                name,
-                parameter.KEYWORD_ONLY,
-                annotation=annotation,
-                default=parameter.empty if default is ... else default,
-            )
-            for name, (annotation, default) in arguments.items()
-        ),
-    ]
-    resolve.__signature__ = inspect.Signature(signature, return_annotation=result)  # type: ignore[attr-defined]
-    return resolve

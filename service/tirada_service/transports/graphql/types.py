@@ -5,10 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, Optional
+from typing import Any, Optional
 
 import strawberry
 from pydantic.fields import FieldInfo
+from strawberry.annotation import StrawberryAnnotation
+from strawberry.types.arguments import StrawberryArgument
 from strawberry.types.field import StrawberryField
 
 from tirada_rules.refusals import Fault
@@ -26,7 +28,7 @@ from tirada_service.shapes import (
     public_name,
     value_descriptions,
 )
-from tirada_service.transports.graphql.resolvers import Resolver, strawberry_resolver
+from tirada_service.transports.graphql.resolvers import Resolver
 
 _USER_ERRORS = (
     "Why it was refused. If there are any, nothing has changed and the rest of the payload is null."
@@ -66,10 +68,8 @@ class OutputTypes:
         if cls in self._made:
             return self._made[cls]
         interfaces = tuple(self._type_of(interface) for interface in interfaces_of(cls))
-        # Strawberry would look for instances of its own class, and results are instances of ours.
-        namespace = {"is_type_of": lambda value, _: type(value) is cls} if interfaces else {}
         # Kept before its fields are made, since they may lead back to it.
-        made = self._made[cls] = type(public_name(cls), interfaces, namespace)
+        made = self._made[cls] = type(public_name(cls), interfaces, {})
         declare = strawberry.interface if implementations_of(cls) else strawberry.type
         declare(_with_fields(made, self._fields(cls)), description=description_of(cls))
         return made
@@ -162,29 +162,31 @@ def _wraps(action: Action) -> bool:
     return action.input.__name__.endswith("Input") and action.input is not Input
 
 
-def _arguments(action: Action) -> dict[str, tuple[Any, Any]]:
-    """Each with its annotation and its default, which is `...` where it has none."""
+def _arguments(action: Action) -> list[StrawberryArgument]:
     if _wraps(action):
-        about = strawberry.argument(description=description_of(action.input))
-        return {"input": (Annotated[_input_type(action.input), about], ...)}
-    arguments: dict[str, tuple[Any, Any]] = {}
-    for name, field in action.input.model_fields.items():
-        if name != action.parent_id:
-            about = strawberry.argument(name=field.alias, description=description_of(field.description or ""))
-            annotation = _annotation(name, field_type(field.annotation), _input_type)
-            arguments[name] = Annotated[annotation, about], ... if field.is_required() else _default(field)
-    return arguments
+        whole = StrawberryAnnotation(_input_type(action.input))
+        return [StrawberryArgument("input", None, whole, description=description_of(action.input))]
+    return [
+        StrawberryArgument(
+            name,
+            field.alias,
+            StrawberryAnnotation(_annotation(name, field_type(field.annotation), _input_type)),
+            description=description_of(field.description or ""),
+            default=strawberry.UNSET if field.is_required() else _default(field),
+        )
+        for name, field in action.input.model_fields.items()
+        if name != action.parent_id
+    ]
 
 
 def _field(
-    resolver: Resolver, annotation: Any, description: str, arguments: dict[str, tuple[Any, Any]] | None = None
+    resolver: Resolver, annotation: Any, description: str, arguments: Iterable[StrawberryArgument] = ()
 ) -> StrawberryField:
+    """Strawberry only describes it. Its value comes from a plan, which finds the resolver in the metadata."""
     field: StrawberryField = strawberry.field(
-        strawberry_resolver(resolver, annotation, arguments or {}),
-        description=description,
-        metadata={Resolver: resolver},
-        is_subscription=bool(resolver.action and resolver.action.operation is Operation.SUBSCRIPTION),
+        graphql_type=annotation, description=description, metadata={Resolver: resolver}
     )
+    field.arguments = list(arguments)
     return field
 
 

@@ -1,4 +1,4 @@
-"""Plans give what Strawberry's own executor gives."""
+"""Plans give what graphql-core's own executor gives."""
 
 import asyncio
 import json
@@ -7,6 +7,7 @@ import pytest
 from graphql import (
     build_client_schema,
     get_introspection_query,
+    graphql,
     is_enum_type,
     is_input_object_type,
     is_object_type,
@@ -14,6 +15,7 @@ from graphql import (
 )
 
 from tests.support.client import SCHEMA, document, everything, faces
+from tests.support.contracts.reference_executor import executable_api
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Sheet
 from tirada_service.engine.access.caller import Caller
@@ -30,17 +32,18 @@ INTROSPECTION = get_introspection_query(
 
 @pytest.fixture
 def both(gm, redis_server):
-    """The answers of the running server and of Strawberry to one document."""
+    """The answers of the running server and of graphql-core to one document."""
 
-    async def by_strawberry(query, variables):
+    async def by_graphql_core(query, variables):
         service = Service(Settings(redis_url=redis_server.url))
         try:
-            return await schema().execute(query, variables, Caller(service, gm.token, Language.EN))
+            caller = Caller(service, gm.token, Language.EN)
+            return await graphql(executable_api(), query, None, caller, variables)
         finally:
             await service.store.close()
 
     def answers(query, **variables):
-        ours, theirs = gm.post(query, variables).json(), asyncio.run(by_strawberry(query, variables))
+        ours, theirs = gm.post(query, variables).json(), asyncio.run(by_graphql_core(query, variables))
         paths = [error.get("path") for error in ours.get("errors", ())], [e.path for e in theirs.errors or ()]
         # As text, so that the order of the fields counts too.
         return (json.dumps(ours["data"]), paths[0]), (json.dumps(theirs.data), paths[1])
@@ -67,7 +70,7 @@ def both(gm, redis_server):
     ],
     ids=lambda query: query.strip()[:30],
 )
-def test_a_query_is_answered_as_strawberry_would(gm, both, query):
+def test_a_query_is_answered_as_graphql_core_would(gm, both, query):
     knight = gm.knight()
     gm.do("meleeRoll", attackerId=knight["id"], targetId=gm.goblin()["id"], dice=faces(6, 6, 2))
     ours, theirs = both(query)
@@ -85,7 +88,7 @@ def test_skip_and_include_follow_each_requests_variables(both, flag):
     assert ("name" in ours[0]) is flag
 
 
-def test_a_mutation_and_its_refusal_are_answered_as_strawberry_would(gm, both):
+def test_a_mutation_and_its_refusal_are_answered_as_graphql_core_would(gm, both):
     query, knight = document("equipmentBuy")[0], gm.knight()
     for item in ("shield", "gems"):
         ours, theirs = both(

@@ -14,6 +14,7 @@ import pytest
 from tests.support.client import scores
 from tests.support.contracts import zoo
 from tests.support.contracts.documents import RandomDocument
+from tests.support.contracts.reference_executor import executable, executable_api
 from tests.support.processes.servers import RedisServer
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import Action, Operation, action_of
@@ -21,7 +22,6 @@ from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
 from tirada_service.transports.graphql.documents import Documents
 from tirada_service.transports.graphql.execution import Execution
-from tirada_service.transports.graphql.schema import schema, schema_of
 
 EVENTS = 3
 """How many answers of a subscription are compared."""
@@ -54,7 +54,7 @@ def results(monkeypatch):
 
 class Comparison:
     def __init__(self, schema, service, results):
-        self.schema, self.service, self.results = schema._schema, service, results
+        self.schema, self.service, self.results = schema, service, results
         self.documents = Documents(self.schema, service.settings)
         self.seen = Counter()
 
@@ -166,7 +166,7 @@ async def small_campaign(service):
 @pytest.mark.parametrize(("operation", "count"), [("query", 150), ("mutation", 80)])
 def test_any_document_of_the_api_is_answered_as_graphql_core_would(redis, results, operation, count):
     async def run():
-        async with comparing(schema(), redis, results) as comparison:
+        async with comparing(executable_api(), redis, results) as comparison:
             tokens, values = await small_campaign(comparison.service)
             roots = list(getattr(comparison.schema, f"{operation}_type").fields)
             if operation == "query":  # Most of the schema lies beneath these.
@@ -184,7 +184,7 @@ def test_any_document_of_the_api_is_answered_as_graphql_core_would(redis, result
 
 def test_any_subscription_to_events_is_answered_as_graphql_core_would(redis, results):
     async def run():
-        async with comparing(schema(), redis, results) as comparison:
+        async with comparing(executable_api(), redis, results) as comparison:
             tokens, _ = await small_campaign(comparison.service)
             for seed in range(20):
                 random = Random(seed)
@@ -200,7 +200,7 @@ def test_interfaces_and_values_that_do_not_fit_are_answered_as_graphql_core_woul
     redis, results, operation, count
 ):
     async def run():
-        async with comparing(schema_of(zoo.ACTIONS), redis, results) as comparison:
+        async with comparing(executable(zoo.ACTIONS), redis, results) as comparison:
             roots = list(getattr(comparison.schema, f"{operation}_type").fields)
             await comparison.check_random(operation, count, {"seed": list("abcdefghijklmnop")}, roots)
             return comparison.seen
