@@ -24,7 +24,7 @@ from pydantic.alias_generators import to_camel
 from tirada_rules.refusals import Fault, Notice
 from tirada_rules.text import Language, Text
 
-_PUBLIC_NAMES = {Notice: "Warning", Fault: "UserError"}
+_PUBLIC_NAMES: dict[type, str] = {Notice: "Warning", Fault: "UserError"}
 _IMPLEMENTATIONS: dict[type, list[type]] = {}
 
 C = TypeVar("C", bound=type)
@@ -57,6 +57,21 @@ def implements(interface: type) -> Callable[[C], C]:
         return cls
 
     return register
+
+
+def published_as(name: str) -> Callable[[C], C]:
+    """For a class whose name in the API would be ambiguous in the code."""
+
+    def register(cls: C) -> C:
+        _PUBLIC_NAMES[cls] = name
+        return cls
+
+    return register
+
+
+def field_of(cls: type) -> Callable[[Callable[[Any], Any]], None]:
+    """Add a property to a result class of a lower layer, as each game adds its characters to an event."""
+    return lambda getter: setattr(cls, getter.__name__, property(getter))
 
 
 def implementations_of(cls: type) -> Sequence[type]:

@@ -4,6 +4,7 @@ import secrets
 from pathlib import Path
 from typing import IO
 
+import tirada_service.app  # noqa: F401 (declares the games)
 from tirada_cli.admin.operating import campaign_with_id, operate
 from tirada_cli.client.characters import named_character
 from tirada_cli.client.remote import connected

@@ -1,16 +1,21 @@
-"""What an encounter asks of the d12 game."""
+"""What an encounter, and whoever keeps characters, ask of the d12 game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tirada_rules.conditions import Condition
 from tirada_rules.d12.character import Character
-from tirada_rules.d12.conditions import lift_condition, set_condition
+from tirada_rules.d12.conditions import checked_condition, lift_condition, set_condition
 from tirada_rules.d12.counters import adjust_counter
+from tirada_rules.d12.creation import copy_of
+from tirada_rules.d12.integrity import settle
+from tirada_rules.d12.markdown import markdown
 from tirada_rules.d12.skills import D12
 from tirada_rules.dice import Expression
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesake
 from tirada_rules.terms import Term
+from tirada_rules.text import Language, Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +47,29 @@ class Turns:
         before = character.counters[name].value
         after, _ = adjust_counter(character, name, min(amount, self.limits.gold - before), self.limits)
         return after, after.counters[name].value - before
+
+
+class D12Ruleset(Turns):
+    """See `Ruleset`."""
+
+    def within_bounds(self, character: Character) -> Character:
+        return character  # Each maximum is its counter's own, so nothing else can lower it.
+
+    def settle(self, character: Character) -> Character:
+        return settle(character, self.limits)
+
+    def copy_of(self, character: Character) -> Character:
+        return copy_of(character)
+
+    def veiled(self, character: Character) -> Character:
+        return Character(character.name)
+
+    def markdown(self, character: Character, language: Language) -> str:
+        return markdown(character, language)
+
+    def numbers(self, character: Character) -> Iterator[tuple[Text | str, int]]:
+        yield from ((each.name, each.circles) for each in (*character.attributes, *character.skills))
+        yield from ((name, gauge.value) for name, gauge in character.counters.items())
+
+    def checked_condition(self, condition: Condition) -> Condition:
+        return checked_condition(condition, self.limits)

@@ -24,7 +24,7 @@ from tirada_rules.refusals import Fault, Refusal, refuse_if
 from tirada_rules.terms import Term, total_of
 
 
-class Turns(Protocol[B]):
+class TurnRules(Protocol[B]):
     """What differs between the games: `two_d6.Turns` or `d12.Turns`."""
 
     @property
@@ -58,7 +58,7 @@ class Step(Generic[B]):
 
 def start(
     characters: Mapping[str, B],
-    turns: Turns[B],
+    turns: TurnRules[B],
     order: TurnOrder = TurnOrder.AS_GIVEN,
     dice: Dice | None = None,
 ) -> Step[B]:
@@ -69,7 +69,7 @@ def start(
 def pass_turn(
     encounter: Encounter,
     characters: Mapping[str, B],
-    turns: Turns[B],
+    turns: TurnRules[B],
     dice: Dice | None = None,
     *,
     archived: Container[str] = (),
@@ -83,7 +83,7 @@ def pass_turn(
 def edit(
     encounter: Encounter,
     characters: Mapping[str, B],
-    turns: Turns[B],
+    turns: TurnRules[B],
     dice: Dice | None = None,
     *,
     add: Sequence[str] = (),
@@ -116,7 +116,7 @@ def edit(
     return play.step()
 
 
-def end(encounter: Encounter, characters: Mapping[str, B], turns: Turns[B]) -> Step[B]:
+def end(encounter: Encounter, characters: Mapping[str, B], turns: TurnRules[B]) -> Step[B]:
     """Lift its combatants' conditions that last some rounds. Those that last until lifted stay."""
     play = _Play(encounter, characters, turns, ServerDice(), ())
     for id in encounter.character_ids:
@@ -131,7 +131,7 @@ class _Play(Generic[B]):
 
     encounter: Encounter
     characters: Mapping[str, B]
-    turns: Turns[B]
+    turns: TurnRules[B]
     dice: Dice
     archived: Container[str]
     taking_part: dict[str, B] = field(default_factory=dict)

@@ -49,6 +49,11 @@ class EventInput(KeyedInput):
     actor_label: OptionalName = None
     """For whom a bot acts. The event shows it in place of the member's label."""
 
+    @property
+    def is_secret(self) -> bool:
+        """Whether it has a field `secret`, and that is set."""
+        return bool(self.__dict__.get("secret"))
+
 
 class EditInput(EventInput):
     """What is left out stays as it is."""

@@ -1,20 +1,17 @@
-"""From what an action did to the commit that records it, with who may see which part."""
+"""What an action says happened, to GMs and to the rest."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tirada_rules import two_d6
-from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
+from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, say, series, verbatim
-from tirada_rules.two_d6.character.health import within_maximum
-from tirada_service.engine.inputs import DicedInput, EventInput, RollInput, SecretRollInput
 from tirada_service.engine.table import Table
-from tirada_service.model.differences import differences
-from tirada_service.model.events import NO_RESULT, Difference, EventContent, EventRecord, EventResult
-from tirada_service.model.records import CharacterRecord, Record, Visibility, character_index
-from tirada_service.store import keys
-from tirada_service.store.campaigns.commits import Commit, Quota
+from tirada_service.model.audience import Staging, VisibilityOf, as_seen
+from tirada_service.model.events import EventRecord
+from tirada_service.model.records import CharacterRecord, Visibility
+from tirada_service.model.results import NO_RESULT, EventResult
+from tirada_service.store.campaigns.reads import ReadSet
 
 
 @dataclass(slots=True)
@@ -32,12 +29,8 @@ class Report:
     """As in `Commit`."""
     follows: EventRecord | None = None
     """An earlier event that this one is about, and so is just as secret as."""
-    keeps_offstage: bool = False
-    """Whether NPCs that take part stay off stage. `offstage.keeping_offstage` makes such a report."""
-    concerns_everyone: bool = False
-    """Whether players are told of it even if all who took part stay off stage."""
-    secret: bool = False
-    """Whether only GMs and its author are to know of it, whoever took part."""
+    staging: Staging | None = None
+    """By default, a `RollInput` brings NPCs on stage, and anything else prepares them."""
 
     def reworded(self, reword: Callable[[Text], Text]) -> "Report":
         """This report with another summary, in the version for GMs and in that for the rest."""
@@ -59,131 +52,35 @@ def same_for_everyone(report: Report) -> Report:
     return replace(report, public=lambda: report)
 
 
-def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -> Commit:
-    seat = table.seat
-    for participant in table.participants.values():
-        if (
-            isinstance(participant.state, two_d6.Character)
-            and participant.state is not participant.record.two_d6
-        ):
-            participant.state = within_maximum(participant.state, table.game)
-    characters = [participant.current() for participant in table.participants.values()]
-    changed = [d for record in (*characters, *table.others.values()) for d in _differences(table, record)]
-
-    # Players must hear that an NPC leaves the stage, or it would stay on their screens.
-    leaving = any(_leaves_the_stage(table, each) for each in characters)
-    secret_for = _secret_for(seat.member_id, input, report, [] if leaving else characters)
-    if secret_for is None and report.follows is None and not leaving and not report.keeps_offstage:
-        # Having been seen cannot be undone, so this is not among the differences.
-        characters = [
-            replace(each, visibility=Visibility.ON_STAGE) if each.visibility is Visibility.OFFSTAGE else each
-            for each in characters
-        ]
-    was_hidden = report.follows.hidden_ids if report.follows else ()
-    hidden = [each for each in characters if each.hidden or each.id in was_hidden]
-    rules = seat.campaign.house_rules
-    house_rules = report.house_rules + (("players_enter_dice",) if table.player_entered_dice else ())
-
-    event = EventRecord(
-        kind=kind,
-        member_id=seat.member_id,
-        actor=input.actor_label or seat.member.label,
-        through=seat.through,
-        content=EventContent(report.summary, report.result),
-        public=_public(report, characters) if hidden or report.keeps_offstage else None,
-        secret_for=secret_for,
-        character_ids=tuple(table.participants),
-        hidden_ids=tuple([each.id for each in hidden]),
-        offstage_ids=_offstage_ids(report, characters),
-        idempotency_key=input.idempotency_key,
-        warnings=report.warnings,
-        house_rules={name: value for name in house_rules if (value := getattr(rules, name)) is not None},
-        differences=tuple(changed),
-        reason=input.reason if isinstance(input, DicedInput) else None,
-    )
-    commit = Commit(list(table.others.values()), event=event, urgent=report.urgent)
-    arrivals = 0
-    for character in characters:
-        before = _before(table, character)
-        if isinstance(before, CharacterRecord):
-            arrivals += before.archived - character.archived
-            # A hidden character's version rises either way, or it would tell whether a hit had wounded.
-            if (character.hidden and secret_for is None) or (character is not before and character != before):
-                commit.records.append(replace(character, version=before.version + 1))
-        else:
-            arrivals += 1
-            commit.records.append(character)
-    if arrivals > 0:
-        commit.quotas.append(room_for(seat.campaign.id, arrivals, table.caller.settings.max_characters))
-    return commit
-
-
-def room_for(campaign_id: str, characters: int, limit: int) -> Quota:
-    """Room that a running job has reserved counts as taken."""
-
-    def refusal(taken: int) -> Refusal:
-        return refused(
-            ErrorCode.LIMIT_EXCEEDED,
-            f"La campaña tiene {taken} personajes y no caben {characters} más: el límite es {limit}. "
-            "Archiva algunos.",
-            f"The campaign has {taken} characters and no room for {characters} more: the limit is {limit}. "
-            "Archive some.",
-        )
-
-    active = keys.index(campaign_id, character_index(archived=False, offstage_too=True))
-    return Quota((active, keys.reserved(campaign_id)), characters, limit, refusal)
-
-
-def _secret_for(
-    member_id: str, input: EventInput, report: Report, characters: list[CharacterRecord]
-) -> str | None:
-    if report.secret or (isinstance(input, SecretRollInput) and input.secret):
-        return member_id
-    if report.follows:
-        return report.follows.secret_for
-    if report.keeps_offstage:
-        unseen = characters and len(_offstage_ids(report, characters)) == len(characters)
-        return member_id if unseen and not report.concerns_everyone else None
-    offstage = any(each.visibility is Visibility.OFFSTAGE for each in characters)
-    backstage = offstage and all(each.hidden for each in characters)
-    return member_id if backstage and not isinstance(input, RollInput) else None
-
-
-def _leaves_the_stage(table: Table[Any], character: CharacterRecord) -> bool:
-    if character.visibility is not Visibility.OFFSTAGE:
-        return False
-    before = _before(table, character)
-    return isinstance(before, CharacterRecord) and before.visibility is not Visibility.OFFSTAGE
-
-
-def _offstage_ids(report: Report, characters: list[CharacterRecord]) -> tuple[str, ...]:
-    if report.follows:
-        return report.follows.offstage_ids
-    offstage = (each.id for each in characters if each.visibility is Visibility.OFFSTAGE)
-    return tuple(offstage) if report.keeps_offstage else ()
-
-
-def _before(table: Table[Any], record: Record) -> Record | None:
-    stored = table.reads.stored.get(record.record_name)
-    return stored.record if stored else None
-
-
-def _differences(table: Table[Any], record: Record) -> list[Difference]:
-    if not record.UNDONE:
-        return []
-    before = _before(table, record) or record.before_creation()
-    return [] if before is record else differences(before, record)
-
-
-def _public(report: Report, characters: list[CharacterRecord]) -> EventContent | None:
-    """None where it would be the same as what GMs are told."""
-    if report.public is None:
-        return EventContent(something_happens(each.name for each in characters))
-    veiled = report.public()
-    if (veiled.summary, veiled.result) == (report.summary, report.result):
-        return None
-    return EventContent(veiled.summary, veiled.result)
-
-
 def something_happens(names: Iterable[str]) -> Text:
     return say("Algo ocurre con {who}.", "Something happens with {who}.", who=series(map(verbatim, names)))
+
+
+def visibilities(reads: ReadSet, *, gm: bool) -> VisibilityOf:
+    return lambda id: Visibility.SHOWN if gm else reads.existing(CharacterRecord, id).visibility
+
+
+def keeping_offstage(
+    table: Table[Any],
+    result: EventResult,
+    summary: Callable[[EventResult, VisibilityOf], Text],
+    staging: Staging = Staging.KEEPS_OFF,
+) -> Report:
+    """GMs get the result, and the rest what they may see of it. `summary` words each from what it is given."""
+
+    def told(*, gm: bool) -> Report:
+        visibility_of = visibilities(table.reads, gm=gm)
+        seen = result if gm else as_seen(result, visibility_of)
+        return Report(summary(seen, visibility_of), seen)
+
+    report = told(gm=True)
+    report.public = lambda: told(gm=False)
+    report.staging = staging
+    return report
+
+
+def known_names(table: Table[Any], ids: list[str] | None, visibility_of: VisibilityOf) -> list[str]:
+    """Of these characters on the table, the names of those that are not off stage."""
+    return [
+        table.participants[id].state.name for id in ids or () if visibility_of(id) is not Visibility.OFFSTAGE
+    ]

@@ -1,6 +1,5 @@
 """The wiring of what the requests of a process share."""
 
-from tirada_rules.two_d6 import Game
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.feed import Feed
 from tirada_service.store.campaigns.store import Store
@@ -13,5 +12,3 @@ class Service:
         self.settings = settings
         self.store = Store(settings)
         self.feed = Feed(self.store, settings.max_feed_backlog)
-        self.book = Game(limits=settings.limits)
-        """The 2d6 game outside any campaign."""

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from tirada_rules import d12, two_d6
-from tirada_rules.d12 import integrity as d12_integrity
 from tirada_rules.dice import Dice, EnteredDice, SeededDice, ServerDice
 from tirada_rules.dice.sources import DrawnFaces, RetriedDice, Thrown
+from tirada_rules.house_rules import HouseRules
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, in_field, refused
+from tirada_rules.ruleset import Ruleset
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6.character import integrity as two_d6_integrity
-from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.errors.refusals import invalid, no_such_character, not_found, require_not_both
@@ -20,11 +18,20 @@ from tirada_service.engine.errors.request_errors import forbidden, token_needed
 from tirada_service.engine.inputs import DiceInput
 from tirada_service.model.events import StoredEvent
 from tirada_service.model.ids import new_id
-from tirada_service.model.records import CharacterRecord, EventStatus, GameSystem, Record, Role, Visibility
+from tirada_service.model.records import (
+    CampaignRecord,
+    CharacterRecord,
+    EventStatus,
+    GameSystem,
+    Record,
+    Role,
+    Visibility,
+)
+from tirada_service.model.records.character import CharacterState
 from tirada_service.store.campaigns.reads import ReadSet
 
 R = TypeVar("R", bound=Record)
-S = TypeVar("S", bound=two_d6.Character | d12.Character)
+S = TypeVar("S", bound=CharacterState)
 
 
 @dataclass(slots=True)
@@ -39,11 +46,7 @@ class TableCharacter(Generic[S]):
         return self.record.hidden
 
     def current(self) -> CharacterRecord:
-        if self.state is (self.record.two_d6 or self.record.d12):
-            return self.record
-        if isinstance(self.state, two_d6.Character):
-            return replace(self.record, two_d6=self.state)
-        return replace(self.record, d12=self.state)
+        return self.record if self.state is self.record.state else self.record.with_state(self.state)
 
 
 def is_hidden(participant: TableCharacter[Any] | None) -> bool:
@@ -65,8 +68,7 @@ class Table(Generic[S]):
     ) -> None:
         self.caller = caller
         self.reads = reads
-        self.game = seat.game if seat else caller.service.book
-        self.limits = self.game.limits
+        self.limits = caller.budget.limits
         self.participants: dict[str, TableCharacter[S]] = {}
         """In the order that they were taken up."""
         self.others: dict[str, Record] = {}
@@ -80,6 +82,17 @@ class Table(Generic[S]):
         if self._seat is None:
             raise token_needed()
         return self._seat
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return self._seat.campaign.house_rules if self._seat else HouseRules()
+
+    @property
+    def ruleset(self) -> Ruleset[S]:
+        """The campaign's game, with any items and spells that the action has put on the table."""
+        campaign = self.seat.campaign
+        changed = self.others.get(campaign.record_name)
+        return (changed if isinstance(changed, CampaignRecord) else campaign).ruleset(self.limits)
 
     def need(self, character_ids: Iterable[str]) -> None:
         """Load several characters in one round trip, before taking them up one by one."""
@@ -104,8 +117,8 @@ class Table(Generic[S]):
 
     def known(self, id: str, field: str = "characterId") -> TableCharacter[S]:
         """A character that the caller may know of. To all but GMs, one that is off stage does not exist."""
-        is_gm, record = self.seat.is_gm, self.reads.get(CharacterRecord, id)
-        if record and record.visibility is Visibility.OFFSTAGE and not is_gm:
+        seat, record = self.seat, self.reads.get(CharacterRecord, id)
+        if record and not seat.knows(record):
             raise no_such_character(id, field)
         return self.anyone(id, field)
 
@@ -151,7 +164,7 @@ class Table(Generic[S]):
     ) -> TableCharacter[S]:
         """A new character. Its maker controls it, unless it is an NPC."""
         controllers = () if npc else (self.seat.member_id,)
-        record = CharacterRecord(new_id(), npc=npc, visibility=visibility, controllers=controllers)
+        record = CharacterRecord.of(new_id(), state, npc=npc, visibility=visibility, controllers=controllers)
         self.participants[record.id] = TableCharacter(record, state)
         return self.participants[record.id]
 
@@ -171,15 +184,6 @@ class Table(Generic[S]):
         if (entry := self.reads.event(id)) is None or not seat.sees_event(entry.event):
             raise not_found(Text("ningún evento", "event"), id, field)
         return entry, self.reads.get(EventStatus, id) or EventStatus(id)
-
-    def settle(self, participant: TableCharacter[S]) -> None:
-        """Hold a character to its game's bounds."""
-        state: Any = participant.state
-        if isinstance(state, two_d6.Character):
-            state = two_d6_integrity.settle(state, self.game)
-        else:
-            state = d12_integrity.settle(state, self.limits)
-        participant.state = state
 
     @contextmanager
     def hiding_refusals(self, participant: TableCharacter[S]) -> Iterator[None]:
@@ -219,7 +223,7 @@ class Table(Generic[S]):
                 require_not_both(given, "seed", "faces")
             return SeededDice(given.seed, budget)
         if self._seat and self._seat.member.role is Role.PLAYER:
-            if not self.game.house_rules.players_enter_dice:
+            if not self.house_rules.players_enter_dice:
                 raise forbidden(
                     "En esta campaña solo el DJ introduce dados. Una regla de la casa puede permitirlo.",
                     "In this campaign only the GM enters dice. A house rule can allow it.",
@@ -228,17 +232,5 @@ class Table(Generic[S]):
         return EnteredDice(given.faces or (), budget)
 
 
-class TwoD6Table(Table[two_d6.Character]):
-    SYSTEM = GameSystem.TWO_D6
-
-    def item(self, typed: str, field: str = "item") -> Item:
-        with in_field(field):
-            return self.game.catalog.names.find(typed)
-
-
-class D12Table(Table[d12.Character]):
-    SYSTEM = GameSystem.D12
-
-
-class AnyTable(Table[two_d6.Character | d12.Character]):
+class AnyTable(Table[CharacterState]):
     """For an action that serves both games."""

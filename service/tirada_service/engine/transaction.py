@@ -17,7 +17,8 @@ from tirada_service.engine.answers import EventAnswer
 from tirada_service.engine.declaration import Operation, Payload, declare, operation_name
 from tirada_service.engine.errors.request_errors import token_needed
 from tirada_service.engine.inputs import DicedInput, EventInput, Input, KeyedInput
-from tirada_service.engine.reports import Report, to_commit
+from tirada_service.engine.recording import to_commit
+from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import Table
 from tirada_service.engine.voids import error_in, void_commit
@@ -158,7 +159,9 @@ async def _perform(
         seat.require(access.role, access.system)
         try:
             commit = to_commit(table, kind, input, play(table, input))
-            if (growth := commit.growth(reads.stored, caller.storage_left)) > caller.storage_left:
+            if (
+                growth := commit.growth(reads.stored, caller.budget.storage_left)
+            ) > caller.budget.storage_left:
                 raise event_too_large(caller.settings.max_event_bytes)
         except Exception as error:
             if isinstance(error, NotLoaded) or not table.thrown:
@@ -188,7 +191,7 @@ async def _perform(
     characters = {id: participant.record for id, participant in table.participants.items()}
     characters |= {record.id: record for record in commit.records if isinstance(record, CharacterRecord)}
     answer = EventAnswer.of(input, StoredEvent(committed.outcome, commit.event), table.seat, characters)
-    caller.storage_left -= growth
+    caller.budget.storage_left -= growth
     size, quota = committed.campaign_bytes, caller.settings.max_campaign_bytes
     if table.seat.is_gm and is_nearly_full(size, quota):
         return replace(answer, warnings=(*answer.warnings, nearly_full(size, quota)))

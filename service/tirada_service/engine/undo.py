@@ -9,6 +9,7 @@ from tirada_service.engine.table import AnyTable, TableCharacter
 from tirada_service.model.differences import Overwritten, reverse
 from tirada_service.model.events import Difference, EventRecord
 from tirada_service.model.records import CharacterRecord
+from tirada_service.model.records.character import SHEET_FIELDS
 
 _FIELDS = {
     "name": Text("el nombre", "the name"),
@@ -70,8 +71,7 @@ def _reverse_character(table: AnyTable, participant: TableCharacter[Any], change
     def reversing(changes: list[Difference]) -> TableCharacter[Any]:
         record = reverse(participant.record, changes)
         record.require_sound(change.path for change in changes)
-        table.settle(undone := TableCharacter[Any](record, record.state))
-        return undone
+        return TableCharacter(record, table.ruleset.settle(record.state))
 
     try:
         undone = reversing(changes)
@@ -86,7 +86,7 @@ def _reverse_character(table: AnyTable, participant: TableCharacter[Any], change
 
 def _changed_since(table: AnyTable, difference: Difference) -> Text:
     participant = table.participants.get(difference.record.partition(":")[2])
-    field = next((step for step in difference.path if step not in ("two_d6", "d12")), "")
+    field = next((step for step in difference.path if step not in SHEET_FIELDS), "")
     return say(
         "En {whose}, algo cambió después: {what}. Deshaz antes ese cambio.",
         "In {whose}, something changed later: {what}. Undo that change first.",

@@ -8,7 +8,7 @@ from tirada_rules.dice.sources import Thrown
 from tirada_rules.refusals import Fault, Refusal
 from tirada_rules.text import Text, join, number, say, series, verbatim
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
-from tirada_service.engine.inputs import DicedInput, EventInput, SecretRollInput
+from tirada_service.engine.inputs import DicedInput, EventInput
 from tirada_service.engine.table import Table
 from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
 from tirada_service.model.records import Visibility
@@ -45,11 +45,7 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
     involved: list[Any] = [each.record for each in stored if each and each.record]
     named = [each for each in involved if each.visibility is not Visibility.OFFSTAGE]
     cited = [entry.event for entry in table.reads.events.values() if entry]
-    secret = (
-        (isinstance(input, SecretRollInput) and input.secret)
-        or len(named) < len(involved)
-        or any(each.secret_for for each in cited)
-    )
+    secret = input.is_secret or len(named) < len(involved) or any(each.secret_for for each in cited)
     hidden = any(each.hidden for each in involved) or any(each.hidden_ids for each in cited)
 
     who = verbatim(", ") + series(verbatim(each.name) for each in named) if named else ""

@@ -9,8 +9,6 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from tirada_rules.conditions import Condition
-from tirada_rules.d12 import integrity as d12_integrity
-from tirada_rules.two_d6.character import integrity
 from tirada_service.model.adapters import adapter
 from tirada_service.model.events import Difference
 from tirada_service.model.records import Record
@@ -20,9 +18,6 @@ R = TypeVar("R", bound=Record)
 Path = tuple[str, ...]
 
 VERSION_FIELDS = frozenset({"version", "book_versions"})
-_COUNTS = frozenset(
-    [*(("two_d6", *path) for path in integrity.COUNTS), *(("d12", *p) for p in d12_integrity.COUNTS)]
-)
 
 
 class Overwritten(Exception):
@@ -33,10 +28,10 @@ class Overwritten(Exception):
 
 
 def differences(before: Record, after: Record) -> list[Difference]:
-    return list(_walk(after.record_name, (), before, after))
+    return list(_walk(after, (), before, after))
 
 
-def _walk(record: str, path: Path, before: Any, after: Any) -> Iterator[Difference]:
+def _walk(record: Record, path: Path, before: Any, after: Any) -> Iterator[Difference]:
     if before is None and hasattr(after, "retired"):
         # Characters may come to refer to a new item or spell, so taking it back only retires it.
         before = replace(after, retired=True)
@@ -48,19 +43,16 @@ def _walk(record: str, path: Path, before: Any, after: Any) -> Iterator[Differen
     elif isinstance(before, Mapping) and isinstance(after, Mapping):
         pairs = [(str(key), before.get(key), after.get(key)) for key in {**before, **after}]
     else:
-        if before != after and is_count(path):
-            yield Difference(record, path, amount=(after or 0) - (before or 0))
+        if before != after and record.is_count(path):
+            yield Difference(record.record_name, path, amount=(after or 0) - (before or 0))
         elif before != after:
-            yield Difference(record, path, before=to_jsonable_python(before), after=to_jsonable_python(after))
+            yield Difference(
+                record.record_name, path, before=to_jsonable_python(before), after=to_jsonable_python(after)
+            )
         return
     for name, old, new in pairs:
         if old is not new:
             yield from _walk(record, (*path, name), old, new)
-
-
-def is_count(path: Path) -> bool:
-    """A mapping's key, which `*` stands for, is always third: game, field, key."""
-    return (path if len(path) < 3 else (*path[:2], "*", *path[3:])) in _COUNTS
 
 
 def reverse(record: R, changes: Iterable[Difference]) -> R:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+import tirada_service.app  # noqa: F401 (declares the games)
 from tirada_rules.text import Language
-from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6 import Character
 from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.features import rosters
-from tirada_service.features.characters import views
+from tirada_service.features.characters.views import view_of
+from tirada_service.model.audience import Viewpoint
+from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CharacterRecord
 from tirada_service.shapes import to_json
 from tirada_service.store.jobs.pieces import FileBuffer
@@ -19,10 +21,10 @@ _MOST_REMEMBERED = 256
 class CharacterWriter:
     """Writes one chunk after another, and remembers what their characters have in common."""
 
-    def __init__(self, language: Language, game: Game, member_id: str) -> None:
-        self._language, self._game = language, game
-        self._viewpoint = Viewpoint(language, game, member_id, is_gm=True)
-        self._lookalikes = Lookalikes(game)
+    def __init__(self, language: Language, rules: CampaignRules, member_id: str) -> None:
+        self._language, self._game = language, rules.game
+        self._viewpoint = Viewpoint(language, rules.campaign, rules.limits, member_id, is_gm=True)
+        self._lookalikes = Lookalikes(rules.game)
         self._inventories: dict[Outfit, bytes] = {}
 
     def write(self, records: Sequence[CharacterRecord], files: FileBuffer, *, first: bool) -> None:
@@ -38,10 +40,10 @@ class CharacterWriter:
     def _lines(self, records: Sequence[CharacterRecord]) -> Iterator[bytes]:
         for record in records:
             if record.two_d6:
-                rest = to_json(views.Character(record, self._viewpoint), self._language, omit=("sheet",))
+                rest = to_json(view_of(record, self._viewpoint), self._language, omit=("sheet",))
                 yield b'%b,"sheet":%b}\n' % (rest[:-1], self._sheet(record.two_d6))
             else:
-                yield to_json(views.D12Character(record, self._viewpoint), self._language) + b"\n"
+                yield to_json(view_of(record, self._viewpoint), self._language) + b"\n"
 
     def _sheet(self, character: Character) -> bytes:
         """The inventory is most of a line, and a batch has few different ones."""

@@ -65,7 +65,7 @@ class _CharactersTask(Task[OrderT]):
 
     @cached_property
     def _files(self) -> CharacterWriter:
-        return CharacterWriter(self.order.language, self.order.rules.game, self.head.member_id)
+        return CharacterWriter(self.order.language, self.order.rules, self.head.member_id)
 
     def _creation_event(self, places: range, records: list[CharacterRecord]) -> EventRecord:
         """As with any creation, undoing it archives the characters."""

@@ -9,9 +9,8 @@ import orjson
 from standardwebhooks import Webhook
 
 from tirada_rules.markdown import cut_to_a_message, escape
-from tirada_rules.two_d6 import BY_THE_BOOK
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.engine.views.events import Event
+from tirada_service.model.audience import Viewpoint
 from tirada_service.model.events import StoredEvent
 from tirada_service.model.records import WebhookFormat, WebhookRecord
 from tirada_service.shapes import to_json
@@ -23,9 +22,8 @@ _USER_AGENTS = {
 }
 
 
-def body_for(webhook: WebhookRecord, entry: StoredEvent) -> bytes | None:
+def body_for(webhook: WebhookRecord, observer: Viewpoint, entry: StoredEvent) -> bytes | None:
     """None for an event that it is not sent."""
-    observer = Viewpoint(webhook.language, BY_THE_BOOK, member_id="", is_gm=False)
     if not observer.sees_event(entry.event) or entry.event.kind not in (webhook.kinds or (entry.event.kind,)):
         return None
     event = Event(entry, observer)

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 import httpx
 
-from tirada_service.model.records import WebhookRecord
+from tirada_service.model.audience import Viewpoint
+from tirada_service.model.records import CampaignRecord, WebhookRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.history import read_acknowledged
-from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.store.webhooks.deliveries import Lease, WebhookKey, take
@@ -31,7 +31,11 @@ _PAGE = 20
 
 class Sender:
     def __init__(self, settings: Settings) -> None:
-        self._store, self._networks = Store(settings), settings.webhook_networks
+        self._store, self._networks, self._limits = (
+            Store(settings),
+            settings.webhook_networks,
+            settings.limits,
+        )
         self._name, self._tls = secrets.token_hex(8), httpx.create_ssl_context()
         self._held: dict[WebhookKey, asyncio.Task[None]] = {}
 
@@ -53,8 +57,13 @@ class Sender:
     async def _serve(self, key: WebhookKey, cursor: str) -> None:
         lease = Lease(self._store, key, self._name)
         try:
-            for webhook in await load_all(self._store, key.campaign_id, WebhookRecord, [key.webhook_id]):
-                await self._send(lease, webhook, cursor)
+            id = key.campaign_id
+            reads = await self._store.load(
+                id, [CampaignRecord.named(id), WebhookRecord.named(key.webhook_id)]
+            )
+            campaign, webhook = reads.get(CampaignRecord, id), reads.get(WebhookRecord, key.webhook_id)
+            if campaign and webhook:
+                await self._send(lease, webhook, Viewpoint(webhook.language, campaign, self._limits), cursor)
         except Exception as error:
             if not is_outage(error):
                 logger.exception("A webhook could not be sent", extra={"webhook": key.webhook_id})
@@ -63,11 +72,11 @@ class Sender:
         finally:
             del self._held[key]
 
-    async def _send(self, lease: Lease, webhook: WebhookRecord, cursor: str) -> None:
+    async def _send(self, lease: Lease, webhook: WebhookRecord, observer: Viewpoint, cursor: str) -> None:
         deadline = time.monotonic() + _HOLD_SECONDS
         while entries := await read_acknowledged(self._store, lease.key.campaign_id, _PAGE, after=cursor):
             for entry in entries:
-                body, cursor = body_for(webhook, entry), entry.id
+                body, cursor = body_for(webhook, observer, entry), entry.id
                 if body is None and entry is not entries[-1]:
                     continue
                 result = PostResult()

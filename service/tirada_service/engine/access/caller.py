@@ -3,13 +3,13 @@
 import asyncio
 import hmac
 
-from tirada_rules.dice import Budget
-from tirada_rules.text import Language, Text
+from tirada_rules.text import Language
 from tirada_service import work
+from tirada_service.engine.access.budgets import RequestBudget
 from tirada_service.engine.access.delegation import represented
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.access.tokens import Credential, read_token
-from tirada_service.engine.errors.request_errors import over_limit, token_needed, wrong_token
+from tirada_service.engine.errors.request_errors import token_needed, wrong_token
 from tirada_service.engine.service import Service
 from tirada_service.model.events import START
 from tirada_service.model.records import CampaignRecord, MemberRecord, Role
@@ -17,27 +17,11 @@ from tirada_service.settings import Settings
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
 from tirada_service.store.campaigns.store import Store
 
-_HISTORY_BYTES_PER_NODE = 1000
-_SECONDS_PER_STEP = 60e-9
-
-
-class _RequestBudget(Budget):
-    """Odds that prove long are worked out in a thread."""
-
-    __slots__ = ()
-
-    def spend_odds(self, steps: int) -> None:
-        if steps <= self.odds_work:
-            work.expect(steps * _SECONDS_PER_STEP)
-        super().spend_odds(steps)
-
 
 class Caller:
     """One request, or one operation over a WebSocket."""
 
     __slots__ = (
-        "_history_bytes",
-        "_searches",
         "_seat",
         "base_url",
         "budget",
@@ -47,7 +31,6 @@ class Caller:
         "network",
         "on_behalf_of",
         "service",
-        "storage_left",
         "successor",
         "token",
         "verified",
@@ -79,14 +62,11 @@ class Caller:
         """Its address, or the network of addresses that one user may choose from."""
         self.on_behalf_of = on_behalf_of
         """The external id of the person that a delegate token acts for."""
-        self.budget: Budget = _RequestBudget(service.book.limits)
-        self.storage_left = service.settings.max_event_bytes
-        """The bytes that its events may still add to its campaign."""
+        self.budget = RequestBudget(service.settings)
         self.verified = False
         """Whether its token has proved good."""
         self.successor: Caller | None = None
         """The GM that the last mutation made of this caller, as whom the fields of its payload are read."""
-        self._searches = self._history_bytes = 0
         self._seat: asyncio.Future[Seat] | None = None
 
     @property
@@ -101,19 +81,6 @@ class Caller:
     def may_create_campaigns(self) -> bool:
         """A proxy may add no header that gives it away, so where there is a key, loopback earns no trust."""
         return self.is_admin or self.settings.open_signup or (self.local and not self.settings.admin_key)
-
-    def spend_search(self) -> None:
-        self._searches += 1
-        if self._searches > (limit := self.settings.max_searches):
-            raise over_limit(Text("búsquedas de personajes", "searches of characters"), limit, "max_searches")
-
-    def spend_history(self, size: int) -> None:
-        self._history_bytes += size
-        if self._history_bytes > (limit := self.settings.max_graphql_nodes * _HISTORY_BYTES_PER_NODE):
-            what = Text(
-                "bytes de eventos leídos, mil por nodo", "bytes of events read, a thousand for each node"
-            )
-            raise over_limit(what, limit, "max_graphql_nodes")
 
     def credential(self) -> Credential:
         if self.token is None:
@@ -132,8 +99,7 @@ class Caller:
 
     def begin_again(self) -> None:
         """Each answer of a subscription may spend as much as a request, and reads the campaign anew."""
-        self.budget = _RequestBudget(self.budget.limits)
-        self._searches = self._history_bytes = 0
+        self.budget = RequestBudget(self.settings)
         self.start_afresh()
         work.begin_again()
 
@@ -148,10 +114,16 @@ class Caller:
         delegate = member if token.delegate else None
         if self.on_behalf_of is not None:
             member = represented(self.on_behalf_of, member, token, reads)
-        game = campaign.game(self.budget.limits)
-        is_gm, last_event_id = member.role is Role.GM, reads.last_event_id or START
         return Seat(
-            self.language, game, member.id, is_gm, campaign, member, token.id, last_event_id, delegate
+            self.language,
+            campaign,
+            self.budget.limits,
+            member.id,
+            member.role is Role.GM,
+            member=member,
+            token_id=token.id,
+            last_event_id=reads.last_event_id or START,
+            delegate=delegate,
         )
 
     async def _read_seat(self) -> Seat:

@@ -1,60 +1,18 @@
-"""What a member may see and do in its campaign."""
+"""What a member may do in its campaign."""
 
 from dataclasses import dataclass
 
 from tirada_rules.refusals import ErrorCode, refused
-from tirada_rules.text import Language, Text
-from tirada_rules.two_d6 import Game
+from tirada_rules.text import Text
 from tirada_service.engine.errors.request_errors import forbidden
-from tirada_service.model.events import Difference, EventContent, EventRecord
-from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem, MemberRecord, Role
-
-GAME_NAMES = {GameSystem.TWO_D6: "2d6", GameSystem.D12: "d12"}
+from tirada_service.model.audience import Viewpoint
+from tirada_service.model.records import CharacterRecord, GameSystem, MemberRecord, Role
 
 
-@dataclass(frozen=True, slots=True)
-class Viewpoint:
-    """How someone sees a campaign."""
-
-    language: Language
-    game: Game
-    member_id: str
-    is_gm: bool
-
-    def sees_sheet(self, character: CharacterRecord) -> bool:
-        return self.is_gm or not character.hidden
-
-    def require_sheet(self, character: CharacterRecord) -> None:
-        if not self.sees_sheet(character):
-            raise forbidden(
-                f"La ficha de {character.name} está oculta.",
-                f"The sheet of {character.name} is hidden.",
-            )
-
-    def sees_event(self, event: EventRecord) -> bool:
-        return self.is_gm or event.secret_for in (None, self.member_id)
-
-    def sees_change(self, difference: Difference) -> bool:
-        return self.is_gm or not difference.for_gms_only
-
-    def content_of(self, event: EventRecord) -> EventContent:
-        return event.content if self.is_gm else event.public or event.content
-
-    def character_ids_of(self, event: EventRecord) -> tuple[str, ...]:
-        """Those that took part, as far as it may know."""
-        if self.is_gm or not event.offstage_ids:
-            return event.character_ids
-        return tuple([id for id in event.character_ids if id not in event.offstage_ids])
-
-    def controls(self, character: CharacterRecord) -> bool:
-        return self.is_gm or self.member_id in character.controllers
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Seat(Viewpoint):
     """A member whose token has been checked, at its campaign."""
 
-    campaign: CampaignRecord
     member: MemberRecord
     token_id: str
     last_event_id: str
@@ -73,11 +31,18 @@ class Seat(Viewpoint):
         if role is Role.PLAYER and self.member.role is Role.OBSERVER:
             raise forbidden("Un observador solo puede leer.", "An observer may only read.")
         if system not in (None, self.campaign.system):
-            plays, needs = GAME_NAMES[self.campaign.system], GAME_NAMES[system]
+            plays, needs = self.campaign.system.label, system.label
             raise refused(
                 ErrorCode.WRONG_SYSTEM,
                 f"Esta campaña es del juego de {plays}, y esto es del de {needs}.",
                 f"This campaign plays the {plays} game, and this belongs to the {needs} game.",
+            )
+
+    def require_sheet(self, character: CharacterRecord) -> None:
+        if not self.sees_sheet(character):
+            raise forbidden(
+                f"La ficha de {character.name} está oculta.",
+                f"The sheet of {character.name} is hidden.",
             )
 
     def require_gm_to(self, deed: Text) -> None:

@@ -8,12 +8,12 @@ from typing import ClassVar
 from pydantic.alias_generators import to_camel
 
 from tirada_rules.text import Text
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.engine.views.nodes import Node
 from tirada_service.engine.views.pages import PageInfo
-from tirada_service.features.characters.views import Character, D12Character
-from tirada_service.model.events import Difference, EventResult, StoredEvent
-from tirada_service.model.records import CampaignRecord, CharacterRecord, Visibility
+from tirada_service.model.audience import Viewpoint
+from tirada_service.model.events import Difference, StoredEvent
+from tirada_service.model.records import CampaignRecord, CharacterRecord
+from tirada_service.model.results import EventResult
 from tirada_service.shapes import implements
 from tirada_service.store.campaigns.participants import ReadParticipants
 
@@ -128,18 +128,6 @@ class Event:
         return self._viewpoint.character_ids_of(self._entry.event)
 
     @property
-    async def characters(self) -> list[Character]:
-        """In the 2d6 game, those of `characterIds` as they are now, without any that the caller may no longer
-        know of."""
-        return [Character(record, seen) for record, seen in await self._participants() if record.two_d6]
-
-    @property
-    async def d12_characters(self) -> list[D12Character]:
-        """In the d12 game, those of `characterIds` as they are now, without any that the caller may no longer
-        know of."""
-        return [D12Character(record, seen) for record, seen in await self._participants() if record.d12]
-
-    @property
     def changes_other_sheets(self) -> bool:
         """It may have changed sheets that it does not name, as editing an item does: read again those that you
         show."""
@@ -192,11 +180,8 @@ class Event:
     @property
     def changes(self) -> list[Change]:
         """What it changed, except on sheets that were hidden from the caller. Only GMs see their notes."""
-        event = self._entry.event
-        hidden = () if self._viewpoint.is_gm else event.hidden_ids
-        seen = filter(self._viewpoint.sees_change, event.differences)
-        changes = (Change(each) for each in seen if each.record.startswith(_SHOWN_RECORDS))
-        return [change for change in changes if change.character_id not in hidden]
+        seen = self._viewpoint.differences_of(self._entry.event)
+        return [Change(each) for each in seen if each.record.startswith(_SHOWN_RECORDS)]
 
     @property
     def house_rules(self) -> list[HouseRuleUsed]:
@@ -210,20 +195,22 @@ class Event:
     def for_onlookers(self) -> "Event":
         """As it is seen, in this role and language, by a member who had no part in it."""
         seen = self._viewpoint
-        return replace(self, _viewpoint=Viewpoint(seen.language, seen.game, "", seen.is_gm))
+        return replace(
+            self, _viewpoint=Viewpoint(seen.language, seen.campaign, seen.limits, is_gm=seen.is_gm)
+        )
 
     async def player_ids(self) -> frozenset[str]:
         """The members who play its characters."""
-        return frozenset(id for record, _ in await self._participants() for id in record.controllers)
+        return frozenset(id for record, _ in await self.participants() for id in record.controllers)
 
-    async def _participants(self) -> list[tuple[CharacterRecord, Viewpoint]]:
+    async def participants(self) -> list[tuple[CharacterRecord, Viewpoint]]:
         """A subscriber's own viewpoint holds the catalog as it was when it subscribed."""
         assert self._read_participants
         seen, ids = self._viewpoint, self.character_ids[: self._most_characters]
         return [
-            (record, replace(seen, game=campaign.game(seen.game.limits)))
+            (record, replace(seen, campaign=campaign))
             for record, campaign in await self._read_participants(ids)
-            if seen.is_gm or record.visibility is not Visibility.OFFSTAGE
+            if seen.knows(record)
         ]
 
 

@@ -1,5 +1,6 @@
 """What an event mutation answers. Each payload is read off its event, so a replay gives the same one."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from tirada_rules.refusals import Notice
@@ -7,10 +8,11 @@ from tirada_rules.text import Text
 from tirada_service.engine.answers import EventAnswer
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.views.events import Event
-from tirada_service.features.characters.views import Character, D12Character
-from tirada_service.model.events import EventResult
+from tirada_service.model.audience import Viewpoint
+from tirada_service.model.records import CharacterRecord
+from tirada_service.model.results import EventResult
 
-V = TypeVar("V", Character, D12Character)
+V = TypeVar("V")
 
 
 class EventMutationPayload(Payload):
@@ -38,12 +40,12 @@ class EventMutationPayload(Payload):
         """What deserves a look, although it went ahead."""
         return self._answer.warnings
 
-    def _all(self, view: type[V]) -> list[V]:
+    def _all(self, view: Callable[[CharacterRecord, Viewpoint], V]) -> list[V]:
         """Those that took part, the one who acted first."""
         seat = self._answer.seat
         return [view(record, seat) for record in self._answer.characters.values()] if seat else []
 
-    def _named(self, view: type[V], input_field: str) -> V | None:
+    def _named(self, view: Callable[[CharacterRecord, Viewpoint], V], input_field: str) -> V | None:
         answer, seat = self._answer, self._answer.seat
         record = answer.characters.get(getattr(answer.input, input_field))
         return view(record, seat) if record and seat else None

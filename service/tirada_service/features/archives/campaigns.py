@@ -14,7 +14,8 @@ from tirada_service.engine.fields import Name
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
 from tirada_service.features.archives.importing import import_campaign
-from tirada_service.features.campaigns.actions import Campaign, CampaignCreatePayload
+from tirada_service.features.campaigns.actions import CampaignCreatePayload
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     MEMBERS,

@@ -1,16 +1,17 @@
 """Reading the file of one exported character."""
 
+from datetime import UTC, datetime
 from io import StringIO
 
+from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Refusal, in_field
-from tirada_rules.two_d6 import Game
-from tirada_rules.two_d6.equipment.catalog import Catalog
-from tirada_service.features.archives import bounds
 from tirada_service.features.archives.faults import at_line, damaged
 from tirada_service.features.archives.format import CampaignLine, CharacterFile
+from tirada_service.features.archives.game_archive import archive_of
 from tirada_service.features.archives.reading import first_object, parse_object
-from tirada_service.model.records import GameSystem
+from tirada_service.features.archives.record_checks import checked_character
+from tirada_service.model.records import CampaignRecord
 
 _START = 2**16
 """How much of a file is looked at to tell someone that it is of the other kind."""
@@ -25,15 +26,15 @@ def read_character_file(text: str, limits: Limits) -> CharacterFile:
             "This is a campaign or a part of one, not a character. Import it as a campaign.",
             "file",
         )
-    system = GameSystem.TWO_D6 if file.character.two_d6 else GameSystem.D12
     items, spells = {each.id: each for each in file.items}, {each.id: each for each in file.spells}
+    origin = CampaignRecord(
+        "", "", file.character.system, datetime.now(UTC), HouseRules(), items, spells=spells
+    )
+    archive = archive_of(origin, limits)
     with at_line(1):
-        bounds.check_definitions(items, spells, limits)
-        game = Game(Catalog(items.values()), spells, limits=limits)
+        archive.check_catalog()
         with in_field("character"):
-            character = bounds.tidy_character(file.character, limits)
-            bounds.check_character(character, system, game)
-            bounds.check_standing(character, game)
+            character = checked_character(file.character, archive)
     return file.model_copy(update={"character": character})
 
 

@@ -8,19 +8,22 @@ from typing import Any, TypeVar
 import orjson
 from pydantic import ValidationError
 
-from tirada_rules import d12, two_d6
 from tirada_rules.limits import LARGEST_INT, fitting
 from tirada_rules.refusals import Refusal, in_field
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import Game
 from tirada_service.engine.fields import LONGEST_KEY
 from tirada_service.features.archives import bounds
 from tirada_service.features.archives.faults import damaged, misshapen
 from tirada_service.features.archives.format import EVENT_ID
+from tirada_service.features.archives.game_archive import GameArchive
+from tirada_service.features.archives.record_checks import (
+    check_campaign,
+    check_character_fields,
+    check_record,
+)
 from tirada_service.model.adapters import adapter
-from tirada_service.model.differences import is_count
 from tirada_service.model.events import Difference, EventRecord
-from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, GameSystem, Record
+from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, Record
 
 T = TypeVar("T")
 
@@ -33,17 +36,12 @@ _EDITABLE = {
     "items": {"name", "description", "price", "load", "pack_size", "damage", "effects", "retired"},
     "spells": {"name", "description", "power", "damage", "healing", "condition", "retired"},
 }
-_BLANK: dict[GameSystem, dict[str, Any]] = {
-    GameSystem.TWO_D6: {"two_d6": two_d6.Character("?", None, two_d6.Attributes(0, 0, 0, 0, 0, 0), 1)},
-    GameSystem.D12: {"d12": d12.Character("?")},
-}
 
 
 @dataclass(slots=True)
 class EventChecker:
-    campaign: CampaignRecord
-    """With the id that it has in the file."""
-    game: Game
+    archive: GameArchive[Any]
+    """Of the campaign, with the id that it has in the file."""
     character_ids: Container[str]
     others: Mapping[str, Record]
     """The file's other records, by name."""
@@ -56,9 +54,9 @@ class EventChecker:
         for name in ("secret_for", "through"):
             if (id := getattr(event, name)) is not None:
                 bounds.require_id(id, name)
-        bounds.require_name(event.actor, self.game.limits, "actor")
+        bounds.require_name(event.actor, self.archive.limits, "actor")
         if event.reason is not None:
-            bounds.require_name(event.reason, self.game.limits, "reason")
+            bounds.require_name(event.reason, self.archive.limits, "reason")
         if event.idempotency_key is not None:
             bounds.require_between(len(event.idempotency_key), 1, LONGEST_KEY, "idempotency_key")
         for name in ("character_ids", "hidden_ids", "offstage_ids"):
@@ -76,7 +74,7 @@ class EventChecker:
         if not (
             (kind == CharacterRecord.KIND and id in taking_part)
             or (kind == EventStatus.KIND and _EVENT_ID.fullmatch(id))
-            or change.record == self.campaign.record_name
+            or change.record == self.archive.campaign.record_name
             or change.record in self.others
         ):
             raise damaged("No toma parte en el evento.", "It takes no part in the event.", "record")
@@ -97,43 +95,35 @@ class EventChecker:
         """Put what an undo would write into a record that is sound, and see that it still is."""
         path, value = change.path, change.before
         if change.amount is not None:
-            if kind != CharacterRecord.KIND or not is_count(path):
+            if kind != CharacterRecord.KIND or not CharacterRecord.is_count(path):
                 raise damaged("Eso no se cuenta.", "That is not counted.", "path")
             value = 1
-        system, limits = self.campaign.system, self.game.limits
+        limits = self.archive.limits
         match kind, path:
             case EventStatus.KIND, ("undone" | "applied" | "discarded",):
                 _with(EventStatus("0"), path, value)
             case CampaignRecord.KIND, ("name" | "gm_notes",) | ("house_rules" | "prices" | "metadata", _):
-                bare = replace(self.campaign, items={}, spells={}, metadata={})
-                bounds.check_campaign(_with(bare, path, value), limits)
+                bare = replace(self.archive.campaign, items={}, spells={}, metadata={})
+                check_campaign(_with(bare, path, value), limits)
             case CampaignRecord.KIND, ("items" | "spells" as shelf, id, name, *_) if name in _EDITABLE[shelf]:
-                if (definition := getattr(self.campaign, shelf).get(id)) is None:
+                if (definition := getattr(self.archive.campaign, shelf).get(id)) is None:
                     raise bounds.unknown(Text("la definición", "definition"), id, "path")
-                bounds.check_definition(_with(definition, path[2:], value), limits)
+                self.archive.check_definition(_with(definition, path[2:], value))
             case CharacterRecord.KIND, ("archived" | "visibility" | "controllers" | "gm_notes",) | (
                 "metadata",
                 _,
             ) | ("two_d6" | "d12", _, *_):
-                bounds.check_character(_with(_blank_for(system, path), path, value), system, self.game)
+                check_character_fields(_with(_blank_for(self.archive, path), path, value), self.archive)
             case _, (name, *_) if name != "id" and (other := self.others.get(change.record)):
-                bounds.check_record(_with(other, path, value), self.character_ids, limits)
+                check_record(_with(other, path, value), self.character_ids, limits)
             case _:
                 raise _no_such_field()
 
 
-def _blank_for(system: GameSystem, path: tuple[str, ...]) -> CharacterRecord:
+def _blank_for(archive: GameArchive[Any], path: tuple[str, ...]) -> CharacterRecord:
     """A character with nothing but the entry that the path leads into."""
-    blank = CharacterRecord("0" * 24, **_BLANK[system])
-    match path:
-        case ("two_d6", "modifiers", key, "name" | "value"):
-            name, _, stat = key.rpartition(":")
-            return _with(blank, path[:3], {"name": name, "stat": stat, "value": 0})
-        case ("two_d6", "spells", _, "source"):
-            return _with(blank, path[:3], {})
-        case ("d12", "counters", _, "value" | "maximum"):
-            return _with(blank, path[:3], {"value": 0})
-    return blank
+    blank, entry = CharacterRecord.of("0" * 24, archive.blank), archive.blank_entry(path[1:])
+    return blank if entry is None else _with(blank, path[:3], entry)
 
 
 def _with(sound: T, path: tuple[str, ...], value: object) -> T:

@@ -4,7 +4,6 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.features.archives.format import (
     CampaignLine,
     CharacterLine,
@@ -13,8 +12,8 @@ from tirada_service.features.archives.format import (
     RecordLine,
     record_lines,
 )
-from tirada_service.features.archives.veiling import character_as_seen, event_as_seen
 from tirada_service.model.adapters import adapter
+from tirada_service.model.audience import Viewpoint
 from tirada_service.model.events import EventRecord
 from tirada_service.model.records import RECORD_TYPES, CharacterRecord, EventStatus, MemberRecord
 from tirada_service.store import codec
@@ -57,7 +56,7 @@ async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterat
 
     shown = {}
     async for record in paced(snapshot.all(CharacterRecord)):
-        if character := character_as_seen(record, veil) if veil else record:
+        if character := veil.character_as_seen(record) if veil else record:
             shown[character.id] = not character.hidden
             yield CharacterLine(type="character", character=character).line()
 
@@ -82,7 +81,7 @@ async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterat
 def _event(stored: bytes, veil: Viewpoint | None, shown: dict[str, bool]) -> bytes | None:
     if veil is None:  # A long history need not be parsed.
         return codec.plain_json(stored)
-    event = event_as_seen(codec.decode(EventRecord, stored), veil, shown)
+    event = veil.event_as_seen(codec.decode(EventRecord, stored), shown)
     return adapter(EventRecord).dump_json(event, exclude_defaults=True, by_alias=True) if event else None
 
 

@@ -21,7 +21,9 @@ from tirada_service.features.archives.format import (
     RecordLine,
     record_lines,
 )
+from tirada_service.features.archives.game_archive import archive_of
 from tirada_service.features.archives.reading import LONGEST_OBJECT, objects_of
+from tirada_service.features.archives.record_checks import check_campaign, check_record, checked_character
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     MOST_MEMBERS,
@@ -95,17 +97,17 @@ class _Importer:
             campaign = replace(
                 first.campaign, name=bounds.tidy_name(first.campaign.name, settings.limits, "name")
             )
-            bounds.check_campaign(campaign, settings.limits)
+            check_campaign(campaign, settings.limits)
         self._campaign, self._exported_by, self._staged = campaign, first.exported_by, staged
         self._most_characters = None if any_size else settings.max_characters
-        self._game = campaign.game(settings.limits)
+        self._archive = archive_of(campaign, settings.limits)
         self._members: dict[str, MemberRecord] = {}
         self._character_ids: set[str] = set()
         self._external_ids: set[str] = set()
         self._others: dict[str, Record] = {}
         self._derived: dict[str, Record] = {}
         """What follows from those, and is in no file."""
-        self._event_checker = EventChecker(campaign, self._game, self._character_ids, self._others)
+        self._event_checker = EventChecker(self._archive, self._character_ids, self._others)
         self._counts: Counter[str] = Counter()
         self._reached = "campaign"
 
@@ -151,7 +153,7 @@ class _Importer:
         return ImportedCampaign(campaign, token, gm.tokens[0].id)
 
     def _take_member(self, line: MemberLine) -> None:
-        label = bounds.tidy_name(line.label, self._game.limits, "label")
+        label = bounds.tidy_name(line.label, self._archive.limits, "label")
         if line.id in self._members:
             raise _repeated()
         self._counts["seated"] += not line.removed
@@ -171,9 +173,7 @@ class _Importer:
         self._staged.add_record(self._members[line.id])
 
     def _take_character(self, line: CharacterLine) -> None:
-        character = bounds.tidy_character(line.character, self._game.limits)
-        bounds.check_character(character, self._campaign.system, self._game)
-        bounds.check_standing(character, self._game)
+        character = checked_character(line.character, self._archive)
         if character.id in self._character_ids:
             raise _repeated()
         for id in character.controllers:
@@ -187,7 +187,7 @@ class _Importer:
         self._staged.add_record(character)
 
     def _take_record(self, record: Record) -> None:
-        bounds.check_record(record, self._character_ids, self._game.limits)
+        check_record(record, self._character_ids, self._archive.limits)
         if record.record_name in self._others:
             raise _repeated()
         self._others[record.record_name] = record

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -15,7 +14,6 @@ from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, join, say
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import ANYONE, GM, MEMBER
-from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.access.tokens import ROLE_LABELS, issue_token
 from tirada_service.engine.declaration import Payload, mutation, query
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
@@ -25,89 +23,19 @@ from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.engine.views.metadata import MetadataEntry, entries_of
-from tirada_service.engine.views.nodes import Node
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.campaigns.annotations import AnnotatingInput
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import CampaignRecord, GameSystem, MemberRecord, Role
-from tirada_service.shapes import implements
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit
-
-_VERSION = version("tirada")
-
-
-@implements(Node)
-@dataclass(frozen=True, slots=True)
-class Campaign:
-    """One group's game: its members, characters and history."""
-
-    _seat: Seat
-
-    @property
-    def id(self) -> str:
-        """Its id."""
-        return self._seat.campaign.id
-
-    @property
-    def name(self) -> str:
-        """Its name."""
-        return self._seat.campaign.name
-
-    @property
-    def system(self) -> GameSystem:
-        """The game that it plays."""
-        return self._seat.campaign.system
-
-    @property
-    def created_at(self) -> datetime:
-        """When it was started."""
-        return self._seat.campaign.created_at
-
-    @property
-    def house_rules(self) -> HouseRules:
-        """Its house rules."""
-        return self._seat.campaign.house_rules
-
-    @property
-    def version(self) -> int:
-        """Rises whenever its name, house rules, metadata or notes change. Send it as `ifVersion`."""
-        return self._seat.campaign.version
-
-    @property
-    def metadata(self) -> list[MetadataEntry]:
-        """What clients keep with it, by key. Every member sees it."""
-        return entries_of(self._seat.campaign.metadata)
-
-    @property
-    def gm_notes(self) -> str | None:
-        """Null if it has none, and for all but GMs."""
-        return self._seat.campaign.gm_notes if self._seat.is_gm else None
 
 
 @query(MEMBER, Route("GET /v1/campaign"))
 async def campaign(caller: Caller, _: Input) -> Campaign:
     """The campaign of the caller's token."""
     return Campaign(await caller.seat())
-
-
-@dataclass(frozen=True, slots=True)
-class Server:
-    """This Tirada."""
-
-    version: str
-    """Its release."""
-    admin_key_required: bool
-    """Whether this caller needs the admin key to create a campaign."""
-    public_url: str
-    """The address at which others reach it, for links."""
-
-
-@query(ANYONE, Route("GET /v1/server"))
-async def server(caller: Caller, _: Input) -> Server:
-    """What a client needs to know before it has a campaign. No token needed."""
-    return Server(_VERSION, not caller.may_create_campaigns, caller.base_url)
 
 
 class HouseRulesInput(Input):

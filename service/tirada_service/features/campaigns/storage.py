@@ -7,7 +7,7 @@ from tirada_service.engine.access.roles import GM
 from tirada_service.engine.declaration import query
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
-from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.store.campaigns.quota import is_nearly_full
 
 

@@ -1,109 +1,24 @@
-"""What characters of both games have in common: finding them, putting them away and revealing them."""
+"""Editing characters of either game, putting them away and revealing them."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from tirada_rules.text import Text, say, series, verbatim
-from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM, MEMBER, PLAYER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.access.roles import GM, PLAYER
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.engine.fields import Id, Name, OptionalName, Prose, SomeLines
-from tirada_service.engine.inputs import EditInput, EventInput, Input, OfCharacter, VersionedInput
-from tirada_service.engine.offstage import keeping_offstage, known_names
-from tirada_service.engine.reports import Report, same_for_everyone
+from tirada_service.engine.fields import Id, Name, Prose, SomeLines
+from tirada_service.engine.inputs import EditInput, EventInput, OfCharacter, VersionedInput
+from tirada_service.engine.reports import Report, keeping_offstage, known_names, same_for_everyone
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable, S, Table, TableCharacter
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.features.campaigns.actions import Campaign
 from tirada_service.features.campaigns.annotations import AnnotatingInput
-from tirada_service.features.characters.views import (
-    Character,
-    CharacterConnection,
-    D12Character,
-    D12CharacterConnection,
-)
-from tirada_service.model.events import EventResult, VisibilityOf
+from tirada_service.model.audience import VisibilityOf
 from tirada_service.model.records import (
-    CharacterRecord,
-    GameSystem,
     Visibility,
-    character_index,
-    controlled_index,
 )
-from tirada_service.store.campaigns.listing import Listing, character_filters, list_ids, load_all
-
-V = TypeVar("V", Character, D12Character)
-
-_SYSTEMS = {Character: GameSystem.TWO_D6, D12Character: GameSystem.D12}
-
-
-class CharacterArguments(Input):
-    id: str
-    """The character's id."""
-
-
-@query(MEMBER, Route("GET /v1/characters/{id}", etag=True))
-async def character(caller: Caller, input: CharacterArguments) -> Character | None:
-    """A character of the 2d6 game. Null for an unknown id, and for one of another campaign."""
-    return await _one(caller, Character, input.id)
-
-
-@query(MEMBER, Route("GET /v1/d12-characters/{id}", etag=True))
-async def d12_character(caller: Caller, input: CharacterArguments) -> D12Character | None:
-    """A character of the d12 game. Null for an unknown id, and for one of another campaign."""
-    return await _one(caller, D12Character, input.id)
-
-
-async def _one(caller: Caller, view: type[V], id: str) -> V | None:
-    seat = await caller.seat()
-    if seat.campaign.system is not _SYSTEMS[view]:
-        return None
-    found = await load_all(caller.store, seat.campaign.id, CharacterRecord, [id])
-    return view(found[0], seat) if found else None
-
-
-class CharacterListArguments(PageArguments):
-    name: OptionalName = None
-    """Keep those with this whole name, in any case and with or without accents."""
-    search: OptionalName = None
-    """Keep those whose name holds this, in any case and with or without accents."""
-    mine: bool | None = None
-    """Keep those that the caller made or was given."""
-    npc: bool | None = None
-    """Keep only NPCs, or only the others."""
-    archived: bool | None = None
-    """List the archived ones instead."""
-
-
-@query(MEMBER, Route("GET /v1/characters", {"first": 20}), on=Campaign)
-async def characters(caller: Caller, input: CharacterListArguments) -> CharacterConnection:
-    """Its characters, if it plays the 2d6 game. NPCs that are off stage are listed for a GM only."""
-    return CharacterConnection(*await _page(caller, Character, input))
-
-
-@query(MEMBER, Route("GET /v1/d12-characters", {"first": 20}), on=Campaign)
-async def d12_characters(caller: Caller, input: CharacterListArguments) -> D12CharacterConnection:
-    """Its characters, if it plays the d12 game. NPCs that are off stage are listed for a GM only."""
-    return D12CharacterConnection(*await _page(caller, D12Character, input))
-
-
-async def _page(
-    caller: Caller, view: type[V], input: CharacterListArguments
-) -> tuple[PageInfo, int, list[V]]:
-    seat, size, listing = await caller.seat(), page_size(caller, input.first), Listing([], 0, False)
-    if seat.campaign.system is _SYSTEMS[view]:
-        index = character_index(archived=bool(input.archived), offstage_too=seat.is_gm)
-        if input.mine:
-            index = controlled_index(seat.member_id, archived=bool(input.archived))
-        filters = character_filters(npc=input.npc, name=input.name, search=input.search)
-        if filters:
-            caller.spend_search()
-        listing = await list_ids(caller.store, seat.campaign.id, index, size, input.after_id(), filters)
-    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
-    return page_info(listing, input.after), listing.total, [view(record, seat) for record in records]
+from tirada_service.model.results import EventResult
 
 
 class CharacterArchiveInput(OfCharacter):

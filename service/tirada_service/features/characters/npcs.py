@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from tirada_rules import d12, two_d6
 from tirada_rules.numbering import highest_number, numbered_on
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, say, series, verbatim
@@ -75,7 +74,7 @@ def character_copy(table: AnyTable, input: CharacterCopyInput) -> Report:
     original = table.anyone(input.character_id, archived_too=True)
     table.leave_out(original)  # With one whose sheet is shown, the copies would come on stage.
     state = original.state
-    model = two_d6.copy_of(state, table.game) if isinstance(state, two_d6.Character) else d12.copy_of(state)
+    model = table.ruleset.copy_of(state)
     who = _add(table, model, _next_names(table, input.name or state.name, input.count), Visibility.OFFSTAGE)
     return Report(say("El DJ copia a {it}: {who}.", "The GM copies {it}: {who}.", it=state.name, who=who))
 
@@ -93,7 +92,7 @@ def _next_names(table: Table[Any], name: str, count: int) -> list[str]:
     """The namesakes are read once, however often the action clashes with others that number the same name."""
 
     async def read() -> Namesakes:
-        table.caller.spend_search()
+        table.caller.budget.spend_search()
         return await read_namesakes(table.caller.store, table.seat.campaign.id, name)
 
     id = Numbering.id_for(name)

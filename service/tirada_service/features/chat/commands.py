@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
 from tirada_rules.names import fold, normalized
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
 from tirada_service.engine.fields import require_text
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.verbs import Verb
+from tirada_service.features.chat.verbs import Command, all_verbs
 
 LONGEST_LINE = 2_000
 
-_VERBS: dict[str, list[Text | str]] = {verb.name: [verb.value.word, *verb.value.other_words] for verb in Verb}
 _NO_COMMAND = Text("No hay ninguna orden", "There is no command")
-_BUILT_IN = Names.of(_VERBS, _NO_COMMAND)
 _MACRO = "/"
 """Starts the key of a macro among the verbs."""
 
@@ -33,16 +32,6 @@ _FIRST_WORD = re.compile(r"(?P<word>[^ @#:]*)(?:@\w+bot\b)?:? ?(?P<rest>.*)", re
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    verb: Verb
-    words: str = ""
-    reason: str | None = None
-    secret: bool = False
-    odds: bool = False
-    from_macro: bool = False
-
-
 def cleaned(typed: str) -> str:
     if len(typed) > LONGEST_LINE:
         raise refused(
@@ -55,25 +44,25 @@ def cleaned(typed: str) -> str:
 
 def is_taken(name: str) -> bool:
     """Whether a macro of that name could never be called."""
-    return name in _BUILT_IN or bool(_NOTATION.match(name))
+    return name in _built_in() or bool(_NOTATION.match(name))
 
 
 def read(line: str, macros: Mapping[str, str]) -> Command:
     """`line` has been cleaned."""
     names = _with_macros(macros)
-    wrappers: set[Verb] = set()
+    wrappers: set[str] = set()
     key, rest = _first_word(line, names)
-    while key in (Verb.SECRET.name, Verb.ODDS.name) and Verb[key] not in wrappers and rest:
-        wrappers.add(Verb[key])
+    while key in ("secret", "odds") and key not in wrappers and rest:
+        wrappers.add(key)
         key, rest = _first_word(rest, names)
-    words, reason = (rest, None) if key == Verb.MACRO.name else _apart(rest)
+    words, reason = (rest, None) if key == "macro" else _apart(rest)
     if key.startswith(_MACRO):
         saved = read_macro(macros[key.removeprefix(_MACRO)], macros)
         command = replace(saved, words=f"{saved.words} {words}".strip(), reason=reason or saved.reason)
     else:
-        command = Command(Verb[key], words, reason)
+        command = Command(key, words, reason)
     return replace(
-        command, secret=command.secret or Verb.SECRET in wrappers, odds=command.odds or Verb.ODDS in wrappers
+        command, secret=command.secret or "secret" in wrappers, odds=command.odds or "odds" in wrappers
     )
 
 
@@ -83,8 +72,8 @@ def read_macro(line: str, macros: Mapping[str, str]) -> Command:
     except Refusal:
         if not {fold(word).lstrip("/!") for word in line.split()[:3]} & set(map(fold, macros)):
             raise
-        command = Command(Verb.MACRO)
-    if command.verb is Verb.MACRO:
+        command = Command("macro")
+    if command.verb == "macro":
         raise refused(
             ErrorCode.INVALID_INPUT,
             "Una macro no llama a otra, ni la define. Escribe la orden entera.",
@@ -93,22 +82,29 @@ def read_macro(line: str, macros: Mapping[str, str]) -> Command:
     return replace(command, from_macro=True)
 
 
+@cache
+def _built_in() -> Names:
+    return Names.of(_verb_labels(), _NO_COMMAND)
+
+
+def _verb_labels() -> dict[str, list[Text | str]]:
+    return {verb.word.en: [verb.word, *verb.other_words] for verb in all_verbs()}
+
+
 def _with_macros(macros: Mapping[str, str]) -> Names:
     if not macros:
-        return _BUILT_IN
-    names = Names.of(
-        {**_VERBS, **{_MACRO + name: [name] for name in macros if not is_taken(name)}}, _NO_COMMAND
-    )
-    return replace(names, is_public=lambda key: not key.startswith(_MACRO))
+        return _built_in()
+    labels = _verb_labels() | {_MACRO + name: [name] for name in macros if not is_taken(name)}
+    return replace(Names.of(labels, _NO_COMMAND), is_public=lambda key: not key.startswith(_MACRO))
 
 
 def _first_word(line: str, names: Names) -> tuple[str, str]:
     """The key of the verb or the macro, and what follows. Notation needs no verb, and no space after one."""
     line = line[1:].lstrip() if line.startswith(("/", "!")) else line
     if not line:
-        return Verb.HELP.name, ""
+        return "help", ""
     if _NOTATION.match(line):
-        return Verb.ROLL.name, line
+        return "roll", line
     found = _FIRST_WORD.fullmatch(line)
     assert found, "every part of it is optional"
     if not names.fitting(found["word"]) and (letters := _LETTERS.match(line)) and letters[0] in names:

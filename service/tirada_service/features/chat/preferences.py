@@ -1,4 +1,4 @@
-"""`/soy` and `/macro`, which change what is remembered of a member and make no event."""
+"""`/soy`, `/macro` and `/ficha`, which are about the sender and make no event."""
 
 import re
 from dataclasses import replace
@@ -7,16 +7,25 @@ from tirada_rules.names import namesake, spelling
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, say, verbatim
 from tirada_service.engine.table import AnyTable
-from tirada_service.features.chat.commands import Command, is_taken, read_macro
+from tirada_service.features.chat.commands import is_taken, read_macro
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ReplyLine
 from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Misworded
 from tirada_service.model.records import Role
 
+_MARKDOWN = re.compile(r"\\(.)|\*\*")
 _DEFINITION = re.compile(r"[/!]?(?P<name>[^\W\d_][\w-]*) ?(?:= ?(?P<line>.*))?")
 
 
+@Verb(
+    Topic.CHARACTER,
+    Text("soy", "as"),
+    Text("elige tu personaje", "chooses your character"),
+    Text("Brunilda", "Brunilda"),
+    only_replies=True,
+)
 def choose(scene: Scene, command: Command) -> list[ReplyLine]:
     """With no name, it says who was chosen."""
     if typed := command.words:
@@ -32,6 +41,14 @@ def choose(scene: Scene, command: Command) -> list[ReplyLine]:
     ]
 
 
+@Verb(
+    Topic.CHARACTER,
+    Text("macro", "macro"),
+    Text("guarda una orden, que luego es /ini", "saves a command, which is then /ini"),
+    Text("ini = tira 2d6+@destreza", "ini = roll 2d6+@dexterity"),
+    ("macros",),
+    only_replies=True,
+)
 def macro(scene: Scene, command: Command) -> list[ReplyLine]:
     """`name = command` saves one, `name =` deletes it, `name` shows it, and nothing lists them all."""
     seat, macros = scene.seat, scene.preferences.macros
@@ -72,3 +89,16 @@ def macro(scene: Scene, command: Command) -> list[ReplyLine]:
     changed.require_sound([("macros",)])
     scene.kept = changed
     return [ReplyLine.of(say("Macro guardada: /{it}", "Macro saved: /{it}", it=name))]
+
+
+@Verb(
+    Topic.CHARACTER,
+    Text("ficha", "sheet"),
+    Text("tu ficha, o la que nombres", "your sheet, or one that you name"),
+    only_replies=True,
+)
+def sheet(scene: Scene, command: Command) -> list[ReplyLine]:
+    record = scene.named(command.words) if command.words else scene.actor()
+    scene.seat.require_sheet(record)
+    markdown = scene.seat.ruleset.markdown(record.state, scene.seat.language)
+    return [ReplyLine.of(verbatim(_MARKDOWN.sub(r"\1", markdown)), private=record.hidden)]

@@ -11,12 +11,11 @@ from tirada_rules.dice import Budget, EnteredDice, Expression, expected_dice, pa
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6 import Sheet
-from tirada_rules.two_d6.character.stats import GOLD, HEALTH, LABELS
-from tirada_service.features.chat.commands import LABEL, REPEAT, Command
+from tirada_service.features.chat.commands import LABEL, REPEAT
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import ActionCall
+from tirada_service.features.chat.plans import ActionCall, ReplyLine
 from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import AGAINST, missing
 
 MOST_ROLLS = 20
@@ -38,6 +37,15 @@ class _Roll:
     difficulty: int | None = None
 
 
+@Verb(
+    Topic.DICE,
+    Text("tira", "roll"),
+    Text("dados; varios, con 3#2d6 o 1d20; 1d8", "dice; several, with 3#2d6 or 1d20; 1d8"),
+    Text("2d6+3 >= 12 # derribar la puerta", "2d6+3 >= 12 # force the door"),
+    ("r", "tirar", "tirada"),
+    has_odds=True,
+    tokenless=True,
+)
 def roll(scene: Scene, command: Command) -> list[ActionCall]:
     rolls = list(_rolls(scene, command.words))
     if not rolls:
@@ -58,6 +66,30 @@ def roll(scene: Scene, command: Command) -> list[ActionCall]:
             map(partial(ActionCall, "diceRoll"), givens, _dealt(scene.dice.faces, rolls, budget.limits))
         )
     return [ActionCall("diceRoll", each) for each in givens]
+
+
+@Verb(
+    Topic.MANNER,
+    Text("secreto", "secret"),
+    Text("una tirada o una prueba en secreto", "a roll or a check in secret"),
+    Text("tira 1d20", "roll 1d20"),
+    ("secreta",),
+    has_odds=True,
+    only_replies=True,
+)
+@Verb(
+    Topic.MANNER,
+    Text("prob", "odds"),
+    Text("la probabilidad de unos dados o de una orden", "the odds of dice or of a command"),
+    Text("2d6+3 >= 10", "2d6+3 >= 10"),
+    ("probabilidad", "probabilidades"),
+    has_odds=True,
+    only_replies=True,
+    tokenless=True,
+)
+def manner_alone(scene: Scene, command: Command) -> list[ReplyLine]:
+    """Before another command, these two only change that one. `commands.read` sees to it."""
+    raise missing(Text("una tirada o una orden", "a roll or a command"))
 
 
 def _rolls(scene: Scene, words: str) -> Iterator[_Roll]:
@@ -121,14 +153,7 @@ def _with_numbers(scene: Scene, notation: str) -> str:
 def _numbers(scene: Scene) -> tuple[Names, list[int]]:
     """The key of a name is the place of its number."""
     character = scene.actor()
-    values: list[tuple[Text | str, int]] = []
-    if state := character.two_d6:
-        sheet = Sheet(state, scene.seat.game)
-        values += [(label, sheet.value(stat)) for stat, label in LABELS.items()]
-        values += [(HEALTH, sheet.health), (GOLD, sheet.gold)]
-    elif free := character.d12:
-        values += [(each.name, each.circles) for each in (*free.attributes, *free.skills)]
-        values += [(name, gauge.value) for name, gauge in free.counters.items()]
+    values = list(scene.seat.ruleset.numbers(character.state))
     lacking = say(
         "La ficha de {who} no tiene el número", "The sheet of {who} has no number", who=character.name
     )

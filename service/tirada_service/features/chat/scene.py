@@ -55,7 +55,7 @@ class Scene:
     @cached_property
     def everyone(self) -> Names:
         """The characters that the sender may know of."""
-        return self._names(character_index(archived=False, offstage_too=self.seat.is_gm), search=True)
+        return self._names(self.seat.known_characters(), search=True)
 
     @cached_property
     def own(self) -> Names:
@@ -122,7 +122,7 @@ class Scene:
     def _names(self, index: str, *, search: bool) -> Names:
         async def read() -> Mapping[str, Sequence[str]]:
             if search:
-                self.caller.spend_search()
+                self.caller.budget.spend_search()
             ids = await read_names(self.caller.store, self.seat.campaign.id, index)
             return ids | {fold(with_id(name, id)): [id] for name in ids if ids[name][1:] for id in ids[name]}
 

@@ -3,21 +3,23 @@
 from tirada_rules.encounters import summaries
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, sentences
-from tirada_service.engine.offstage import visibilities
-from tirada_service.features.chat.commands import Command
+from tirada_service.engine.reports import visibilities
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall, ReplyLine
 from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.encounters.actions import running_in
 from tirada_service.features.encounters.views import state_of
-from tirada_service.model.events import EventResult
+from tirada_service.model.audience import as_seen
 from tirada_service.model.records import EncounterRecord
+from tirada_service.model.results import EventResult
 
 
+@Verb(Topic.TURNS, Text("turno", "turn"), Text("a quién le toca", "whose turn it is"), only_replies=True)
 def turn(scene: Scene, command: Command) -> list[ReplyLine]:
     def told(record: EncounterRecord, *, gm: bool) -> Text:
         whole = EventResult(encounter=state_of(record, scene.reads, with_order=True))
-        state = whole.as_seen(visibilities(scene.reads, gm=gm)).encounter
+        state = as_seen(whole, visibilities(scene.reads, gm=gm)).encounter
         assert state, "players see every encounter"
         order = summaries.edited(state, added=(), removed=(), out=(), back=(), reordered=True)
         return sentences([summaries.turn(state, nobody_can_act=record.state.current_id is None), order])
@@ -27,6 +29,7 @@ def turn(scene: Scene, command: Command) -> list[ReplyLine]:
     return [ReplyLine(told(records[id], gm=is_gm), told(records[id], gm=False)) for id in ids]
 
 
+@Verb(Topic.TURNS, Text("siguiente", "next"), Text("termina el turno", "ends the turn"))
 def next_turn(scene: Scene, command: Command) -> list[ActionCall]:
     """Of the encounter that is named, or the only one, or the one that the sender's character is in."""
     records, names = _running(scene)

@@ -20,29 +20,27 @@ from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.fields import Id, Int, Lines, OptionalName, SomeLines
 from tirada_service.engine.inputs import DicedInput, EventInput, Input
-from tirada_service.engine.offstage import keeping_offstage, known_names
-from tirada_service.engine.reports import Report
+from tirada_service.engine.reports import Report, keeping_offstage, known_names
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable, TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.campaigns.actions import Campaign
-from tirada_service.features.encounters.conditions import turns_at
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.encounters.views import (
     Encounter,
     combatants_as_seen,
     encounter_as_seen,
     state_of,
 )
-from tirada_service.model.events import EventResult, VisibilityOf
+from tirada_service.model.audience import Staging, VisibilityOf
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     RUNNING,
     CharacterRecord,
     EncounterRecord,
     RunningEncounters,
-    Visibility,
 )
+from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
 
 
@@ -131,7 +129,7 @@ def encounter_start(table: AnyTable, input: EncounterStartInput) -> Report:
     }
     record = EncounterRecord(new_id(), encounters.Encounter(), input.name)
     _reserve(table, record, input.character_ids, "characterIds")
-    step = encounters.start(characters, turns_at(table), input.order, table.dice(input.dice))
+    step = encounters.start(characters, table.ruleset, input.order, table.dice(input.dice))
     return _report(table, record, step, lambda state, *_: summaries.started(state), reorders=True)
 
 
@@ -183,7 +181,7 @@ def encounter_next(table: AnyTable, input: EncounterNextInput) -> Report:
     characters = _Characters(table.reads, record)
     with _moving_on(table, characters):
         step = encounters.pass_turn(
-            record.state, characters, turns_at(table), table.dice(input.dice), archived=_Archived(characters)
+            record.state, characters, table.ruleset, table.dice(input.dice), archived=_Archived(characters)
         )
     return _report(table, record, step, lambda *_: None)
 
@@ -225,7 +223,7 @@ def encounter_edit(table: AnyTable, input: EncounterEditInput) -> Report:
         step = encounters.edit(
             record.state,
             characters,
-            turns_at(table),
+            table.ruleset,
             table.dice(input.dice),
             archived=_Archived(characters),
             **lists,
@@ -252,7 +250,7 @@ def encounter_end(table: AnyTable, input: EncounterEndInput) -> Report:
     """End an encounter, and lift its combatants' conditions that have `rounds`."""
     record = input.running(table)
     table.need(record.state.character_ids)
-    step = encounters.end(record.state, _Characters(table.reads, record), turns_at(table))
+    step = encounters.end(record.state, _Characters(table.reads, record), table.ruleset)
     return _report(table, record, step, lambda state, *_: summaries.ended(state))
 
 
@@ -319,7 +317,7 @@ def _require_turn(table: AnyTable, record: EncounterRecord, input: EncounterNext
     """A refusal is the same whether the turn is nobody's or that of someone off stage, even one who was named."""
     state, seat = record.state, table.seat
     current = table.reads.existing(CharacterRecord, state.current_id) if state.current_id else None
-    if current and current.visibility is Visibility.OFFSTAGE and not seat.is_gm:
+    if current and not seat.knows(current):
         current = None
     meant = input.character_id in (None, current and current.id) and input.round in (None, state.round)
     if meant and (seat.is_gm or (current and seat.controls(current))):
@@ -361,4 +359,6 @@ def _report(
 
     is_new = before.record_name not in table.reads.stored
     concerns_everyone = is_new or step.encounter.ended or step.encounter.round != before.state.round
-    return keeping_offstage(table, result, summary, concerns_everyone=concerns_everyone)
+    return keeping_offstage(
+        table, result, summary, Staging.KEEPS_OFF_OPENLY if concerns_everyone else Staging.KEEPS_OFF
+    )

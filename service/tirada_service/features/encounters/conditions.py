@@ -1,34 +1,23 @@
 """Setting and lifting conditions, in either game."""
 
-from typing import Any
-
-from tirada_rules import d12, two_d6
 from tirada_rules.conditions import ConditionChange, ConditionChangeKind, condition_key, find_condition
 from tirada_rules.encounters import summaries
-from tirada_rules.encounters.steps import Turns
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, sentences
 from tirada_service.engine.access.roles import GM
 from tirada_service.engine.fields import Id, Name, SomeLines
 from tirada_service.engine.inputs import EventInput
-from tirada_service.engine.offstage import keeping_offstage
-from tirada_service.engine.reports import Report, something_happens
+from tirada_service.engine.reports import Report, keeping_offstage, something_happens
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.encounters.effects import ConditionInput
-from tirada_service.model.events import EventResult, VisibilityOf
-from tirada_service.model.records import GameSystem, Visibility
+from tirada_service.model.audience import VisibilityOf
+from tirada_service.model.records import Visibility
+from tirada_service.model.results import EventResult
 
 _POISON = {"name": "Veneno", "rounds": 2, "effects": [{"stat": "MELEE", "value": -2}], "damage": "2"}
-
-
-def turns_at(table: AnyTable) -> Turns[Any]:
-    """How turns and conditions go in the campaign's game."""
-    if table.seat.campaign.system is GameSystem.TWO_D6:
-        return two_d6.Turns(table.game)
-    return d12.Turns(table.limits)
 
 
 class ConditionSetInput(EventInput):
@@ -45,7 +34,7 @@ class ConditionSetInput(EventInput):
 )
 def condition_set(table: AnyTable, input: ConditionSetInput) -> Report:
     """Put a condition on some characters. Its effects count at once, and its rounds and dice in an encounter."""
-    turns, condition, changes = turns_at(table), input.condition.condition(), []
+    turns, condition, changes = table.ruleset, input.condition.condition(), []
     for participant in table.party(input.character_ids):
         with in_field("condition"):
             participant.state = turns.set_condition(participant.state, condition)
@@ -78,7 +67,7 @@ class ConditionLiftInput(EventInput):
 )
 def condition_lift(table: AnyTable, input: ConditionLiftInput) -> Report:
     """Lift a condition from those of some characters that have it, however long it had left."""
-    turns, participants, changes = turns_at(table), table.party(input.character_ids), []
+    turns, participants, changes = table.ruleset, table.party(input.character_ids), []
     with in_field("name"):
         name = find_condition(input.name, *(participant.state for participant in participants)).name
     for participant in participants:

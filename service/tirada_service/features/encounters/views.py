@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tirada_rules.encounters.order import Combatant, EncounterState, Place
-from tirada_service.engine.access.seats import Viewpoint
-from tirada_service.engine.offstage import visibilities
+from tirada_service.engine.reports import visibilities
 from tirada_service.engine.views.nodes import Node
-from tirada_service.model.events import EventResult, seen_of
+from tirada_service.model.audience import Viewpoint, as_seen, seen_of
 from tirada_service.model.records import CharacterRecord, EncounterRecord
+from tirada_service.model.results import EventResult
 from tirada_service.shapes import implements
 from tirada_service.store.campaigns.reads import ReadSet
 
@@ -60,7 +60,7 @@ def state_of(record: EncounterRecord, reads: ReadSet, *, with_order: bool = Fals
 
 
 def encounter_as_seen(record: EncounterRecord, reads: ReadSet, viewpoint: Viewpoint) -> Encounter:
-    seen = EventResult(encounter=state_of(record, reads)).as_seen(visibilities(reads, gm=viewpoint.is_gm))
+    seen = as_seen(EventResult(encounter=state_of(record, reads)), visibilities(reads, gm=viewpoint.is_gm))
     assert seen.encounter
     return Encounter(seen.encounter)
 

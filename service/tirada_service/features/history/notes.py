@@ -11,7 +11,7 @@ from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.model.events import EventResult
+from tirada_service.model.results import EventResult
 
 
 class NoteAddInput(EventInput):
@@ -28,4 +28,4 @@ def note_add(table: AnyTable, input: NoteAddInput) -> Report:
     """Write something in the history, such as what the innkeeper said. It changes nothing else."""
     if is_blank(input.text):
         raise invalid("text", "No puede estar en blanco.", "It cannot be blank.")
-    return Report(noted(input.text), EventResult(note=input.text), secret=input.secret)
+    return Report(noted(input.text), EventResult(note=input.text))

@@ -22,7 +22,7 @@ from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
 from tirada_service.engine.views.events import Event, EventConnection, EventEdge
 from tirada_service.engine.views.pages import PageArguments, PageInfo, page_size
-from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.events import START, VOID_KIND, StoredEvent, character_events, key_index, kind_index
 from tirada_service.model.records import MemberRecord
 from tirada_service.store.campaigns.history import is_full, read_events
@@ -55,18 +55,18 @@ async def history(caller: Caller, input: HistoryArguments) -> EventConnection:
         *([character_events(input.character_id)] if input.character_id else []),
         *([kind_index(event_kind(input.kind, "kind"))] if input.kind else []),
     ]
-    caller.spend_history(0)
+    caller.budget.spend_history(0)
     entries = await read_events(
         caller.store,
         seat.campaign.id,
         size + 1,
-        reader=_reader(seat),
+        reader=seat.only_secrets_of,
         after=input.after,
         before=input.before,
         backward=backward,
         indexes=indexes,
     )
-    caller.spend_history(sum(entry.size for entry in entries))
+    caller.budget.spend_history(sum(entry.size for entry in entries))
     more = is_full(entries, size + 1)  # Then the last was read only to learn that.
     page = (entries[:-1] if more else entries)[:: -1 if backward else 1]
     info = PageInfo(
@@ -93,7 +93,7 @@ async def cursor(caller: Caller, _: Input) -> str:
     seen = await read_events(
         caller.store, seat.campaign.id, 1, reader=seat.member_id, before=end, backward=True
     )
-    caller.spend_history(sum(entry.size for entry in seen))
+    caller.budget.spend_history(sum(entry.size for entry in seen))
     return seen[0].id if seen else START
 
 
@@ -176,11 +176,7 @@ def _kinds() -> Glossary[str]:
 
 
 async def _read_one(caller: Caller, seat: Seat, id: str) -> StoredEvent | None:
-    caller.spend_history(0)
+    caller.budget.spend_history(0)
     entry = await caller.store.load_event(seat.campaign.id, id)
-    caller.spend_history(entry.size if entry else 0)
+    caller.budget.spend_history(entry.size if entry else 0)
     return entry
-
-
-def _reader(seat: Seat) -> str | None:
-    return None if seat.is_gm else seat.member_id

@@ -5,16 +5,17 @@ from dataclasses import replace
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.roles import GM
 from tirada_service.engine.inputs import CitingInput
-from tirada_service.engine.offstage import visibilities
-from tirada_service.engine.reports import Report, with_veiled_version
+from tirada_service.engine.reports import Report, visibilities, with_veiled_version
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.undo import cannot_undo, reverse_event
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.encounters.views import state_of
-from tirada_service.model.events import VOID_KIND, EventResult
+from tirada_service.model.audience import Staging, as_seen
+from tirada_service.model.events import VOID_KIND
 from tirada_service.model.records import EncounterRecord
+from tirada_service.model.results import EventResult
 
 _FOR_GOOD = {
     VOID_KIND: Text("Una tirada nula no cambió nada.", "A void roll changed nothing."),
@@ -65,8 +66,8 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
 
     def report(veiled: bool) -> Report:
         content = (event.public or event.content) if veiled else event.content
-        seen = result.as_seen(visibilities(table.reads, gm=not veiled))
+        seen = as_seen(result, visibilities(table.reads, gm=not veiled))
         summary = say("Se deshace: {what}", "Undone: {what}", what=content.summary)
-        return Report(summary, seen, follows=event, keeps_offstage=result.encounter is not None)
+        return Report(summary, seen, follows=event, staging=Staging.KEEPS_OFF if result.encounter else None)
 
     return with_veiled_version(report)

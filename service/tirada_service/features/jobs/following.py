@@ -4,6 +4,7 @@ import hmac
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from tirada_rules.printing import file_stem
 from tirada_service.engine.access.caller import Caller
@@ -14,17 +15,12 @@ from tirada_service.engine.errors.refusals import no_such_job
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
-from tirada_service.engine.views.pages import PageArguments, page_info, page_size
-from tirada_service.features.campaigns.actions import Campaign
-from tirada_service.features.characters.views import (
-    Character,
-    CharacterConnection,
-    D12Character,
-    D12CharacterConnection,
-)
+from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
+from tirada_service.features.campaigns.views import Campaign
+from tirada_service.features.characters.views import CharacterView
 from tirada_service.features.jobs.views import Job, JobConnection, JobPayload
 from tirada_service.model.jobs.orders import SheetsOrder
-from tirada_service.model.records import CharacterRecord, GameSystem
+from tirada_service.model.records import CharacterRecord
 from tirada_service.store.campaigns.listing import Filter, Listing, list_ids, load_all
 from tirada_service.store.jobs.keys import INDEX, JobKey
 from tirada_service.store.jobs.pieces import stream_part
@@ -32,12 +28,14 @@ from tirada_service.store.jobs.records import JobHead, JobRecord
 from tirada_service.store.jobs.state import cancel_job, delete_job, forget_expired, read_job, read_order
 from tirada_service.store.redis.outages import Unavailable
 
+V = TypeVar("V", bound=CharacterView)
+
 _PAGE_BYTES = 2**19
 
 
 async def visible_job(caller: Caller, seat: Seat, id: str, *, acknowledged: bool = False) -> JobRecord | None:
     record = await read_job(caller.store, JobKey(seat.campaign.id, id), acknowledged=acknowledged)
-    return record if record and (seat.is_gm or record.head.member_id == seat.member_id) else None
+    return record if record and seat.only_secrets_of in (None, record.head.member_id) else None
 
 
 async def required_job(
@@ -68,7 +66,7 @@ async def jobs(caller: Caller, input: PageArguments) -> JobConnection:
     """
     seat, size = await caller.seat(), page_size(caller, input.first)
     await forget_expired(caller.store)
-    filters: list[Filter] = [] if seat.is_gm else [(1, "is", seat.member_id)]
+    filters: list[Filter] = [(1, "is", author)] if (author := seat.only_secrets_of) else []
     listing = await list_ids(caller.store, seat.campaign.id, INDEX, size, input.after_id(), filters)
     nodes, weight = [], 0
     for place, id in enumerate(listing.ids):
@@ -86,29 +84,13 @@ class SavedArguments(PageArguments):
     """The job's id."""
 
 
-@query(MEMBER, Route("GET /v1/jobs/{jobId}/characters"), on=Job, name="characters", parent_id="job_id")
-async def saved_characters(caller: Caller, input: SavedArguments) -> CharacterConnection:
-    """The characters of the 2d6 game that it has added to the campaign, in its own order, as they are now."""
-    seat, listing, records = await _saved(caller, input, GameSystem.TWO_D6)
-    nodes = [Character(each, seat) for each in records]
-    return CharacterConnection(page_info(listing, input.after), listing.total, nodes)
-
-
-@query(MEMBER, Route("GET /v1/jobs/{jobId}/d12-characters"), on=Job, name="d12Characters", parent_id="job_id")
-async def saved_d12_characters(caller: Caller, input: SavedArguments) -> D12CharacterConnection:
-    """The characters of the d12 game that it has added to the campaign, in its own order, as they are now."""
-    seat, listing, records = await _saved(caller, input, GameSystem.D12)
-    nodes = [D12Character(each, seat) for each in records]
-    return D12CharacterConnection(page_info(listing, input.after), listing.total, nodes)
-
-
-async def _saved(
-    caller: Caller, input: SavedArguments, system: GameSystem
-) -> tuple[Seat, Listing, list[CharacterRecord]]:
+async def saved_by_job(caller: Caller, view: type[V], input: SavedArguments) -> tuple[PageInfo, int, list[V]]:
+    """Each game declares the query for its own characters."""
     seat, size, after = await caller.seat(), page_size(caller, input.first), input.after_id()
     job = await required_job(caller, input.job_id)
-    listing = Listing.page_of(job.saved_ids() if seat.campaign.system is system else [], size, after)
-    return seat, listing, await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+    listing = Listing.page_of(job.saved_ids() if seat.campaign.system is view.SYSTEM else [], size, after)
+    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+    return page_info(listing, input.after), listing.total, [view(each, seat) for each in records]
 
 
 @subscription(MEMBER)

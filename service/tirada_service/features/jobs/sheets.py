@@ -22,7 +22,7 @@ from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_r
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.model.jobs.orders import BatchOrder, JobKind, SheetsOrder
 from tirada_service.model.jobs.status import JobStatus
-from tirada_service.model.records import CharacterRecord, character_index
+from tirada_service.model.records import CharacterRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import character_filters, list_ids
 from tirada_service.store.jobs.starting import Reservation
@@ -118,7 +118,7 @@ async def _of_job(caller: Caller, order: SheetsOrder, job_id: str) -> SheetsOrde
 
 
 async def _all_seen(caller: Caller, seat: Seat) -> list[str]:
-    index = character_index(archived=False, offstage_too=seat.is_gm)
+    index = seat.known_characters()
     listed = (await list_ids(caller.store, seat.campaign.id, index, LARGEST_INT - 1)).ids
     if seat.is_gm:
         return listed

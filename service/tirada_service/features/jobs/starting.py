@@ -11,7 +11,7 @@ from tirada_service.engine.access.roles import Access
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.fields import Seed
 from tirada_service.engine.inputs import KeyedInput
-from tirada_service.engine.reports import room_for
+from tirada_service.engine.recording import room_for
 from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import transact
 from tirada_service.features.jobs.views import Job, JobPayload
@@ -83,7 +83,7 @@ async def start(
 
 
 def campaign_rules(seat: Seat) -> CampaignRules:
-    return CampaignRules(replace(seat.campaign, metadata={}, gm_notes=None), seat.game.limits)
+    return CampaignRules(replace(seat.campaign, metadata={}, gm_notes=None), seat.limits)
 
 
 def require_one_job(settings: Settings, setting: str, asked: int, things: Text, field: str) -> None:

@@ -18,7 +18,7 @@ from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.pages import CountedPage, Edge, PageArguments, page_info, page_size
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.records import MEMBERS, CharacterRecord, MemberRecord, Role, controlled_index
 from tirada_service.store.campaigns.listing import Listing, list_ids, load_all
 from tirada_service.store.campaigns.reads import ReadSet

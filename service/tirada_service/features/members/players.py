@@ -9,7 +9,7 @@ from tirada_service.engine.declaration import query
 from tirada_service.engine.fields import MOST_LINES, Id
 from tirada_service.engine.routes import Route
 from tirada_service.engine.views.pages import CountedPage, PageArguments, page_info, page_size
-from tirada_service.features.campaigns.actions import Campaign
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.records import (
     MEMBERS,
     MOST_MEMBERS,

@@ -6,12 +6,13 @@ from tirada_service.engine.declaration import query
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
 from tirada_service.engine.views.nodes import Node
-from tirada_service.features.campaigns.actions import Campaign
-from tirada_service.features.characters.actions import CharacterArguments, character, d12_character
+from tirada_service.features.campaigns.views import Campaign
+from tirada_service.features.characters.views import view_of
 from tirada_service.features.encounters.actions import EncounterArguments, encounter
 from tirada_service.features.history.reading import EventArguments, event
 from tirada_service.features.jobs.following import JobArguments, job
-from tirada_service.model.records import Visibility
+from tirada_service.model.records import CharacterRecord
+from tirada_service.store.campaigns.listing import load_all
 
 
 class NodeArguments(Input):
@@ -25,9 +26,8 @@ async def node(caller: Caller, input: NodeArguments) -> Node | None:
     seat, id = await caller.seat(), input.id
     if id == seat.campaign.id:
         return Campaign(seat)
-    named = CharacterArguments(id=id)
-    if someone := await character(caller, named) or await d12_character(caller, named):
-        return someone if seat.is_gm or someone.visibility is not Visibility.OFFSTAGE else None
+    for record in await load_all(caller.store, seat.campaign.id, CharacterRecord, [id]):
+        return view_of(record, seat) if seat.knows(record) else None
     return (
         await event(caller, EventArguments(id=id))
         or await encounter(caller, EncounterArguments(id=id))

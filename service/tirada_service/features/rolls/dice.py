@@ -18,7 +18,7 @@ from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.model.events import EventResult
+from tirada_service.model.results import EventResult
 
 
 class DiceRollInput(SecretRollInput):

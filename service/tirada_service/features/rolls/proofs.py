@@ -8,12 +8,12 @@ from tirada_rules.dice import DiceSource
 from tirada_rules.narration import says_whose_dice
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.access.seats import Viewpoint
 from tirada_service.engine.declaration import query
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
 from tirada_service.engine.views.events import Event
 from tirada_service.features.rolls import signing
+from tirada_service.model.audience import Viewpoint
 from tirada_service.model.events import VOID_KIND, StoredEvent
 from tirada_service.model.ids import microsecond_of
 from tirada_service.model.records import CampaignRecord, OriginRecord
@@ -82,13 +82,12 @@ async def linked_roll(caller: Caller, campaign_id: str, event_id: str, secret: s
 async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll | None:
     store = caller.store
     caller.budget.spend_odds(_SIGNING_STEPS)
-    caller.spend_history(0)
+    caller.budget.spend_history(0)
     entry = await store.load_event(campaign_id, event_id)
     if entry is None or entry.event.secret_for is not None or entry.event.kind == VOID_KIND:
         return None
-    caller.spend_history(entry.size)
-    event = Event(entry, Viewpoint(caller.language, caller.service.book, member_id="", is_gm=False))
-    if not signing.faces_in(event.result):
+    caller.budget.spend_history(entry.size)
+    if not signing.faces_in((entry.event.public or entry.event.content).result):
         return None
     reads = await store.load(
         campaign_id, [CampaignRecord.named(campaign_id), OriginRecord.named(campaign_id)]
@@ -96,6 +95,7 @@ async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll
     campaign, keys = reads.get(CampaignRecord, campaign_id), await signing_keys(store)
     if campaign is None or int(entry.id) <= _last_imported(campaign, reads.get(OriginRecord, campaign_id)):
         return None
+    event = Event(entry, Viewpoint(caller.language, campaign, caller.budget.limits))
     return ProvenRoll(campaign_id, event, keys) if _server_drew(entry, keys[0]) else None
 
 

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from jwt.algorithms import OKPAlgorithm
 
 from tirada_rules.dice import DiceSource
-from tirada_service.model.events import EventResult
+from tirada_service.model.results import EventResult
 from tirada_service.store.signing_keys import SigningKey
 
 _ALGORITHM = "EdDSA"

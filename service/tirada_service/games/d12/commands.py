@@ -1,25 +1,35 @@
 """The commands of the d12 game."""
 
+from functools import partial
 from typing import Any
 
 from tirada_rules import d12
+from tirada_rules.d12.odds import D12MagicOdds, D12SkillOdds
 from tirada_rules.names import fold, namesake
-from tirada_rules.text import Text, first_few, say
-from tirada_service.features.chat.commands import Command
+from tirada_rules.text import Text, first_few, number, say
 from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.odds import CRITICAL, SUCCESS, chances, of_a_roll
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AND, AT, WITH, targets
+from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Words, word
-from tirada_service.model.records import CharacterRecord, Visibility
+from tirada_service.model.records import CharacterRecord, GameSystem, Visibility
 
 _JOINED = rf"\+(?! ?[0-9])|{AND}|{WITH}"
 _DAMAGE = r"\b[0-9]*d[0-9][^ ,]*"
 """It has no spaces, which tells its `+3` from a difficulty."""
 _COUNTER = word("en", "in", "from")
 _LIFE = ("vida", "salud", "life", "health")
+_verb = partial(Verb, Topic.GAME, system=GameSystem.D12)
 
 
+@_verb(
+    Text("prueba", "check"),
+    Text("una prueba", "a check"),
+    Text("destreza pelea +2", "dexterity brawl +2"),
+    has_odds=True,
+)
 def check(scene: Scene, command: Command) -> list[ActionCall]:
     words, state = Words(command.words), _state(scene)
     attributes, skills = (
@@ -35,6 +45,13 @@ def check(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("d12SkillRoll", given | {"difficulty": words.added})]
 
 
+@_verb(
+    Text("conjura", "cast"),
+    Text("magia", "magic"),
+    Text("fuego 1d6+3 a trasgo 2", "fire 1d6+3 at goblin 2"),
+    ("conjurar",),
+    has_odds=True,
+)
 def cast(scene: Scene, command: Command) -> list[ActionCall]:
     words, state = Words(command.words, AT, WITH, _DAMAGE, _COUNTER), _state(scene)
     given: dict[str, Any] = {"characterId": scene.actor().id}
@@ -65,6 +82,25 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
         aim = say("sobre {who}", "at {who}", who=first_few(seen, 3))[scene.caller.language]
         given["reason"] = command.reason or aim[: scene.caller.budget.limits.name_length]
     return [ActionCall("d12MagicRoll", given | {"difficulty": words.added})]
+
+
+@of_a_roll.register
+def _skill_odds(odds: D12SkillOdds) -> Text:
+    return _needs(odds.target) + chances((SUCCESS, odds.success))
+
+
+@of_a_roll.register
+def _magic_odds(odds: D12MagicOdds) -> Text:
+    return _needs(odds.target) + chances(
+        (Text("Efecto completo", "Full effect"), odds.full),
+        (Text("reducido", "reduced"), odds.reduced),
+        (CRITICAL, odds.critical),
+        (Text("percance", "mishap"), odds.mishap),
+    )
+
+
+def _needs(target: int) -> Text:
+    return say("Hace falta un {n}. ", "It takes a roll of {n}. ", n=number(target))
 
 
 def _is_a_tag(words: Words) -> bool:

@@ -1,21 +1,26 @@
 """The commands of the 2d6 game."""
 
+from functools import partial
 from typing import Any
 
 from tirada_rules import two_d6
-from tirada_rules.text import Text
+from tirada_rules.text import Text, say
 from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.checks import DIFFICULTY_NAMES
 from tirada_rules.two_d6.combat.natural_weapons import body_weapons
 from tirada_rules.two_d6.equipment.catalog import names_of
 from tirada_rules.two_d6.equipment.items import Item
-from tirada_service.features.chat.commands import Command
+from tirada_rules.two_d6.odds import AttackOdds, CastOdds, CheckOdds
 from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.odds import CRITICAL, FUMBLE, SUCCESS, chances, of_a_roll, rounded_mean
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AT, WITH, target, targets
+from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import AGAINST, Words, missing, word
 from tirada_service.games.two_d6.roster_items import Mark, entries
+from tirada_service.games.two_d6.table import game_of
+from tirada_service.model.records import GameSystem
 
 _ATTRIBUTES = Names.of(
     {each: [LABELS[Stat(each)]] for each in Attribute}, Text("No existe el atributo", "There is no attribute")
@@ -37,8 +42,15 @@ _CIRCUMSTANCES: dict[str, dict[str, Any]] = {
     word("grande", "large"): {"size": "LARGE"},
 }
 _WILLING = word("voluntari[oa]s?", "willing")
+_verb = partial(Verb, Topic.GAME, system=GameSystem.TWO_D6)
 
 
+@_verb(
+    Text("prueba", "check"),
+    Text("una prueba", "a check"),
+    Text("fuerza difícil +1", "strength hard +1"),
+    has_odds=True,
+)
 def check(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, " ", AGAINST, _NUMBER)
     given: dict[str, Any] = {"characterId": scene.actor().id}
@@ -56,6 +68,13 @@ def check(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("checkRoll", given | {"modifier": words.added})]
 
 
+@_verb(
+    Text("pega", "strike"),
+    Text("un golpe", "a blow"),
+    Text("trasgo 2 con hacha", "goblin 2 with axe"),
+    ("pegar", "ataca", "attack"),
+    has_odds=True,
+)
 def strike(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, WITH)
     given = _aimed(scene, words)
@@ -64,6 +83,13 @@ def strike(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("meleeRoll", given | {"modifier": words.added})]
 
 
+@_verb(
+    Text("dispara", "shoot"),
+    Text("un disparo", "a shot"),
+    Text("trasgo 2 a 20 m", "goblin 2 at 20 m"),
+    ("disparar",),
+    has_odds=True,
+)
 def shoot(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, WITH, _AT_A_DISTANCE, _DISTANCE, *_CIRCUMSTANCES)
     given = _aimed(scene, words)
@@ -79,8 +105,15 @@ def shoot(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("shotRoll", given | {"modifier": words.added})]
 
 
+@_verb(
+    Text("conjura", "cast"),
+    Text("magia", "magic"),
+    Text("rayo a trasgo 2", "bolt at goblin 2"),
+    ("conjurar",),
+    has_odds=True,
+)
 def cast(scene: Scene, command: Command) -> list[ActionCall]:
-    words, spells = Words(command.words, _WILLING), scene.seat.game.spells
+    words, spells = Words(command.words, _WILLING), game_of(scene.seat).spells
     given: dict[str, Any] = {"casterId": scene.actor().id}
     known = Names.among(spells[id].name for id in _state(scene).spells if id in spells)
     given["spell"] = known.completed(words.required(Text("el conjuro", "the spell"), known, AT))
@@ -96,8 +129,14 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("castRoll", given | {"modifier": words.added})]
 
 
+@_verb(
+    Text("compra", "buy"),
+    Text("una compra", "a purchase"),
+    Text("escudo, 2 antorchas", "shield, 2 torches"),
+    ("comprar",),
+)
 def buy(scene: Scene, command: Command) -> list[ActionCall]:
-    buyer, game = scene.actor(), scene.seat.game
+    buyer, game = scene.actor(), game_of(scene.seat)
     cart = list(entries(command.words, game))
     if not cart:
         raise missing(Text("qué comprar", "what to buy"))
@@ -114,6 +153,26 @@ def buy(scene: Scene, command: Command) -> list[ActionCall]:
     return [ActionCall("equipmentBuy", {"characterId": buyer.id, "items": items})]
 
 
+@of_a_roll.register
+def _check_odds(odds: CheckOdds) -> Text:
+    return chances((SUCCESS, odds.success), (CRITICAL, odds.critical), (FUMBLE, odds.fumble))
+
+
+@of_a_roll.register
+def _attack_odds(odds: AttackOdds) -> Text:
+    hit, kill = Text("Acierta", "Hit"), Text("mata", "kill")
+    wounds = say(" Heridas de media: {n}.", " Mean wounds: {n}.", n=rounded_mean(odds.mean_wounds))
+    return (
+        chances((hit, odds.hit), (kill, odds.kill), (CRITICAL, odds.critical), (FUMBLE, odds.fumble)) + wounds
+    )
+
+
+@of_a_roll.register
+def _cast_odds(odds: CastOdds) -> Text:
+    resisted, backfire = Text("resistido", "resisted"), Text("se vuelve en contra", "backfire")
+    return chances((SUCCESS, odds.success), (resisted, odds.resisted), (backfire, odds.backfire))
+
+
 def _aimed(scene: Scene, words: Words) -> dict[str, Any]:
     return {"attackerId": scene.actor().id, "targetId": target(scene, words).id}
 
@@ -122,10 +181,10 @@ def _weapon(scene: Scene, words: Words) -> str:
     if not words.take(WITH):
         raise words.not_understood()
     state = _state(scene)
-    carried = [item for item in scene.seat.game.catalog.in_order(state.inventory) if item.use]
+    carried = [item for item in game_of(scene.seat).catalog.in_order(state.inventory) if item.use]
     names = _items([*carried, *body_weapons(state)])
     typed = words.required(Text("el arma", "the weapon"), names)
-    return typed if scene.seat.game.catalog.names.get(typed) else names.completed(typed)
+    return typed if game_of(scene.seat).catalog.names.get(typed) else names.completed(typed)
 
 
 def _items(items: list[Item]) -> Names:

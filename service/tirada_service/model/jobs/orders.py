@@ -58,7 +58,7 @@ class CampaignRules:
 
     @cached_property
     def game(self) -> Game:
-        return self.campaign.game(self.limits)
+        return self.campaign.two_d6_game(self.limits)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,9 @@
 from tirada_service.model.records.base import RECORD_TYPES, Export, Record, record_type
 from tirada_service.model.records.campaign import CampaignRecord, GameSystem
 from tirada_service.model.records.character import (
+    SHEET_FIELDS,
     CharacterRecord,
+    CharacterState,
     Visibility,
     character_index,
     controlled_index,
@@ -32,9 +34,11 @@ __all__ = [
     "MOST_WEBHOOKS",
     "RECORD_TYPES",
     "RUNNING",
+    "SHEET_FIELDS",
     "WEBHOOKS",
     "CampaignRecord",
     "CharacterRecord",
+    "CharacterState",
     "ChatPreferences",
     "EncounterRecord",
     "EventStatus",

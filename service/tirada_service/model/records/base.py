@@ -15,7 +15,7 @@ class Export(Enum):
     AS_A_LINE = auto()
     """Each is a line whose type is its kind. GMs get it whole, and the rest `as_players_see` it."""
     OWN_FORM = auto()
-    """formats/export/format.py gives it a form of its own."""
+    """features/archives/format.py gives it a form of its own."""
     NEVER = auto()
 
 
@@ -55,6 +55,11 @@ class Record:
     def index_entries(self) -> frozenset[tuple[str, str]]:
         """The indexes that list this record, each with its entry there. An entry starts with the id."""
         return frozenset()
+
+    @staticmethod
+    def is_count(path: tuple[str, ...]) -> bool:
+        """Whether what lies at this path is counted, and so is undone by its amount."""
+        return False
 
     def following(self, stored: Self) -> Self:
         """As it is to be written over the stored one: with the versions raised of whatever has changed."""

@@ -6,14 +6,17 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
+from tirada_rules.d12.ruleset import D12Ruleset
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import Limits
+from tirada_rules.ruleset import Ruleset
 from tirada_rules.two_d6 import Game, Spell
 from tirada_rules.two_d6.definitions import require_sound_item, require_sound_spell
 from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, Catalog
 from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.ruleset import TwoD6Ruleset
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.metadata import require_room_for_metadata
 
@@ -27,6 +30,11 @@ class GameSystem(StrEnum):
 
     TWO_D6 = "TWO_D6"
     D12 = "D12"
+
+    @property
+    def label(self) -> str:
+        """What messages call it."""
+        return "2d6" if self is GameSystem.TWO_D6 else "d12"
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,11 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
             return Catalog(self.items.values(), self.prices, self.book_versions)
         return BOOK_CATALOG
 
-    def game(self, limits: Limits) -> Game:
-        """The 2d6 game as this campaign plays it."""
+    def ruleset(self, limits: Limits) -> Ruleset[Any]:
+        """Its game, as it plays it."""
+        return D12Ruleset(limits) if self.system is GameSystem.D12 else TwoD6Ruleset(self.two_d6_game(limits))
+
+    def two_d6_game(self, limits: Limits) -> Game:
         return Game(self.catalog, self.spells, self.house_rules, limits)
 
     def following(self, stored: Self) -> Self:

@@ -3,13 +3,21 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from tirada_rules.d12 import Character as D12State
+from tirada_rules.d12.integrity import COUNTS as D12_COUNTS
 from tirada_rules.names import fold
 from tirada_rules.two_d6 import Character as TwoD6State
+from tirada_rules.two_d6.character.integrity import COUNTS as TWO_D6_COUNTS
 from tirada_service.model.records.base import Export, Record
+from tirada_service.model.records.campaign import GameSystem
 from tirada_service.model.records.metadata import require_room_for_metadata
+
+CharacterState = TwoD6State | D12State
+"""A character as its game's rules know it."""
+SHEET_FIELDS = ("two_d6", "d12")
+_COUNTS = {*(("two_d6", *path) for path in TWO_D6_COUNTS), *(("d12", *path) for path in D12_COUNTS)}
 
 
 class Visibility(StrEnum):
@@ -46,8 +54,19 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     gm_notes: str | None = None
     """For GMs alone."""
 
+    @classmethod
+    def of(cls, id: str, state: CharacterState, **fields: Any) -> Self:
+        return cls(id, state, **fields) if isinstance(state, TwoD6State) else cls(id, None, state, **fields)
+
+    def with_state(self, state: CharacterState) -> Self:
+        return replace(self, two_d6=state) if isinstance(state, TwoD6State) else replace(self, d12=state)
+
     @property
-    def state(self) -> TwoD6State | D12State:
+    def system(self) -> GameSystem:
+        return GameSystem.TWO_D6 if self.two_d6 else GameSystem.D12
+
+    @property
+    def state(self) -> CharacterState:
         state = self.two_d6 or self.d12
         assert state, "a character belongs to one of the games"
         return state
@@ -67,6 +86,11 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
         names = [character_index(archived=self.archived, offstage_too=view) for view in views]
         names += [controlled_index(member_id, archived=self.archived) for member_id in self.controllers]
         return frozenset((name, entry) for name in names)
+
+    @staticmethod
+    def is_count(path: tuple[str, ...]) -> bool:
+        """A mapping's key, which `*` stands for, is always third: game, field, key."""
+        return (path if len(path) < 3 else (*path[:2], "*", *path[3:])) in _COUNTS
 
     def require_sound(self, changed: Iterable[tuple[str, ...]]) -> None:
         require_room_for_metadata(self.metadata)

@@ -15,7 +15,7 @@ from tirada_service.store.redis.connection import Argument
 KEYED_RECEIPT_SECONDS = 24 * 3600
 INTERNAL_RECEIPT_SECONDS = 60
 
-Command = tuple[Argument, ...]
+RedisCommand = tuple[Argument, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class Commit:
     deletions: list[Record] = field(default_factory=list)
     event: EventRecord | None = None
     quotas: list[Quota] = field(default_factory=list)
-    commands: list[Command] = field(default_factory=list)
+    commands: list[RedisCommand] = field(default_factory=list)
     """Other writes, such as adding a job to the unfinished ones. They must be unable to fail."""
     outcome: str = ""
     """What the receipt remembers for a replay. The event's id, if there is one, is added to its end."""
@@ -125,7 +125,7 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
     }
 
 
-def reindexing(campaign_id: str, before: Record | None, after: Record | None) -> list[Command]:
+def reindexing(campaign_id: str, before: Record | None, after: Record | None) -> list[RedisCommand]:
     old = before.index_entries() if before else frozenset()
     new = after.index_entries() if after else frozenset()
     return [

@@ -9,7 +9,7 @@ from tirada_service.model.jobs.orders import Order
 from tirada_service.model.jobs.status import JobStatus
 from tirada_service.settings import Settings
 from tirada_service.store import keys
-from tirada_service.store.campaigns.commits import Command, Commit, Quota
+from tirada_service.store.campaigns.commits import Commit, Quota, RedisCommand
 from tirada_service.store.campaigns.quota import mebibytes
 from tirada_service.store.codec import encode
 from tirada_service.store.jobs import keys as job_keys
@@ -56,7 +56,7 @@ def start_commit(head: JobHead, order: Order, reservation: Reservation, settings
         "campaign_limit": limit // SHARE,  # For workers of the first release.
         **dict.fromkeys(("next", "delivered", "done", "saved"), 0),
     }
-    commands: list[Command] = [
+    commands: list[RedisCommand] = [
         ("HSET", key.state, *(part for field in state.items() for part in field)),
         *(("HSET", key.pieces, *piece) for piece in inputs.pieces.items()),
         ("ZADD", keys.index(campaign, job_keys.INDEX), 0, f"{id}\t{head.member_id}"),

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from tirada_service.store import keys
-from tirada_service.store.campaigns.commits import Command
+from tirada_service.store.campaigns.commits import RedisCommand
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.scripts import Script
 
@@ -47,7 +47,7 @@ class DeliveryState:
     error: str | None = None
 
 
-def turning_on(key: WebhookKey, cursor: str) -> list[Command]:
+def turning_on(key: WebhookKey, cursor: str) -> list[RedisCommand]:
     """It carries on from where it stopped. One that has no cursor starts after this one."""
     return [
         ("HSETNX", key.state, "cursor", cursor),
@@ -57,11 +57,11 @@ def turning_on(key: WebhookKey, cursor: str) -> list[Command]:
     ]
 
 
-def turning_off(key: WebhookKey) -> list[Command]:
+def turning_off(key: WebhookKey) -> list[RedisCommand]:
     return [("HDEL", key.state, "active", "sender"), ("ZREM", keys.WEBHOOKS_DUE, key.name)]
 
 
-def forgetting(key: WebhookKey) -> list[Command]:
+def forgetting(key: WebhookKey) -> list[RedisCommand]:
     return [*turning_off(key), ("UNLINK", key.state)]
 
 

@@ -21,7 +21,7 @@ from tirada_service.features.archives.characters import CharacterExportArguments
 from tirada_service.features.archives.exporting import export_campaign
 from tirada_service.features.archives.reading import LONGEST_OBJECT, as_text, whole_text
 from tirada_service.features.campaigns.actions import CampaignCreatePayload, require_signup
-from tirada_service.model.records import GameSystem
+from tirada_service.features.characters.views import VIEW_TYPES
 from tirada_service.shapes import to_json
 from tirada_service.store.archives.snapshots import CampaignGone
 from tirada_service.transports.http.bodies import stream_body
@@ -31,8 +31,6 @@ from tirada_service.transports.rest.problems import nothing_here
 from tirada_service.transports.rest.readings import from_query, merged
 
 JSON_LINES = "application/x-ndjson"
-
-_CHARACTERS = {GameSystem.TWO_D6: "/v1/characters", GameSystem.D12: "/v1/d12-characters"}
 
 
 class _Download(StreamingResponse):
@@ -85,14 +83,14 @@ async def _import_campaign(caller: Caller, request: Request) -> Response:
 
 async def _import_character(caller: Caller, request: Request) -> Response:
     await GM.admit(caller)
-    folder = _CHARACTERS[(await caller.seat()).campaign.system]
+    folder = VIEW_TYPES[(await caller.seat()).campaign.system].PATH
     given = from_query(request, EventInput)
     if (key := idempotency_key(request)) is not None:
         merged(given, [("idempotencyKey", key)])
     async with _uploaded(caller, request) as file:
         merged(given, [("file", whole_text(file, LONGEST_OBJECT))])
     # Whatever was exported must open. It stores little more than the file holds, and that has its own limit.
-    caller.storage_left = sys.maxsize
+    caller.budget.storage_left = sys.maxsize
     imported: CharacterImportPayload = await action_of("characterImport")(caller, given)
     location = f"{folder}/{imported.character_id}"
     return Response(to_json(imported, caller.language), 201, {"Location": location}, JSON)

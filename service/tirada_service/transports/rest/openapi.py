@@ -9,7 +9,6 @@ from typing import Any
 
 from tirada_service.engine.access import delegation
 from tirada_service.engine.access.roles import Access
-from tirada_service.engine.access.seats import GAME_NAMES
 from tirada_service.engine.declaration import Operation
 from tirada_service.engine.inputs import Input, VersionedInput
 from tirada_service.engine.routes import Route
@@ -262,7 +261,7 @@ def _split(
 
 def _who_may(access: Access) -> str:
     token = _ROLES.get(access.role or Role.OBSERVER, "any member's token")
-    game = f", in a campaign of the {GAME_NAMES[access.system]} game" if access.system else ""
+    game = f", in a campaign of the {access.system.label} game" if access.system else ""
     if not access.tokenless:
         return f"It takes {token}{game}."
     return f"It works with no token, or with {token}{game}." if access.role or game else ""

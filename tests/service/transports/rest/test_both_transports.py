@@ -17,7 +17,7 @@ from tirada_service.engine.declaration import Operation, Payload
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.engine.views.nodes import Node
 from tirada_service.features.archives.characters import CharacterImportPayload
-from tirada_service.features.characters.views import Character
+from tirada_service.games.two_d6.views import TwoD6Character
 from tirada_service.shapes import field_type, json_fields_of, public_name
 
 MOMENT = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
@@ -70,7 +70,7 @@ def of_its_parent(client, action, id, select):
 def selection(cls):
     """What REST gives of a result, as GraphQL asks for it. None for a scalar."""
     if cls is Node:  # The example names a character.
-        return f"... on Character {{ {selection(Character)} }}"
+        return f"... on Character {{ {selection(TwoD6Character)} }}"
     if not is_object_type(SCHEMA.get_type(public_name(cls))):
         return None
     inner = {part.name: selection(part.type.base) for part in json_fields_of(cls)}

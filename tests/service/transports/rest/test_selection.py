@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.campaigns.tables import laid_table
 from tests.support.client import faces
 from tirada_rules.refusals import Refusal
-from tirada_service.features.characters.views import CharacterConnection
+from tirada_service.games.two_d6.views import CharacterConnection
 from tirada_service.transports.rest.selection import parts_of, selection_of
 
 

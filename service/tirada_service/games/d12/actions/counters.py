@@ -10,10 +10,10 @@ from tirada_service.engine.fields import Count, Int, Name
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.payloads import D12CharacterPayload
-from tirada_service.model.events import EventResult
+from tirada_service.games.d12.table import D12Table
+from tirada_service.model.results import EventResult
 
 
 class D12CounterAdjustInput(OfCharacter):

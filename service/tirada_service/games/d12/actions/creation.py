@@ -10,13 +10,13 @@ from tirada_service.engine.fields import Name, Prose
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.features.campaigns.annotations import MetadataInput
 from tirada_service.features.characters.actions import Described, edited
 from tirada_service.features.characters.npcs import NpcsInput, add_npcs
 from tirada_service.games.d12.actions.entries import D12EntriesInput, D12EntryNamesInput, SheetLists
 from tirada_service.games.d12.actions.payloads import D12CharacterPayload, D12CharactersPayload
+from tirada_service.games.d12.table import D12Table
 
 
 class D12CharacterCreateInput(SheetLists, MetadataInput, EventInput):

@@ -14,10 +14,12 @@ from tirada_service.engine.errors.refusals import already_dealt, invalid, requir
 from tirada_service.engine.fields import Id, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, TableCharacter, is_hidden
+from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
-from tirada_service.model.events import EventRecord, EventResult
+from tirada_service.games.d12.table import D12Table
+from tirada_service.model.events import EventRecord
+from tirada_service.model.results import EventResult
 
 
 class D12DamageRollInput(TargetedInput):

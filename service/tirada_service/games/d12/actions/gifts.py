@@ -7,10 +7,10 @@ from tirada_service.engine.access.roles import PLAYER
 from tirada_service.engine.fields import Id, Name
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
-from tirada_service.model.events import EventResult
+from tirada_service.games.d12.table import D12Table
+from tirada_service.model.results import EventResult
 
 
 class D12GiftRollInput(TargetedInput):

@@ -12,10 +12,11 @@ from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Addend, Id, Lines, Name, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, TableCharacter, is_hidden
+from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
-from tirada_service.model.events import EventResult
+from tirada_service.games.d12.table import D12Table
+from tirada_service.model.results import EventResult
 
 
 class D12MagicRollInput(TargetedInput):
@@ -112,7 +113,7 @@ def _plan(
         input.tags or (),
         without_tags=input.without_tags,
         difficulty=input.difficulty,
-        rule=input.rule or table.game.house_rules.magic_rule,
+        rule=input.rule or table.house_rules.magic_rule,
         damage=input.damage,
         limits=table.limits,
     )

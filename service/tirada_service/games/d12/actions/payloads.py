@@ -1,7 +1,7 @@
 """The payloads that this game's actions share."""
 
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.characters.views import D12Character
+from tirada_service.games.d12.views import D12Character
 
 
 class D12CharacterPayload(EventMutationPayload):

@@ -16,10 +16,11 @@ from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import D12Table, TableCharacter
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.model.events import EventResult
+from tirada_service.games.d12.table import D12Table
+from tirada_service.model.results import EventResult
 
 
 class D12SkillRollInput(SecretRollInput):

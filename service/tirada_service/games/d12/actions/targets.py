@@ -7,9 +7,10 @@ from tirada_rules.d12.counters import CounterChange, adjust_counter
 from tirada_service.engine.errors.refusals import invalid, require_together
 from tirada_service.engine.fields import Id, Lines, OptionalName
 from tirada_service.engine.inputs import SecretRollInput
-from tirada_service.engine.table import D12Table, TableCharacter
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.characters.views import D12Character
+from tirada_service.games.d12.table import D12Table
+from tirada_service.games.d12.views import D12Character
 
 Changes = tuple[CounterChange, ...]
 

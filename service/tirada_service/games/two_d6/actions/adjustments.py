@@ -14,11 +14,11 @@ from tirada_service.engine.fields import Bonus, Int, Name, Score
 from tirada_service.engine.inputs import EditInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.two_d6.actions.equipment import GoodsInput
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, lines_of
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.model.results import EventResult
 
 
 class LootGrantInput(GoodsInput):

@@ -26,24 +26,24 @@ from tirada_service.engine.fields import Count, Name, OptionalName, OptionalNota
 from tirada_service.engine.inputs import EditInput, EventInput, Input, VersionedInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.encounters.effects import Effects, effects_of
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table, game_of
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import GameSystem
+from tirada_service.model.results import EventResult
 
 Load = Annotated[int, Field(ge=0, le=HEAVIEST_PACK)]
 PackSize = Annotated[int, Field(ge=1, le=LARGEST_PACK)]
 
 
-async def game_of(caller: Caller) -> Game | None:
+async def game_for(caller: Caller) -> Game | None:
     """The 2d6 game as the caller's campaign plays it, or by the book with no token. None in the other game."""
     if caller.token is None:
-        return caller.service.book
+        return Game(limits=caller.budget.limits)
     seat = await caller.seat()
-    return seat.game if seat.campaign.system is GameSystem.TWO_D6 else None
+    return game_of(seat) if seat.campaign.system is GameSystem.TWO_D6 else None
 
 
 class CatalogArguments(Input):
@@ -54,7 +54,7 @@ class CatalogArguments(Input):
 @query(ANYONE, Route("GET /v1/catalog", etag=True))
 async def catalog(caller: Caller, input: CatalogArguments) -> list[Item]:
     """The items of the 2d6 game. No token needed. With one, it has the campaign's own items and prices."""
-    game = await game_of(caller)
+    game = await game_for(caller)
     return [item for item in game.catalog if input.retired or not item.retired] if game else []
 
 

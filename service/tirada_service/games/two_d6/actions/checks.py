@@ -15,11 +15,12 @@ from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import Input, SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TableCharacter, TwoD6Table, is_hidden
+from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.model.results import EventResult
 
 MOST_SIDES = 20
 

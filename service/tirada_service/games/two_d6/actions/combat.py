@@ -18,14 +18,16 @@ from tirada_service.engine.fields import Bonus, Distance, Id, OptionalName, Opti
 from tirada_service.engine.inputs import CitingInput
 from tirada_service.engine.reports import Report, same_for_everyone, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TableCharacter, TwoD6Table, is_hidden
+from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.features.characters.views import Character
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload
 from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, put_back
-from tirada_service.model.events import EventResult, StoredEvent
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.model.events import StoredEvent
 from tirada_service.model.records import EventStatus
+from tirada_service.model.results import EventResult
 
 Planner = Callable[[Attacker, Target], AttackPlan]
 
@@ -84,9 +86,9 @@ class AttackPayload(AimedPayload):
     """The answer of an attack."""
 
     @property
-    def attacker(self) -> Character | None:
+    def attacker(self) -> TwoD6Character | None:
         """The attacker as it now is. Null for bare numbers."""
-        return self._named(Character, "attacker_id")
+        return self._named(TwoD6Character, "attacker_id")
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,6 @@ from tirada_service.engine.fields import (
 from tirada_service.engine.inputs import DicedInput, Input
 from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.features.characters.actions import Described, edited
 from tirada_service.features.characters.npcs import NpcsInput, WeaponInput, add_npcs
@@ -39,7 +38,8 @@ from tirada_service.games.two_d6.actions.inputs import (
     ItemQuantityInput,
     lines_of,
 )
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.model.results import EventResult
 
 
 class CharacterPreviewInput(Input):

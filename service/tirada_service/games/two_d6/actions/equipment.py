@@ -14,11 +14,11 @@ from tirada_service.engine.fields import Count, Id, Lines, Name, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.features.characters.views import Character
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, ItemQuantityInput, lines_of
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.model.results import EventResult
 
 
 class PurchaseLineInput(ItemQuantityInput):
@@ -151,9 +151,9 @@ class EquipmentTransferPayload(CharacterPayload):
     """The answer of `equipmentTransfer`. Its `character` is the giver."""
 
     @property
-    def target(self) -> Character | None:
+    def target(self) -> TwoD6Character | None:
         """The receiver as it now is."""
-        return self._named(Character, "target_id")
+        return self._named(TwoD6Character, "target_id")
 
 
 @event_mutation(

@@ -18,15 +18,15 @@ from tirada_service.engine.declaration import Payload, query
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import table_query
-from tirada_service.games.two_d6.actions.catalog import game_of
+from tirada_service.games.two_d6.actions.catalog import game_for
 from tirada_service.games.two_d6.actions.creation import (
     DRAFT_EXAMPLE,
     CharacterPreviewInput,
     CharacterPreviewPayload,
 )
 from tirada_service.games.two_d6.attack_choices import AttackChoice, attacks_of
+from tirada_service.games.two_d6.table import TwoD6Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ class ClassInfo:
 @query(ANYONE, Route("GET /v1/classes"))
 async def classes(caller: Caller, _: Input) -> list[ClassInfo]:
     """The classes of the 2d6 game. No token needed. Empty in a campaign of the other game."""
-    game = await game_of(caller)
+    game = await game_for(caller)
     return [_class_info(each, game) for each in CharacterClass] if game else []
 
 

@@ -14,15 +14,15 @@ from tirada_service.engine.access.roles import GM
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.fields import Addend, Id, Name, OptionalNotation, SomeLines
 from tirada_service.engine.inputs import DicedInput
-from tirada_service.engine.offstage import keeping_offstage
-from tirada_service.engine.reports import Report
+from tirada_service.engine.reports import Report, keeping_offstage
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
-from tirada_service.model.events import EventResult, VisibilityOf
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.model.audience import VisibilityOf
+from tirada_service.model.results import EventResult
 
 _PIT = {"name": "Foso", "characterIds": ["CHARACTER_ID"], "damage": "1d6", "attribute": "DEXTERITY"}
 

@@ -11,7 +11,7 @@ from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.engine.fields import Int, Name, by_any_name
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.characters.views import Character
+from tirada_service.games.two_d6.views import TwoD6Character
 
 AnyAttribute = Annotated[
     Attribute,
@@ -64,9 +64,9 @@ class CharacterPayload(EventMutationPayload):
     """The answer of a mutation of one character."""
 
     @property
-    def character(self) -> Character:
+    def character(self) -> TwoD6Character:
         """The character as it now is."""
-        return self._all(Character)[0]
+        return self._all(TwoD6Character)[0]
 
     @property
     def goods(self) -> Goods | None:
@@ -78,6 +78,6 @@ class CharactersPayload(EventMutationPayload):
     """The answer of a mutation of several characters."""
 
     @property
-    def characters(self) -> list[Character]:
+    def characters(self) -> list[TwoD6Character]:
         """The characters as they now are."""
-        return self._all(Character)
+        return self._all(TwoD6Character)

@@ -8,11 +8,11 @@ from tirada_service.engine.fields import Count, Id, Lines, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TwoD6Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.games.two_d6.actions.targets import put_back
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.model.results import EventResult
 
 
 class LootCollectInput(OfCharacter):

@@ -35,18 +35,20 @@ from tirada_service.engine.fields import (
 from tirada_service.engine.inputs import EditInput, EventInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TableCharacter, TwoD6Table
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.campaigns.actions import Campaign
-from tirada_service.features.characters.views import Character
+from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.catalog import CatalogArguments
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload
 from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, put_back
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.model.audience import as_seen
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import Visibility
+from tirada_service.model.results import EventResult
 
 
 @query(MEMBER, Route("GET /v1/spells"), on=Campaign)
@@ -208,9 +210,9 @@ class CastPayload(AimedPayload):
         return (Hit(target.id, target.name, not fell, wounds, lethal),)
 
     @property
-    def caster(self) -> Character | None:
+    def caster(self) -> TwoD6Character | None:
         """The caster as it now is."""
-        return self._named(Character, "caster_id")
+        return self._named(TwoD6Character, "caster_id")
 
 
 _CAST_EXAMPLE = {"casterId": "CHARACTER_ID", "spell": "Rayo"}
@@ -256,7 +258,8 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
             held_for_id=held_for_id,
             hits=cast.hits or None,
             condition_changes=changes,
-        ).as_seen(visibility_of)
+        )
+        result = as_seen(result, visibility_of)
         line = summaries.cast(replace(shown, hits=result.hits or ()), held=held_for_id is not None)
         summary = sentences([line, condition_changes(result.condition_changes or ())])
         return Report(summary, result, house_rules=("critical_doubles_damage",))

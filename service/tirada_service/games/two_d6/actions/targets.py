@@ -12,9 +12,10 @@ from tirada_rules.two_d6.combat.damage import BareTarget, Damage, Target
 from tirada_service.engine.errors.refusals import require_not_both
 from tirada_service.engine.fields import Addend, Id, Score
 from tirada_service.engine.inputs import RollInput
-from tirada_service.engine.table import TableCharacter, TwoD6Table
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.characters.views import Character
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.views import TwoD6Character
 
 _BARE_NUMBERS = ("defense", "power", "absorption", "health")
 
@@ -58,9 +59,9 @@ class AimedPayload(EventMutationPayload):
         return self._result.damage
 
     @property
-    def target(self) -> Character | None:
+    def target(self) -> TwoD6Character | None:
         """The target as it now is. Null for bare numbers."""
-        return self._named(Character, "target_id")
+        return self._named(TwoD6Character, "target_id")
 
 
 def put_back(

@@ -25,11 +25,12 @@ from tirada_service.engine.fields import Count, Distance, Id, Name, OptionalNota
 from tirada_service.engine.inputs import DicedInput, EventInput, OfCharacter
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
-from tirada_service.engine.table import TableCharacter, TwoD6Table
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.features.characters.views import Character
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload
-from tirada_service.model.events import EventResult
+from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.model.results import EventResult
 
 
 class EquipmentUseInput(OfCharacter, DicedInput):
@@ -50,9 +51,9 @@ class EquipmentUsePayload(CharacterPayload):
     """The answer of `equipmentUse`."""
 
     @property
-    def target(self) -> Character | None:
+    def target(self) -> TwoD6Character | None:
         """Who was healed, if `targetId` was given."""
-        return self._named(Character, "target_id")
+        return self._named(TwoD6Character, "target_id")
 
     @property
     def recovery(self) -> Recovery | None:

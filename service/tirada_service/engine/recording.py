@@ -1,0 +1,135 @@
+"""From what an action left on its table to the commit that records it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_service.engine.inputs import DicedInput, EventInput, RollInput
+from tirada_service.engine.reports import Report, something_happens
+from tirada_service.engine.table import Table, TableCharacter
+from tirada_service.model.audience import Audience, Staging, audience_of
+from tirada_service.model.differences import differences
+from tirada_service.model.events import Difference, EventContent, EventRecord
+from tirada_service.model.records import CharacterRecord, Record, Visibility, character_index
+from tirada_service.store import keys
+from tirada_service.store.campaigns.commits import Commit, Quota
+
+R = TypeVar("R", bound=Record)
+
+
+def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -> Commit:
+    """The event, and the records that changed."""
+    characters = [_bounded(table, each) for each in table.participants.values()]
+    staging = _staging(table, input, report, characters)
+    audience = audience_of(
+        table.seat.member_id, characters, staging, secret=input.is_secret, follows=report.follows
+    )
+    event = EventRecord(
+        kind=kind,
+        member_id=table.seat.member_id,
+        actor=input.actor_label or table.seat.member.label,
+        through=table.seat.through,
+        content=EventContent(report.summary, report.result),
+        public=_public(report, characters) if audience.hidden_ids or staging.keeps_off else None,
+        secret_for=audience.secret_for,
+        character_ids=tuple(table.participants),
+        hidden_ids=audience.hidden_ids,
+        offstage_ids=audience.offstage_ids,
+        idempotency_key=input.idempotency_key,
+        warnings=report.warnings,
+        house_rules=_house_rules(table, report),
+        differences=tuple(
+            [d for each in (*characters, *table.others.values()) for d in _differences(table, each)]
+        ),
+        reason=input.reason if isinstance(input, DicedInput) else None,
+    )
+    records = [*table.others.values(), *_written(table, characters, audience)]
+    return Commit(records, event=event, quotas=_quotas(table, characters), urgent=report.urgent)
+
+
+def _bounded(table: Table[Any], participant: TableCharacter[Any]) -> CharacterRecord:
+    if participant.state is not participant.record.state or _before(table, participant.record) is None:
+        participant.state = table.ruleset.within_bounds(participant.state)
+    return participant.current()
+
+
+def _staging(
+    table: Table[Any], input: EventInput, report: Report, characters: list[CharacterRecord]
+) -> Staging:
+    for each in characters:
+        if (
+            each.visibility is Visibility.OFFSTAGE
+            and (_before(table, each) or each).visibility is not each.visibility
+        ):
+            return Staging.TAKES_OFF
+    return report.staging or (Staging.BRINGS_ON if isinstance(input, RollInput) else Staging.PREPARES)
+
+
+def _public(report: Report, characters: list[CharacterRecord]) -> EventContent | None:
+    """None where it would be the same as what GMs are told."""
+    if report.public is None:
+        return EventContent(something_happens(each.name for each in characters))
+    veiled = report.public()
+    if (veiled.summary, veiled.result) == (report.summary, report.result):
+        return None
+    return EventContent(veiled.summary, veiled.result)
+
+
+def _house_rules(table: Table[Any], report: Report) -> dict[str, bool | int | str]:
+    names = report.house_rules + (("players_enter_dice",) if table.player_entered_dice else ())
+    return {name: value for name in names if (value := getattr(table.house_rules, name)) is not None}
+
+
+def _differences(table: Table[Any], record: Record) -> list[Difference]:
+    if not record.UNDONE:
+        return []
+    before = _before(table, record) or record.before_creation()
+    return [] if before is record else differences(before, record)
+
+
+def _written(table: Table[Any], characters: list[CharacterRecord], audience: Audience) -> Iterator[Record]:
+    """Those that are new or have changed, with their versions raised."""
+    for character in characters:
+        if (
+            character.id in audience.entering_ids
+        ):  # Having been seen cannot be undone, so it is no difference.
+            character = replace(character, visibility=Visibility.ON_STAGE)
+        # A hidden character's version rises either way, or it would tell whether a hit had wounded.
+        veiled = character.hidden and audience.secret_for is None
+        if (before := _before(table, character)) is None:
+            yield character
+        elif veiled or (character is not before and character != before):
+            yield replace(character, version=before.version + 1)
+
+
+def _quotas(table: Table[Any], characters: list[CharacterRecord]) -> list[Quota]:
+    arrivals = sum(
+        (_before(table, each) or each.before_creation()).archived - each.archived for each in characters
+    )
+    return (
+        [room_for(table.seat.campaign.id, arrivals, table.caller.settings.max_characters)]
+        if arrivals > 0
+        else []
+    )
+
+
+def _before(table: Table[Any], record: R) -> R | None:
+    stored = table.reads.stored.get(record.record_name)
+    return cast("R | None", stored and stored.record)
+
+
+def room_for(campaign_id: str, characters: int, limit: int) -> Quota:
+    """Room that a running job has reserved counts as taken."""
+
+    def refusal(taken: int) -> Refusal:
+        return refused(
+            ErrorCode.LIMIT_EXCEEDED,
+            f"La campaña tiene {taken} personajes y no caben {characters} más: el límite es {limit}. "
+            "Archiva algunos.",
+            f"The campaign has {taken} characters and no room for {characters} more: the limit is {limit}. "
+            "Archive some.",
+        )
+
+    active = keys.index(campaign_id, character_index(archived=False, offstage_too=True))
+    return Quota((active, keys.reserved(campaign_id)), characters, limit, refusal)

@@ -1,0 +1,211 @@
+"""Who may see what. `audience_of` decides it as an event is written, and a `Viewpoint` applies it to every read."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any, Protocol, Self, TypeVar
+
+from tirada_rules.limits import Limits
+from tirada_rules.ruleset import Ruleset
+from tirada_rules.text import Language
+from tirada_service.model.events import Difference, EventContent, EventRecord
+from tirada_service.model.records import (
+    CampaignRecord,
+    CharacterRecord,
+    EventStatus,
+    Visibility,
+    character_index,
+)
+from tirada_service.model.results import EventResult
+
+VisibilityOf = Callable[[str], Visibility]
+"""How much someone may know of each character, by its id."""
+
+
+class Staging(Enum):
+    """What an event does about the off-stage NPCs that take part in it."""
+
+    PREPARES = auto()
+    """It is secret while only hidden sheets take part. With any other, it brings them on stage."""
+    BRINGS_ON = auto()
+    """It brings them on stage, as a roll before the table does."""
+    KEEPS_OFF = auto()
+    """Players are told of it without them, or not at all if nobody else took part."""
+    KEEPS_OFF_OPENLY = auto()
+    """Players are told of it without them in any case, as of a new round."""
+    TAKES_OFF = auto()
+    """It has just put them there. Players must hear of that, or they would stay on their screens."""
+
+    @property
+    def keeps_off(self) -> bool:
+        return self in (Staging.KEEPS_OFF, Staging.KEEPS_OFF_OPENLY)
+
+
+@dataclass(slots=True)
+class Audience:
+    """Who learns of an event. The first three are kept in its `EventRecord`."""
+
+    secret_for: str | None
+    hidden_ids: tuple[str, ...]
+    offstage_ids: tuple[str, ...] = ()
+    entering_ids: tuple[str, ...] = ()
+    """Those that it brings on stage."""
+
+
+def audience_of(
+    author_id: str,
+    characters: Sequence[CharacterRecord],
+    staging: Staging,
+    *,
+    secret: bool = False,
+    follows: EventRecord | None = None,
+) -> Audience:
+    """`characters` are as the event leaves them. One that `follows` another is just as secret as that."""
+    was_hidden = follows.hidden_ids if follows else ()
+    hidden = tuple([each.id for each in characters if each.hidden or each.id in was_hidden])
+    if follows:
+        return Audience(author_id if secret else follows.secret_for, hidden, follows.offstage_ids)
+    offstage = tuple([each.id for each in characters if each.visibility is Visibility.OFFSTAGE])
+    unseen = {Staging.PREPARES: hidden, Staging.KEEPS_OFF: offstage}.get(staging, ())
+    secret_for = author_id if secret or (offstage and len(unseen) == len(characters)) else None
+    if staging is Staging.TAKES_OFF:
+        return Audience(secret_for, hidden)
+    if staging.keeps_off:
+        return Audience(secret_for, hidden, offstage)
+    return Audience(secret_for, hidden, entering_ids=() if secret_for else offstage)
+
+
+@dataclass(frozen=True, slots=True)
+class Viewpoint:
+    """How someone sees a campaign. With no member, it is that of an observer who had no part in anything."""
+
+    language: Language
+    campaign: CampaignRecord
+    limits: Limits
+    member_id: str = ""
+    is_gm: bool = False
+
+    @property
+    def ruleset(self) -> Ruleset[Any]:
+        return self.campaign.ruleset(self.limits)
+
+    def knows(self, character: CharacterRecord) -> bool:
+        return self.is_gm or character.visibility is not Visibility.OFFSTAGE
+
+    def known_characters(self, *, archived: bool = False) -> str:
+        """The index of those that it knows."""
+        return character_index(archived=archived, offstage_too=self.is_gm)
+
+    def sees_sheet(self, character: CharacterRecord) -> bool:
+        return self.is_gm or not character.hidden
+
+    def controls(self, character: CharacterRecord) -> bool:
+        return self.is_gm or self.member_id in character.controllers
+
+    def gm_notes_of(self, record: CampaignRecord | CharacterRecord) -> str | None:
+        return record.gm_notes if self.is_gm else None
+
+    @property
+    def only_secrets_of(self) -> str | None:
+        """The member whose secret events and whose jobs it sees. None if it sees everyone's."""
+        return None if self.is_gm else self.member_id
+
+    def sees_event(self, event: EventRecord) -> bool:
+        return self.is_gm or event.secret_for in (None, self.member_id)
+
+    def content_of(self, event: EventRecord) -> EventContent:
+        return event.content if self.is_gm else event.public or event.content
+
+    def character_ids_of(self, event: EventRecord) -> tuple[str, ...]:
+        """Those that took part, as far as it may know."""
+        if self.is_gm or not event.offstage_ids:
+            return event.character_ids
+        return tuple([id for id in event.character_ids if id not in event.offstage_ids])
+
+    def differences_of(self, event: EventRecord) -> Sequence[Difference]:
+        """What it changed, but for the GM's notes and the sheets that were hidden."""
+        if self.is_gm:
+            return event.differences
+        hidden = set(map(CharacterRecord.named, event.hidden_ids))
+        return [
+            each for each in event.differences if each.record not in hidden and each.path != ("gm_notes",)
+        ]
+
+    def character_as_seen(self, character: CharacterRecord) -> CharacterRecord | None:
+        """For an export. A hidden sheet leaves a blank one."""
+        if self.is_gm or not self.knows(character):
+            return character if self.is_gm else None
+        controllers = tuple(id for id in character.controllers if id == self.member_id)
+        character = replace(character, controllers=controllers, gm_notes=None)
+        if self.sees_sheet(character):
+            return character
+        return replace(character, metadata={}).with_state(self.ruleset.veiled(character.state))
+
+    def event_as_seen(self, event: EventRecord, shown: Mapping[str, bool]) -> EventRecord | None:
+        """For the export of one who is no GM. `shown` has each character in it, and says whether its sheet is."""
+        if not self.sees_event(event):
+            return None
+        content, own = self.content_of(event), event.member_id == self.member_id
+        # What a hidden sheet shows was settled when the event was written. Only who is off stage may have changed.
+        result = as_seen(content.result, lambda id: Visibility.SHOWN if id in shown else Visibility.OFFSTAGE)
+        if result.held_for_id not in shown.keys() & event.character_ids:
+            result = replace(result, held_for_id=None)
+        taking_part = [id for id in self.character_ids_of(event) if id in shown]
+
+        def is_open(record: str) -> bool:
+            kind, _, id = record.partition(":")
+            if kind == EventStatus.KIND:  # That of an event that it does not cite would tell of a secret one.
+                return id == result.cited_event_id
+            return kind == CampaignRecord.KIND or shown.get(id, False)
+
+        return replace(
+            event,
+            content=replace(content, result=result),
+            public=None,
+            character_ids=tuple(taking_part),
+            hidden_ids=tuple(id for id in event.hidden_ids if id in taking_part),
+            offstage_ids=(),
+            idempotency_key=event.idempotency_key if own else None,
+            warnings=event.warnings if own else (),
+            differences=tuple(each for each in self.differences_of(event) if is_open(each.record)),
+        )
+
+
+class _AboutACharacter(Protocol):
+    @property
+    def character_id(self) -> str: ...
+
+    def veiled(self) -> Self | None:
+        """What shows of it while that character's sheet is hidden."""
+
+
+A = TypeVar("A", bound=_AboutACharacter)
+
+
+def seen_of(entries: Iterable[A], visibility_of: VisibilityOf) -> tuple[A, ...]:
+    """Nothing of those off stage, and of a hidden sheet only what shows."""
+    known = ((each, visibility_of(each.character_id)) for each in entries)
+    seen = (
+        each if how is Visibility.SHOWN else each.veiled()
+        for each, how in known
+        if how is not Visibility.OFFSTAGE
+    )
+    return tuple([each for each in seen if each is not None])
+
+
+def as_seen(result: EventResult, visibility_of: VisibilityOf) -> EventResult:
+    """The parts of a result that name a character by id, as far as someone may know of that character."""
+    if encounter := result.encounter:
+        current = seen_of([encounter.current] if encounter.current else [], visibility_of)
+        order = encounter.combatants and seen_of(encounter.combatants, visibility_of)
+        encounter = replace(encounter, current=current[0] if current else None, combatants=order)
+    hits = result.hits and seen_of(result.hits, visibility_of)
+    all_avoided, seen_avoided = (all(hit.avoided for hit in each or ()) for each in (result.hits, hits))
+    return replace(
+        result,
+        hits=hits,
+        damage=None if seen_avoided and not all_avoided else result.damage,
+        encounter=encounter,
+        initiatives=seen_of(result.initiatives or (), visibility_of) or None,
+        condition_changes=seen_of(result.condition_changes or (), visibility_of) or None,
+    )

@@ -1,0 +1,79 @@
+"""What an event of either game says came of it."""
+
+from dataclasses import dataclass
+
+from tirada_rules.conditions import ConditionChange
+from tirada_rules.d12.counters import CounterChange
+from tirada_rules.d12.damage import D12Damage
+from tirada_rules.d12.gifts import GiftUse
+from tirada_rules.d12.magic import D12Magic
+from tirada_rules.d12.skills import D12Check
+from tirada_rules.dice import Roll
+from tirada_rules.encounters.order import EncounterState, InitiativeRoll
+from tirada_rules.two_d6.checks import Check, Opposed
+from tirada_rules.two_d6.combat.damage import Damage
+from tirada_rules.two_d6.combat.hits import Hit
+from tirada_rules.two_d6.equipment.items import Goods, Item
+from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
+from tirada_rules.two_d6.magic.casting import CastOutcome
+from tirada_rules.two_d6.magic.spellbook import Spell
+
+
+# Never changed, but not frozen: with so many fields, that would take longer than the roll that it holds.
+@dataclass(slots=True, unsafe_hash=True)
+class EventResult:
+    """The typed result of an event, as its mutation returned it. What does not belong to its kind is null."""
+
+    roll: Roll | None = None
+    """Of `diceRoll`, and the starting gold of `characterCreate`."""
+    check: Check | None = None
+    """Of a check, an attack or a casting."""
+    opposed: Opposed | None = None
+    """Of `opposedRoll`."""
+    outcome: CastOutcome | None = None
+    """Of `castRoll`."""
+    damage: Damage | None = None
+    """Of a hit, a spell or a hazard, and of `woundsApply`."""
+    held_for_id: str | None = None
+    """The character whose wounds the GM held back, for `woundsApply`."""
+    healing: Roll | None = None
+    """Of a healing spell."""
+    goods: Goods | None = None
+    """Of whatever moves items or gold."""
+    recoveries: tuple[Recovery, ...] | None = None
+    """Of herbs, rest and the inn."""
+    journey: Journey | None = None
+    """Of `partyTravel`."""
+    item: Item | None = None
+    """Of defining, editing or pricing an item: what it became."""
+    spell: Spell | None = None
+    """Of defining or editing a spell: what it became."""
+    d12_check: D12Check | None = None
+    """Of `d12SkillRoll`."""
+    d12_magic: D12Magic | None = None
+    """Of `d12MagicRoll`."""
+    d12_damage: D12Damage | None = None
+    """Of `d12DamageRoll`."""
+    d12_gift: GiftUse | None = None
+    """Of `d12GiftRoll`."""
+    counter_changes: tuple[CounterChange, ...] | None = None
+    """Of whatever moves counters in the d12 game."""
+    cited_event_id: str | None = None
+    """The earlier event that this one undoes, applies or follows."""
+    encounter: EncounterState | None = None
+    """Of each step of an encounter, and of undoing one. A client can follow an encounter from this alone."""
+    initiatives: tuple[InitiativeRoll, ...] | None = None
+    """Of those who rolled for a place in an encounter, in the order thrown."""
+    condition_changes: tuple[ConditionChange, ...] | None = None
+    """Of whatever sets or lifts a condition, or rolls its dice, in the order that it happened."""
+    hits: tuple[Hit, ...] | None = None
+    """Of `hazardRoll`, and of `castRoll` with `targetIds`."""
+    difficulty: int | None = None
+    """Of a `diceRoll` that was given one: the total to reach."""
+    success: bool | None = None
+    """Of that roll: whether it reached it."""
+    note: str | None = None
+    """Of `noteAdd`: the whole text."""
+
+
+NO_RESULT = EventResult()
