@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.support.campaigns.tables import laid_table
-from tirada_service.features.chat.verbs import Verb
+from tirada_service.features.chat.verbs import all_verbs
 
 LINES = 400
-VERBS = [word for verb in Verb for word in (verb.value.word.es, verb.value.word.en)] + ["m", "", "r"]
+VERBS = [word for verb in all_verbs() for word in (verb.word.es, verb.word.en)] + ["m", "", "r"]
 PIECES = [
     *("a", "al", "at", "con", "with", "y", "en", "contra", "mí", "voluntario", "a cubierto", "(guardado)"),
     *("trasgo", "lobo", "maruxa", "aldara", "rayo", "fuego", "calor", "fuerza", "destreza", "pelea", "vida"),
@@ -36,7 +36,7 @@ PIECES = [
     ),
     *VERBS,
 ]
-EXAMPLES = [verb.example(None)[language] for verb in Verb for language in ("ES", "EN")]
+EXAMPLES = [verb.usage[language] for verb in all_verbs() for language in ("ES", "EN")]
 
 
 def line(random):

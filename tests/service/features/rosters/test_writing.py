@@ -85,5 +85,5 @@ def test_a_filled_template_is_a_roster(language, first):
 
 
 def test_importing_rosters_does_not_load_openpyxl():
-    check = "import sys, tirada_service.formats.rosters; sys.exit('openpyxl' in sys.modules)"
+    check = "import sys, tirada_service.app; sys.exit('openpyxl' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
