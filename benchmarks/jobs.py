@@ -29,7 +29,10 @@ from tirada_rules.printing import Paper
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK
 from tirada_rules.two_d6.generation.generating import generate
-from tirada_service.features.rosters import csv_header, csv_rows
+from tirada_service.features.rosters.layouts import LAYOUTS
+from tirada_service.features.rosters.writing import csv_header
+from tirada_service.games.two_d6.roster import csv_rows
+from tirada_service.model.records import GameSystem
 from tirada_service.settings import Settings
 from tirada_worker.sheets import TEMPLATE, template_inputs, two_d6_printout
 from tirada_worker.sheets.cache import empty_cache
@@ -190,7 +193,9 @@ def memory(size: Size, _: int) -> Iterator[bool]:
         batch = one.run("characterBatchStart", count=crowd, shopping=True)
         gallery = one.run("characterBatchStart", count=size(1_800), shopping=True)
         made = generate(size(LIMITS.max_characters), SEED, shopping=True)
-        roster = csv_header(Language.ES) + csv_rows(made, Language.ES, BY_THE_BOOK)
+        roster = csv_header(LAYOUTS[GameSystem.TWO_D6], Language.ES) + csv_rows(
+            made, Language.ES, BY_THE_BOOK
+        )
         labelled = [{"label": "Ñ" * 200, "expression": "1d10000", "count": size(LIMITS.max_bulk_rows)}]
         most_dice = size(LIMITS.max_bulk_dice // LIMITS.max_dice)
         starts: dict[str, Callable[[], str]] = {

@@ -9,9 +9,9 @@ from tests.support.client import new_campaign
 from tests.support.jobs import ROSTER, json_lines, pages
 from tests.support.orders import assert_within, orders
 from tests.support.processes.servers import Api, RedisServer, Worker
+from tests.support.rosters import TWO_D6_RULES, read_roster
 from tirada_cli.main import app
 from tirada_rules import EnteredDice, Refusal, two_d6
-from tirada_service.features.rosters import read_roster
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 OF_2D6, OF_D12 = (str(FIXTURES / f"{game}.character.json") for game in ("2d6", "d12"))
@@ -93,8 +93,8 @@ def test_a_seed_gives_the_same_legal_characters_on_one_worker_on_two_and_locally
         assume(False)
     local, *served = (files_of(*words_of(order), gm=each) for each in (None, gm, two_workers))
     assert served == [local, local]
-    drafts = read_roster(local["characters.csv"], two_d6.BY_THE_BOOK, order["count"]).drafts
-    assert_within(order, [each.finished(EnteredDice([]), two_d6.BY_THE_BOOK) for each in drafts])
+    drafts = read_roster(local["characters.csv"], TWO_D6_RULES, order["count"]).drafts
+    assert_within(order, [each.finished(EnteredDice([]), TWO_D6_RULES) for each in drafts])
 
 
 @pytest.mark.parametrize(

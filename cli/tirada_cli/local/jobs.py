@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import orjson
 from pydantic import ValidationError
 
+import tirada_service.app  # noqa: F401 (the games declare their rosters)
 from tirada_cli.client.jobs import Job, JobResult, require_writable, told, warn_of
 from tirada_cli.client.remote import ServerRefusal
 from tirada_cli.environment import load_settings
@@ -26,8 +27,8 @@ from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.bulk_rolls import BulkRollStartInput, plan_rolls
 from tirada_service.features.jobs.sheets import SheetsStartInput, sheets_plan
 from tirada_service.features.jobs.starting import JobPlan
-from tirada_service.features.rosters import RosterRefusal
 from tirada_service.features.rosters.actions import RosterArguments, plan_roster, preview_of
+from tirada_service.features.rosters.faults import RosterRefusal
 from tirada_service.games.d12.actions.batches import D12CharacterBatchStartInput, plan_d12_batch
 from tirada_service.games.two_d6.actions.batches import CharacterBatchStartInput, plan_batch
 from tirada_service.games.two_d6.actions.simulations import FightSimulationStartInput, plan_simulation

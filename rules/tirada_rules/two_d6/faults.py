@@ -2,7 +2,7 @@
 
 from tirada_rules.refusals import ErrorCode, Fault, Notice, WarningCode, fault
 from tirada_rules.text import OR, Text, decimal, series
-from tirada_rules.two_d6.character.classes import ClassRules
+from tirada_rules.two_d6.character.classes import CLASSES, ClassRules
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import LABELS, Stat
 from tirada_rules.two_d6.equipment.items import Item
@@ -126,10 +126,11 @@ def too_few_sides(sides: int) -> Fault:
 
 
 def cannot_cast(who: Character) -> Fault:
+    casters = [each.name for each in CLASSES.values() if each.casts]
     return fault(
         ErrorCode.CLASS_FORBIDS,
-        f"{who.name} no puede conjurar: eso es cosa de conjuradores.",
-        f"{who.name} cannot cast: only a conjurer can.",
+        f"{who.name} no puede conjurar: solo puede un {' o un '.join(each.es.lower() for each in casters)}.",
+        f"{who.name} cannot cast: only a {' or a '.join(each.en.lower() for each in casters)} can.",
     )
 
 

@@ -6,9 +6,12 @@ import tirada_service.app  # noqa: F401 (declares the games)
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character
 from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
-from tirada_service.features import rosters
 from tirada_service.features.characters.views import view_of
 from tirada_service.model.audience import Viewpoint
+from tirada_service.features.rosters.layouts import LAYOUTS
+from tirada_service.features.rosters.writing import csv_header
+from tirada_service.games.d12 import roster as d12_roster
+from tirada_service.games.two_d6 import roster as two_d6_roster
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CharacterRecord
 from tirada_service.shapes import to_json
@@ -24,18 +27,17 @@ class CharacterWriter:
     def __init__(self, language: Language, rules: CampaignRules, member_id: str) -> None:
         self._language, self._game = language, rules.game
         self._viewpoint = Viewpoint(language, rules.campaign, rules.limits, member_id, is_gm=True)
+        self._header = csv_header(LAYOUTS[rules.campaign.system], language)
         self._lookalikes = Lookalikes(rules.game)
         self._inventories: dict[Outfit, bytes] = {}
 
     def write(self, records: Sequence[CharacterRecord], files: FileBuffer, *, first: bool) -> None:
         files.add("characters.jsonl", self._lines(records))
         if characters := [each.two_d6 for each in records if each.two_d6]:
-            header = rosters.csv_header(self._language)
-            rows = rosters.csv_rows(characters, self._language, self._game, self._lookalikes)
+            rows = two_d6_roster.csv_rows(characters, self._language, self._game, self._lookalikes)
         else:
-            header = rosters.d12_csv_header(self._language)
-            rows = rosters.d12_csv_rows([each.d12 for each in records if each.d12], self._language)
-        files.add("characters.csv", (header, rows) if first else rows)
+            rows = d12_roster.csv_rows([each.d12 for each in records if each.d12], self._language)
+        files.add("characters.csv", (self._header, rows) if first else rows)
 
     def _lines(self, records: Sequence[CharacterRecord]) -> Iterator[bytes]:
         for record in records:

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tirada_service.features.rosters import guarded
+from tirada_service.features.rosters.formulas import guarded
 from tirada_service.model.jobs.orders import RollLine
 
 Totals = NDArray[np.int64]

@@ -11,7 +11,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from tirada_service.features.rosters import guarded
+from tirada_service.features.rosters.formulas import guarded
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 from tirada_service.model.jobs.summaries import FighterSummary, FightSide, FightSummary
 

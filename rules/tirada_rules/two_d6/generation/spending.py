@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tirada_rules.dice import Dice
-from tirada_rules.two_d6.character.classes import CharacterClass
+from tirada_rules.two_d6.character.classes import CLASSES
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.values import COINS_PER_LOAD
 from tirada_rules.two_d6.equipment.items import Line, Slot
@@ -13,28 +13,6 @@ from tirada_rules.two_d6.generation.lookalikes import outfit_of
 
 _RICHEST = COINS_PER_LOAD - 1
 """More than any character starts with, and still too little to weigh anything."""
-
-# Most wanted first, one pack at a time. What the campaign has not priced is passed over.
-_WISH_LISTS = {
-    CharacterClass.KNIGHT: (
-        ("shield", "healing-herbs", "knife", "healing-herbs", "torch"),
-        ("shield", "rope", "torch", "healing-herbs", "rations"),
-        ("shield", "map", "rations", "knife", "healing-herbs"),
-        ("shield", "knife", "torch", "torch", "healing-herbs"),
-    ),
-    CharacterClass.HUNTER: (
-        ("arrows", "healing-herbs", "knife", "arrows", "torch"),
-        ("arrows", "rope", "healing-herbs", "rations", "torch"),
-        ("map", "arrows", "rations", "healing-herbs"),
-        ("sword", "arrows", "healing-herbs", "healing-herbs"),
-    ),
-    CharacterClass.CONJURER: (
-        ("gems", "healing-herbs", "knife", "healing-herbs", "torch"),
-        ("gems", "map", "torch", "healing-herbs", "rations"),
-        ("gems", "knife", "rope", "torch", "healing-herbs"),
-        ("gems", "healing-herbs", "rations", "torch", "torch"),
-    ),
-}
 
 
 class Market:
@@ -48,7 +26,7 @@ class Market:
     def visit(self, buyer: Character, dice: Dice) -> Character:
         """A new character after buying what it can afford, use and carry from a list of its class."""
         assert buyer.character_class, "a batch makes no character without a class"
-        lists = _WISH_LISTS[buyer.character_class]
+        lists = CLASSES[buyer.character_class].wish_lists
         wishes = lists[dice.face(len(lists)) - 1]
         # All that the shop looks at, given that a class and a weapon settle the kit, and endurance the load.
         visit = (wishes, buyer.equipped.get(Slot.WEAPON), buyer.gold, buyer.attributes.endurance)

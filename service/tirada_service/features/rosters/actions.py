@@ -1,18 +1,13 @@
 """Starting the job that adds the characters of a roster, and trying the roster out first."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Iterable, Set
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from tirada_rules import d12
-from tirada_rules.d12.sheet import D12Sheet, sheet_of
 from tirada_rules.dice import SeededDice
-from tirada_rules.refusals import Notice
 from tirada_rules.text import Language
-from tirada_rules.two_d6 import Character, Game, Sheet
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import GM
@@ -20,16 +15,17 @@ from tirada_service.engine.fields import Name
 from tirada_service.features.jobs.batches import CharacterFilesInput, files_bytes
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start
 from tirada_service.features.jobs.views import JobPayload
-from tirada_service.features.rosters import D12, TWO_D6, Draft, Roster, RosterFault, examine_roster
+from tirada_service.features.rosters.drafts import Draft
+from tirada_service.features.rosters.previews import RosterPreview, previewed
+from tirada_service.features.rosters.reading import Roster, examine_roster
 from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import ROSTER_CHUNK, CampaignRules, RosterOrder, roster_chunk_type
-from tirada_service.model.records import GameSystem, character_index
+from tirada_service.model.records import character_index
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.names import read_names
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_service.store.jobs.starting import Reservation
 
-LAYOUTS = {GameSystem.TWO_D6: TWO_D6, GameSystem.D12: D12}
 _MOST_PREVIEWED = 200
 
 
@@ -47,38 +43,6 @@ class RosterArguments(CharacterFilesInput):
 class _RosterInput(CharacterFilesInput):
     digest: str
     """So that an idempotency key replays only for the same file, read in the same way."""
-
-
-@dataclass(frozen=True, slots=True)
-class RosterCharacter:
-    """The character that a row of a roster would give."""
-
-    row: int
-    """As the spreadsheet numbers it, from 1."""
-    name: str
-    """Its name."""
-    description: str
-    """Its description."""
-    sheet: Sheet | None
-    """Null in the d12 game."""
-    d12_sheet: D12Sheet | None
-    """Null in the 2d6 game."""
-
-
-@dataclass(frozen=True, slots=True)
-class RosterPreview:
-    """What a roster would do. Nothing has been saved."""
-
-    count: int
-    """How many rows have no fault."""
-    characters: Sequence[RosterCharacter]
-    """Those of the first 200 such rows."""
-    warnings: Sequence[Notice]
-    """What deserves a look."""
-    faults: Sequence[RosterFault]
-    """The first 1,000. With any, the roster would be refused."""
-    seed: str
-    """Post the roster with it to get the same gold."""
 
 
 async def roster_start(caller: Caller, arguments: RosterArguments, file: bytes) -> JobPayload:
@@ -107,17 +71,9 @@ def preview_of(
     taken: Set[str] = frozenset(),
 ) -> RosterPreview:
     roster = _examined(file, arguments, rules, settings, taken)
-    seed, game, drafts = arguments.chosen_seed(), rules.game, roster.drafts[:_MOST_PREVIEWED]
-    characters = [
-        RosterCharacter(
-            draft.row,
-            each.name,
-            each.description,
-            Sheet(each, game) if isinstance(each, Character) else None,
-            sheet_of(each) if isinstance(each, d12.Character) else None,
-        )
-        for draft, each in zip(drafts, _finished(drafts, seed, game), strict=True)
-    ]
+    seed, drafts = arguments.chosen_seed(), roster.drafts[:_MOST_PREVIEWED]
+    finished = zip(drafts, _finished(drafts, seed, rules), strict=True)
+    characters = [previewed(draft.row, each, rules) for draft, each in finished]
     faults = roster.refusal.problems if roster.refusal else ()
     return RosterPreview(len(roster.drafts), characters, roster.warnings, faults, seed)
 
@@ -132,7 +88,7 @@ def plan_roster(
 ) -> JobPlan:
     seed, inputs = input.chosen_seed(), FileBuffer("roster")
     roster = _examined(file, input, rules, settings, taken).accepted()
-    characters = list(_finished(roster.drafts, seed, rules.game))
+    characters = _finished(roster.drafts, seed, rules)
     codec = adapter(roster_chunk_type(rules))
     for first in range(0, len(characters), ROSTER_CHUNK):
         inputs.add(".characters", codec.dump_json(characters[first : first + ROSTER_CHUNK]))
@@ -153,11 +109,8 @@ def _examined(
     file: bytes, input: RosterArguments, rules: CampaignRules, settings: Settings, taken: Set[str]
 ) -> Roster:
     max_rows = min(settings.max_characters, settings.max_batch_characters)
-    layout = LAYOUTS[rules.campaign.system]
-    return examine_roster(
-        file, rules.game, max_rows, layout, tab=input.sheet, encoding=input.encoding, taken=taken
-    )
+    return examine_roster(file, rules, max_rows, tab=input.sheet, encoding=input.encoding, taken=taken)
 
 
-def _finished(drafts: Iterable[Draft], seed: str, game: Game) -> Iterator[Character | d12.Character]:
-    return (draft.finished(SeededDice(f"{seed}/{place}"), game) for place, draft in enumerate(drafts))
+def _finished(drafts: Iterable[Draft[Any]], seed: str, rules: CampaignRules) -> list[Any]:
+    return [draft.finished(SeededDice(f"{seed}/{place}"), rules) for place, draft in enumerate(drafts)]

@@ -9,6 +9,9 @@ from tirada_service.features.rosters.formulas import unguarded
 
 NOTHING = ("", "-", "–", "—")
 """What people leave in a cell that does not apply."""
+SEPARATOR = re.compile(r"([,;\n])")
+CONJUNCTION = re.compile(r"(?:^| )(?:y|e|and|[+&]) ", re.IGNORECASE)
+"""These two part the entries of a list."""
 
 # Control characters, those that reverse the text after them, and what is not text at all.
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff"
@@ -51,6 +54,11 @@ def whole_number(cell: str, *, thousands: bool = False) -> int:
     if _SCIENTIFIC.fullmatch(plain) and (value := Fraction(plain.replace(",", "."))).denominator == 1:
         return int(value)
     raise faulty("«{cell}» no es un número entero.", '"{cell}" is not a whole number.', cell=excerpt(cell))
+
+
+def entries_in(cell: str) -> int:
+    """How many entries a list can have, without reading them."""
+    return len(SEPARATOR.findall(cell)) + len(CONJUNCTION.findall(cell)) + bool(cell)
 
 
 def _without(forbidden: re.Pattern[str], text: str) -> str:

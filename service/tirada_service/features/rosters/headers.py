@@ -1,13 +1,12 @@
 """Finding the row that heads a roster's columns."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from tirada_rules.names import fold
 from tirada_rules.refusals import ErrorCode
 from tirada_rules.text import Language, Text, say, series
-from tirada_service.features.rosters.columns import D12, TWO_D6, Layout
+from tirada_service.features.rosters.columns import Header
 from tirada_service.features.rosters.faults import (
     NAME_THE_ENCODING,
     RosterFault,
@@ -16,28 +15,15 @@ from tirada_service.features.rosters.faults import (
     faulty,
 )
 from tirada_service.features.rosters.grid import Grid, Row, Worksheet, letters
+from tirada_service.features.rosters.layouts import LAYOUTS, Layout
 
 _ROWS_SEARCHED = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Header:
-    layout: Layout
-    row: Row
-    places: Mapping[Text, int]
-    headings: Mapping[Text, str]
-    """As the file has them or, for a column that it lacks, as it would."""
-
-    def is_repeated_by(self, row: Row) -> bool:
-        """As happens when files are joined, or a header is put on every page."""
-        layout = self.layout
-        return all(layout.column(row.cells.get(self.places[each], "")) == each for each in layout.required)
 
 
 def find_header(tables: Iterable[Worksheet], layout: Layout) -> tuple[Header, Worksheet]:
     """The first row that heads every required column, and its table, whose rows go on below it."""
     nearest, most, obstacle, advice = None, 1, None, Text("", "")
-    other = TWO_D6 if layout is D12 else D12
+    [other] = (each for each in LAYOUTS.values() if each is not layout)
     for table in tables:
         try:
             for row in _candidates(table.rows, layout):
@@ -112,7 +98,7 @@ def _header(row: Row, layout: Layout) -> Header:
     language = _language(row, layout)
     headings = {column: column[language] for column in layout.columns}
     headings |= {column: excerpt(row.cells[at]) for column, at in places.items()}
-    return Header(layout, row, places, headings)
+    return Header(row, places, headings)
 
 
 def _language(row: Row, layout: Layout) -> Language:

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from typing import Any
 
-from tirada_rules import d12
 from tirada_rules.names import fold
 from tirada_rules.refusals import Notice, WarningCode
 from tirada_rules.text import first_few, say
-from tirada_rules.two_d6 import Character, Game
-from tirada_rules.two_d6.equipment.inventory import load_warnings
-from tirada_service.features.rosters.columns import NAME
+from tirada_service.features.rosters.columns import NAME, Header
 from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt
 from tirada_service.features.rosters.grid import Row, Worksheet, letters
-from tirada_service.features.rosters.headers import Header
 
-_MOST_NAMED = 20
+MOST_NAMED = 20
 _SURELY_A_ROW = 8
 """Cells in a line of text."""
 
@@ -39,7 +36,7 @@ def ignored_tabs(read: Worksheet, others: Sequence[Worksheet]) -> Iterator[Notic
             "Solo se ha leído la hoja «{read}», y no {names}. Elige otra con ?sheet=.",
             'Only the sheet "{read}" was read, and not {names}. Choose another with ?sheet=.',
             read=read.tab,
-            names=first_few(names, _MOST_NAMED),
+            names=first_few(names, MOST_NAMED),
         )
         yield Notice(WarningCode.IGNORED_SHEET, message)
 
@@ -74,41 +71,11 @@ def swallowed_rows(row: Row, header: Header, separator: str) -> Iterator[Notice]
             return
 
 
-def only_names(drafts: Sequence[Draft]) -> Iterator[Notice]:
-    """A d12 sheet may be empty, so a note or a total below the table would pass for a character."""
-    if names := [
-        draft.character.name for draft in drafts if draft.character == d12.Character(draft.character.name)
-    ]:
-        message = say(
-            "Hay filas que solo tienen nombre, y dan personajes con la ficha en blanco: {names}.",
-            "Some rows have only a name, and give characters with a blank sheet: {names}.",
-            names=first_few(names, _MOST_NAMED),
-        )
-        yield Notice(WarningCode.UNUSUAL_VALUE, message)
-
-
-def namesakes(drafts: Sequence[Draft], taken: Set[str]) -> Iterator[Notice]:
+def namesakes(drafts: Sequence[Draft[Any]], taken: Set[str]) -> Iterator[Notice]:
     if names := [draft.character.name for draft in drafts if fold(draft.character.name) in taken]:
         message = say(
             "La campaña ya tiene personajes con estos nombres, y no se sustituyen: {names}.",
             "The campaign already has characters of these names, and they are not replaced: {names}.",
-            names=first_few(names, _MOST_NAMED),
+            names=first_few(names, MOST_NAMED),
         )
         yield Notice(WarningCode.NAME_IN_USE, message)
-
-
-def overloaded(drafts: Sequence[Draft], game: Game) -> Iterator[Notice]:
-    """One warning for them all, since most legal knights start overloaded."""
-    rows = [
-        str(draft.row)
-        for draft in drafts
-        if isinstance(draft.character, Character) and load_warnings(draft.character, game)
-    ]
-    if rows:
-        message = say(
-            "Personajes que empiezan con más carga que su máximo: {count} (filas: {rows}).",
-            "Characters that start above their maximum load: {count} (rows: {rows}).",
-            count=len(rows),
-            rows=first_few(rows, _MOST_NAMED),
-        )
-        yield Notice(WarningCode.OVERLOADED, message)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tirada_rules.names import Glossary, fold
 from tirada_rules.refusals import ErrorCode, Notice, Refusal
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import Game
 from tirada_service.features.rosters import notices
-from tirada_service.features.rosters.columns import D12, EXAMPLE_NAME, NAME, TWO_D6, Layout
+from tirada_service.features.rosters.cells import entries_in
+from tirada_service.features.rosters.columns import EXAMPLE_NAME, NAME, Header
 from tirada_service.features.rosters.delimited import csv_tables
-from tirada_service.features.rosters.drafts import D12RowReader, Draft, TwoD6RowReader
+from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.faults import Findings, RosterFault, RosterRefusal, faulty, past_limit
 from tirada_service.features.rosters.grid import MOST_UNPACKED, Row, Worksheet
-from tirada_service.features.rosters.headers import Header, find_header
+from tirada_service.features.rosters.headers import find_header
+from tirada_service.features.rosters.layouts import LAYOUTS, Layout
 from tirada_service.features.rosters.workbook import xlsx_tables
-from tirada_service.games.two_d6.roster_items import entries_in
+from tirada_service.model.jobs.orders import CampaignRules
 
 SPARE_ITEMS = 2_000
 _EXAMPLE_NAMES = {fold(EXAMPLE_NAME.es), fold(EXAMPLE_NAME.en)}
@@ -23,7 +25,7 @@ _EXAMPLE_NAMES = {fold(EXAMPLE_NAME.es), fold(EXAMPLE_NAME.en)}
 
 @dataclass(frozen=True, slots=True)
 class Roster:
-    drafts: tuple[Draft, ...]
+    drafts: tuple[Draft[Any], ...]
     """The rows that have no fault, in the order of the file."""
     warnings: tuple[Notice, ...]
     refusal: RosterRefusal | None = None
@@ -35,35 +37,29 @@ class Roster:
         return self
 
 
-def read_roster(body: bytes, game: Game, max_rows: int, layout: Layout = TWO_D6) -> Roster:
-    """As `examine_roster`, but a file with faults raises a `RosterRefusal`."""
-    return examine_roster(body, game, max_rows, layout).accepted()
-
-
 def examine_roster(
     body: bytes,
-    game: Game,
+    rules: CampaignRules,
     max_rows: int,
-    layout: Layout = TWO_D6,
     *,
     tab: str | None = None,
     encoding: str | None = None,
     taken: Set[str] = frozenset(),
 ) -> Roster:
     """Read a CSV or XLSX file of up to `max_rows` characters. `taken` are the folded names to warn of."""
-    findings = Findings()
+    layout, findings = LAYOUTS[rules.campaign.system], Findings()
     try:
         header, table, unread = _open(body, layout, tab, encoding, max_rows)
         filled = set(header.row.cells)
-        rows = _character_rows(table, header, max_rows, filled, findings)
+        rows = _character_rows(table, layout, header, max_rows, filled, findings)
     except RosterRefusal as refusal:
         return Roster((), (), refusal)
-    reader, drafts = D12RowReader if layout is D12 else TwoD6RowReader, []
+    drafts = []
     for row in rows:
         if max(row.cells, default=0) >= header.row.width:
             with findings.at(row.number, None):
                 raise _spilled()
-        elif draft := reader(row, header, game, findings).draft():
+        elif draft := layout.reader(row, header, rules, findings).draft():
             drafts.append(draft)
     guessed = [notices.guessed_encoding(rows, header)] if table.guessed_encoding else []
     if guessed and findings:
@@ -74,9 +70,8 @@ def examine_roster(
         *notices.ignored_tabs(table, unread),
         *(notices.ignored_column(at, header) for at in sorted(filled.difference(header.places.values()))),
         *findings.warnings,
-        *notices.only_names(drafts),
         *notices.namesakes(drafts, taken),
-        *notices.overloaded(drafts, game),
+        *layout.warnings(drafts, rules),
     )
     return Roster(tuple(drafts), warnings, findings.refusal())
 
@@ -106,18 +101,17 @@ def _named(tab: str, tables: list[Worksheet]) -> Worksheet:
 
 
 def _character_rows(
-    table: Worksheet, header: Header, max_rows: int, filled: set[int], findings: Findings
+    table: Worksheet, layout: Layout, header: Header, max_rows: int, filled: set[int], findings: Findings
 ) -> list[Row]:
     """All of them before any is checked, so that a file past a limit is refused early.
 
     The places of the columns that hold anything are added to `filled`.
     """
-    layout = header.layout
     places = [header.places[column] for column in layout.columns if column in header.places]
     rows: list[Row] = []
     for row in table.rows:
         filled.update(row.cells)
-        if not any(map(row.fills, places)) or header.is_repeated_by(row) or _is_example(row, header):
+        if not any(map(row.fills, places)) or layout.repeats(header, row) or _is_example(row, header):
             continue
         if table.separator:
             findings.warn(row.number, notices.swallowed_rows(row, header, table.separator))
@@ -130,7 +124,7 @@ def _character_rows(
     if table.merged:
         # A name over two rows is one character, and must not become two.
         rows = list(_filled_down(rows, table, [at for at in places if at != header.places[NAME]]))
-    _require_bounded(rows, header, max_rows)
+    _require_bounded(rows, layout, header, max_rows)
     return rows
 
 
@@ -154,10 +148,10 @@ def _filled_down(rows: list[Row], table: Worksheet, places: list[int]) -> Iterat
         yield replace(row, cells=cells, unreadable=unreadable)
 
 
-def _require_bounded(rows: list[Row], header: Header, max_rows: int) -> None:
+def _require_bounded(rows: list[Row], layout: Layout, header: Header, max_rows: int) -> None:
     """A workbook stores a repeated text once, so its size says little of the work that it holds."""
-    lists = [header.places[column] for column in header.layout.lists if column in header.places]
-    most_items = SPARE_ITEMS + header.layout.entries_a_row * max_rows
+    lists = [header.places[column] for column in layout.lists if column in header.places]
+    most_items = SPARE_ITEMS + layout.entries_a_row * max_rows
     items = text = 0
     for row in rows:
         items += sum(entries_in(row.cells.get(place, "")) for place in lists)

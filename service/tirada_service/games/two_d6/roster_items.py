@@ -12,6 +12,7 @@ from tirada_rules.two_d6.equipment.catalog import Catalog
 from tirada_rules.two_d6.equipment.inventory import grant
 from tirada_rules.two_d6.equipment.items import Item
 from tirada_rules.two_d6.equipment.wearing import equip, equip_if_free, stow
+from tirada_service.features.rosters.cells import CONJUNCTION, SEPARATOR, entries_in
 from tirada_service.features.rosters.faults import excerpt, past_limit
 
 MOST_ENTRIES = 200
@@ -32,8 +33,6 @@ class ItemEntry:
     mark: Mark | None = None
 
 
-_SEPARATOR = re.compile(r"([,;\n])")
-_CONJUNCTION = re.compile(r"(?:^| )(?:y|e|and|[+&]) ", re.IGNORECASE)
 _MARKS = {
     Mark.EQUIPPED: re.compile(r" ?\((?:equipad[oa]s?|equipped)\)$", re.IGNORECASE),
     Mark.STOWED: re.compile(r" ?\((?:guardad[oa]s?|stowed)\)$", re.IGNORECASE),
@@ -53,11 +52,6 @@ _FORMS = [
 _MOST_COMMAS_IN_A_NAME = 3
 
 
-def entries_in(cell: str) -> int:
-    """How many entries a list can have, without reading them."""
-    return len(_SEPARATOR.findall(cell)) + len(_CONJUNCTION.findall(cell)) + bool(cell)
-
-
 def entries(cell: str, game: Game) -> Iterator[ItemEntry]:
     """The entries of a list. A campaign's item may have commas, numbers or an "and" in its name."""
     if entries_in(cell) > MOST_ENTRIES:
@@ -66,7 +60,7 @@ def entries(cell: str, game: Game) -> Iterator[ItemEntry]:
             "The list is past the limit of {limit} items.",
             limit=MOST_ENTRIES,
         )
-    pieces = _SEPARATOR.split(cell)  # with the separators, in the odd places
+    pieces = SEPARATOR.split(cell)  # with the separators, in the odd places
     while pieces:
         for taken in range(min(len(pieces), 2 * _MOST_COMMAS_IN_A_NAME + 1), 0, -2):
             entry, known = _entry("".join(pieces[:taken]), game)
@@ -74,7 +68,7 @@ def entries(cell: str, game: Game) -> Iterator[ItemEntry]:
                 yield entry
                 break
         else:
-            parts = (_entry(part, game)[0] for part in _CONJUNCTION.split(pieces[0]))
+            parts = (_entry(part, game)[0] for part in CONJUNCTION.split(pieces[0]))
             yield from (entry for entry in parts if entry.item)
         del pieces[: taken + 1]
 
@@ -112,7 +106,7 @@ def listed(character: Character, kitted: Character, language: Language, game: Ga
 
 def _unmistakable_name(item: Item, language: Language, catalog: Catalog) -> str:
     name = item.name[language]
-    return name if catalog.names.get(name) is item and not _SEPARATOR.search(name) else item.id
+    return name if catalog.names.get(name) is item and not SEPARATOR.search(name) else item.id
 
 
 def _entry(typed: str, game: Game) -> tuple[ItemEntry, bool]:

@@ -17,17 +17,13 @@ from tirada_service.engine.access.roles import ANYONE, GM
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
-from tirada_service.features import rosters
 from tirada_service.features.jobs.following import open_file
 from tirada_service.features.jobs.views import CONTENT_TYPES, Job, content_type_of
-from tirada_service.features.rosters import RosterFault, RosterFormat, RosterRefusal
-from tirada_service.features.rosters.actions import (
-    LAYOUTS,
-    RosterArguments,
-    RosterPreview,
-    roster_preview,
-    roster_start,
-)
+from tirada_service.features.rosters.actions import RosterArguments, roster_preview, roster_start
+from tirada_service.features.rosters.faults import RosterFault, RosterRefusal
+from tirada_service.features.rosters.layouts import LAYOUTS
+from tirada_service.features.rosters.previews import RosterPreview
+from tirada_service.features.rosters.writing import RosterFormat, template
 from tirada_service.model.records import GameSystem
 from tirada_service.shapes import to_json
 from tirada_service.store.jobs.keys import JobKey
@@ -96,9 +92,7 @@ async def get_template(caller: Caller, request: Request) -> Response:
         TemplateArguments, caller, {name: value.upper() for name, value in request.query_params.items()}
     )
     system = asked.system or ((await caller.seat()).campaign.system if caller.token else GameSystem.TWO_D6)
-    file = await work.in_thread(
-        rosters.template, asked.format, asked.language or caller.language, LAYOUTS[system]
-    )
+    file = await work.in_thread(template, asked.format, asked.language or caller.language, LAYOUTS[system])
     return Response(file, 200, _file_headers(f"roster.{asked.format.lower()}"), asked.format.media_type)
 
 

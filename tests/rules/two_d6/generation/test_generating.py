@@ -10,14 +10,12 @@ from tirada_rules.dice import EnteredDice
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.names import fold
 from tirada_rules.refusals import Refusal
-from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK, Attribute, CharacterClass, Game, Line, Sheet, buy
 from tirada_rules.two_d6.character.classes import CLASSES
 from tirada_rules.two_d6.character.creation import draft
 from tirada_rules.two_d6.equipment.catalog import Catalog
 from tirada_rules.two_d6.equipment.items import Slot
 from tirada_rules.two_d6.generation.builds import Bounds, Builds, BuildTable
-from tirada_service.features.rosters import csv_header, csv_rows, read_roster
 
 
 def generate(seed, start, stop, **options):
@@ -85,15 +83,6 @@ def test_shopping_is_what_the_shop_would_sell_and_never_overloads(game):
         assert ("shield" in gained) == (Slot.SHIELD in shopper.equipped)
     assert sum(buyer != shopper for buyer, shopper in zip(before, after, strict=True)) > 550
     assert any("gems" in shopper.inventory for shopper in after) == (game is OWN_PRICES)
-
-
-@pytest.mark.parametrize("language", Language)
-def test_the_csv_of_a_batch_is_a_roster_of_the_same_characters(language):
-    characters = list(generate("csv", 0, 400, shopping=True, game=OWN_PRICES))
-    chunks = [csv_rows(chunk, language, OWN_PRICES) for chunk in (characters[:150], characters[150:])]
-    roster = read_roster(csv_header(language) + b"".join(chunks), OWN_PRICES, 400)
-    assert [each.finished(EnteredDice([]), OWN_PRICES) for each in roster.drafts] == characters
-    assert roster.warnings == ()
 
 
 def test_the_names_of_the_largest_batch_are_distinct():

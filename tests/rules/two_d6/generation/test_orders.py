@@ -20,7 +20,7 @@ from tirada_rules.two_d6 import (
 from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.equipment.catalog import Catalog
 from tirada_rules.two_d6.generation.lookalikes import Lookalikes
-from tirada_service.features.rosters import csv_rows
+from tirada_service.games.two_d6.roster import csv_rows
 
 KNIGHT, HUNTER, CONJURER = CharacterClass
 ENDURANCE = Attribute.ENDURANCE

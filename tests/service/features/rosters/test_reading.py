@@ -1,31 +1,23 @@
 import unicodedata
-from dataclasses import replace
 
 import pytest
 
+from tests.support.rosters import (
+    BRUNILDA,
+    HEADER,
+    TWO_D6_RULES,
+    knight,
+    read,
+    rules_of,
+)
 from tirada_rules.dice import EnteredDice
 from tirada_rules.limits import Limits
-from tirada_rules.text import Text
-from tirada_rules.two_d6 import BY_THE_BOOK, Attributes, CharacterClass, Game, Sheet, create
-from tirada_rules.two_d6.equipment.catalog import Catalog
-from tirada_rules.two_d6.equipment.items import Item, ItemCategory
-from tirada_service.features.rosters import RosterRefusal, examine_roster, read_roster
+from tirada_rules.two_d6 import Attributes, CharacterClass, create
+from tirada_service.features.rosters.faults import RosterRefusal
+from tirada_service.features.rosters.reading import examine_roster
 
-HEADER = "Nombre;Clase;Destreza;Fuerza;Resistencia;Agudeza;Carisma;Inteligencia;Arma;Descripción;Oro;Objetos"
 CLEAN = f"{HEADER}\nBrunilda;Caballero;2;6;6;2;2;2;Hacha;Alta;21;\nÍñigo;Cazador;7;2;4;3;2;2;;;18;\n"
-BRUNILDA, _ = create(
-    "Brunilda",
-    CharacterClass.KNIGHT,
-    Attributes(2, 6, 6, 2, 2, 2),
-    "axe",
-    description="Alta",
-    dice=EnteredDice([3, 4, 2, 6, 5, 1]),
-)
 INIGO, _ = create("Íñigo", CharacterClass.HUNTER, Attributes(7, 2, 4, 3, 2, 2), dice=EnteredDice([3] * 6))
-
-
-def read(file, game=BY_THE_BOOK, max_rows=100):
-    return read_roster(file.encode() if isinstance(file, str) else file, game, max_rows)
 
 
 def refused(file, **options):
@@ -36,10 +28,6 @@ def refused(file, **options):
 
 def places(refusal):
     return [(problem.row, problem.column, problem.code) for problem in refusal.problems]
-
-
-def knight(name="Brunilda", gold="21", items=""):
-    return f'{HEADER}\n"{name}";Caballero;2;6;6;2;2;2;Hacha;Alta;{gold};"{items}"\n'
 
 
 SAVED = {
@@ -88,10 +76,10 @@ def test_a_file_that_is_not_unicode_shows_a_name_as_it_was_read_until_its_encodi
     (notice,) = read(file).warnings
     assert '"Bego–a"' in notice.message.en
     assert "?encoding=mac_roman" in notice.message.en
-    named = examine_roster(file, BY_THE_BOOK, 1, encoding="mac_roman")
+    named = examine_roster(file, TWO_D6_RULES, 1, encoding="mac_roman")
     assert (named.drafts[0].character.name, named.warnings) == ("Begoña", ())
     for wrong in ("utf-8", "klingon", "rot_13", "hex"):
-        assert wrong in str(examine_roster(file, BY_THE_BOOK, 1, encoding=wrong).refusal)
+        assert wrong in str(examine_roster(file, TWO_D6_RULES, 1, encoding=wrong).refusal)
 
 
 @pytest.mark.parametrize("name", ["Ramón;", "Françoise", "Françoise;"])
@@ -112,8 +100,8 @@ def test_rows_that_an_open_quote_swallows_are_warned_of():
 
 def test_gold_is_rolled_only_where_it_was_left_empty():
     rolled, given = (read(knight(gold=gold)).drafts[0] for gold in ("", "0"))
-    assert rolled.finished(EnteredDice([3, 4, 2, 6, 5, 1]), BY_THE_BOOK) == BRUNILDA
-    assert given.finished(EnteredDice([]), BY_THE_BOOK).gold == 0
+    assert rolled.finished(EnteredDice([3, 4, 2, 6, 5, 1]), TWO_D6_RULES) == BRUNILDA
+    assert given.finished(EnteredDice([]), TWO_D6_RULES).gold == 0
 
 
 @pytest.mark.parametrize(("typed", "gold"), [("1 250", 1250), ("1.250,00", 1250), ("1,000,000", 10**6)])
@@ -193,9 +181,9 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(file, cause):
 
 
 def test_names_and_rows_are_accepted_up_to_their_limits():
-    game = Game(limits=Limits(name_length=12))
-    assert read(knight(name="ñ" * 12), game).drafts[0].character.name == "ñ" * 12
-    assert places(refused(knight(name="ñ" * 13), game=game)) == [(2, "Nombre", "LIMIT_EXCEEDED")]
+    rules = rules_of(limits=Limits(name_length=12))
+    assert read(knight(name="ñ" * 12), rules).drafts[0].character.name == "ñ" * 12
+    assert places(refused(knight(name="ñ" * 13), rules=rules)) == [(2, "Nombre", "LIMIT_EXCEEDED")]
     assert len(read(CLEAN, max_rows=2).drafts) == 2
     assert places(refused(CLEAN, max_rows=1)) == [(3, None, "LIMIT_EXCEEDED")]
 
@@ -204,35 +192,3 @@ def test_lists_of_items_are_accepted_up_to_their_limits():
     assert read(knight(items=",".join(["mapa"] * 200))).drafts[0].character.inventory["map"] == 200
     assert "limit of 200 items" in str(refused(knight(items=",".join(["mapa"] * 201))))
     assert "limit of 3000 listed items" in str(refused(knight(items="mapa," * 3000)))
-
-
-def test_items_add_to_the_kit_and_are_put_on_where_there_is_room():
-    character = read(knight(items="escudo")).drafts[0].character
-    assert character.inventory == {**BRUNILDA.inventory, "shield": 1}
-    assert (Sheet(character).absorption, character.gold) == (4, 21)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "Escudo, 24 Flechas, cuerda x2",
-        "un escudo; flechas (24) y 2 cuerdas.",
-        "- Shield\n- 24x arrows\n- Rope (10 m) × 2",
-        "shield, arrows, arrows, and rope: 2,",
-    ],
-)
-def test_items_are_read_as_people_type_them(typed):
-    inventory = read(knight(items=typed)).drafts[0].character.inventory
-    assert inventory == {**BRUNILDA.inventory, "shield": 1, "arrows": 24, "rope": 2}
-
-
-def test_a_mark_says_what_is_equipped():
-    character = read(knight(items="escudo (guardado), espada (equipada)")).drafts[0].character
-    assert set(character.equipped.values()) == {"sword", "helmet", "cuirass"}
-
-
-@pytest.mark.parametrize("name", ["Pan, queso y vino", "3 en raya", "Elixir x2"])
-def test_the_name_of_an_item_of_the_campaign_is_never_taken_apart(name):
-    game = replace(BY_THE_BOOK, catalog=Catalog([Item("own", Text(name, name), ItemCategory.OTHER)]))
-    inventory = read(knight(items=f"{name}, mapa, 2 {name}"), game).drafts[0].character.inventory
-    assert inventory == {**BRUNILDA.inventory, "own": 3, "map": 1}

@@ -7,8 +7,10 @@ from datetime import date, time, timedelta
 import openpyxl
 import pytest
 
-from tirada_rules.two_d6 import BY_THE_BOOK, Attributes
-from tirada_service.features.rosters import RosterRefusal, examine_roster, read_roster
+from tests.support.rosters import TWO_D6_RULES, read_roster
+from tirada_rules.two_d6 import Attributes
+from tirada_service.features.rosters.faults import RosterRefusal
+from tirada_service.features.rosters.reading import examine_roster
 
 HEADER = ["Nombre", "Clase", "DES", "FUE", "RES", "AGU", "CAR", "INT"]
 INIGO = ["Íñigo", "Cazador", 7, 2, 4, 3, 2, 2]
@@ -62,13 +64,13 @@ def with_shared_name(strings):
 
 
 def only_draft(body):
-    (draft,) = read_roster(body, BY_THE_BOOK, 100).drafts
+    (draft,) = read_roster(body, TWO_D6_RULES, 100).drafts
     return draft
 
 
 def only_problem(body):
     with pytest.raises(RosterRefusal) as caught:
-        read_roster(body, BY_THE_BOOK, 100)
+        read_roster(body, TWO_D6_RULES, 100)
     (problem,) = caught.value.problems
     return problem
 
@@ -184,16 +186,16 @@ def test_a_part_for_shared_strings_that_is_named_but_absent_is_not_missed():
 def test_other_tabs_are_warned_of_and_can_be_chosen_as_names_are():
     lua = [HEADER, ["Lúa", *INIGO[1:]]]
     body = workbook([["Notas"]], [HEADER, INIGO], lua, [], lua, hidden={4})
-    (notice,) = read_roster(body, BY_THE_BOOK, 9).warnings
+    (notice,) = read_roster(body, TWO_D6_RULES, 9).warnings
     assert notice.message.en.startswith('Only the sheet "Día 2" was read, and not Día 1 and Día 3.')
-    chosen = examine_roster(body, BY_THE_BOOK, 9, tab=" DIA 3")
+    chosen = examine_roster(body, TWO_D6_RULES, 9, tab=" DIA 3")
     assert (chosen.drafts[0].character.name, chosen.warnings) == ("Lúa", ())
-    assert 'no sheet called "Jueves"' in str(examine_roster(body, BY_THE_BOOK, 9, tab="Jueves").refusal)
+    assert 'no sheet called "Jueves"' in str(examine_roster(body, TWO_D6_RULES, 9, tab="Jueves").refusal)
 
 
 def test_a_merged_cell_holds_for_all_its_rows_but_a_name_is_never_doubled():
     rows = [HEADER, INIGO, ["Lúa", None, *INIGO[2:]]]
-    drafts = read_roster(workbook(rows, merged=["B2:B3"]), BY_THE_BOOK, 9).drafts
+    drafts = read_roster(workbook(rows, merged=["B2:B3"]), TWO_D6_RULES, 9).drafts
     assert [draft.character.character_class for draft in drafts] == ["HUNTER", "HUNTER"]
     past = only_problem(workbook([*rows, rows[2]], merged=["B2:B3"]))
     doubled = only_problem(workbook(rows, merged=["A2:A3", "B2:B3"]))

@@ -2,20 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.rosters import (
+    D12,
+    D12_RULES,
+    read_roster,
+)
 from tirada_rules import d12
 from tirada_rules.names import fold, normalized
 from tirada_rules.text import Language
-from tirada_rules.two_d6 import BY_THE_BOOK
-from tirada_service.features.rosters import (
-    D12,
-    TWO_D6,
-    RosterFormat,
-    d12_csv_header,
-    d12_csv_rows,
-    examine_roster,
-    read_roster,
-    template,
-)
+from tirada_service.features.rosters.reading import examine_roster
+from tirada_service.features.rosters.writing import csv_header
+from tirada_service.games.d12.roster import csv_rows
 
 HEADER = "Nombre|Atributos|Habilidades|Rasgos|Dones|Armas|Objetos|Contadores"
 CLEAN = (
@@ -48,7 +45,7 @@ SAVED = {
 
 
 def characters(file):
-    return [draft.character for draft in read_roster(file, BY_THE_BOOK, 9, D12).drafts]
+    return [draft.character for draft in read_roster(file, D12_RULES, 9).drafts]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
@@ -57,22 +54,14 @@ def test_a_file_as_people_type_and_save_it_gives_the_clean_ones_sheet(way, encod
     assert characters(SAVED[way].encode(encoding)) == [UXIA]
 
 
-@pytest.mark.parametrize("format", RosterFormat)
-@pytest.mark.parametrize(("its_own", "asked"), [(D12, TWO_D6), (TWO_D6, D12)])
-def test_a_roster_of_the_other_game_is_called_so(its_own, asked, format):
-    file = template(format, Language.ES, its_own)
-    (problem,) = examine_roster(file, BY_THE_BOOK, 9, asked).refusal.problems
-    assert f"are of the {its_own.game} game" in problem.message.en
-
-
 def test_a_row_with_only_a_name_is_warned_of():
-    (notice,) = read_roster(f"{CLEAN}Total".encode(), BY_THE_BOOK, 9, D12).warnings
+    (notice,) = read_roster(f"{CLEAN}Total".encode(), D12_RULES, 9).warnings
     assert notice.message.en.endswith("blank sheet: Total.")
 
 
 def test_every_fault_is_reported_with_its_row_and_column():
     file = f"{HEADER}\n|Fuerza 21|Trepar|Fuego (a|Don (color: rojo)|Espada|Sal x0|Vida 11/10\nB|Maña 1|maña 2"
-    problems = examine_roster(file.encode(), BY_THE_BOOK, 9, D12).refusal.problems
+    problems = examine_roster(file.encode(), D12_RULES, 9).refusal.problems
     assert [(each.row, each.column) for each in problems] == [
         *((2, heading) for heading in HEADER.split("|")),
         (3, "Habilidades"),
@@ -100,7 +89,7 @@ def with_cell(heading, cell):
     ],
 )
 def test_entries_that_run_together_and_numbers_that_come_apart_are_refused(heading, cell, said):
-    (problem,) = examine_roster(with_cell(heading, cell), BY_THE_BOOK, 9, D12).refusal.problems
+    (problem,) = examine_roster(with_cell(heading, cell), D12_RULES, 9).refusal.problems
     assert (problem.column, said in problem.message.en) == (heading, True)
 
 
@@ -134,14 +123,4 @@ def test_whatever_a_sheet_holds_reads_back_the_same(names, words, roll, language
         counters=[d12.Counter(one, 0, 0), d12.Counter(other, 5)],
     )
     both = [character, d12.Character(other)]
-    assert characters(d12_csv_header(language) + d12_csv_rows(both, language)) == both
-
-
-@pytest.mark.parametrize("layout", [TWO_D6, D12])
-@pytest.mark.parametrize("language", Language)
-def test_the_templates_example_is_a_legal_row_that_is_read_only_under_another_name(layout, language):
-    for format in RosterFormat:
-        refusal = examine_roster(template(format, language, layout), BY_THE_BOOK, 9, layout).refusal
-        assert "no characters" in str(refusal)
-    renamed = template(RosterFormat.CSV, language, layout).replace(b"\nE", b"\nX")
-    assert len(read_roster(renamed, BY_THE_BOOK, 9, layout).drafts) == 1
+    assert characters(csv_header(D12, language) + csv_rows(both, language)) == both
