@@ -9,7 +9,7 @@ from tirada_rules.printing import SheetFormat
 from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
 from tirada_rules.two_d6 import Character
 from tirada_service.model.jobs.files import FilePart
-from tirada_service.model.jobs.orders import SheetsOrder
+from tirada_service.model.jobs.orders import CampaignRules, SheetsOrder
 from tirada_service.model.records import GameSystem
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.sheets import (
@@ -25,6 +25,7 @@ from tirada_worker.sheets import (
 from tirada_worker.task import Task, cut
 
 _CHUNK = {SheetFormat.PDF: 200, SheetFormat.ZIP: 100, SheetFormat.PNG: 25}
+_BLANK = {GameSystem.TWO_D6: blank_two_d6_printout, GameSystem.D12: blank_d12_printout}
 _ZIP, _CONTENTS = "sheets.zip", ".contents"
 
 
@@ -62,33 +63,22 @@ class SheetsTask(Task[SheetsOrder]):
         return "sheets.pdf" if volumes == 1 else f"sheets-{number:0{len(str(volumes))}}.pdf"
 
     async def _printouts(self, places: range) -> list[Printout]:
-        order, language = self.order, self.order.language
+        order, rules = self.order, self.order.rules
         if order.character_ids:
-            return await self._of_stored(order.character_ids[places.start : places.stop])
-        if order.batch:
-            return [
-                two_d6_printout(each, order.rules.game, language)
-                if isinstance(each, Character)
-                else d12_printout(each, language)
-                for each in self._batch[places.start : places.stop]
-            ]
-        blank = blank_d12_printout if order.rules.campaign.system is GameSystem.D12 else blank_two_d6_printout
-        return [blank(language)] * len(places)
-
-    async def _of_stored(self, ids: Sequence[str]) -> list[Printout]:
-        rules, language = self.order.rules, self.order.language
-        now, records = await self.storage.load(ids)
-        # Characters are read as they are now, and may hold items and spells that were defined after the start.
-        game = replace(rules, campaign=replace(rules.campaign, items=now.items, spells=now.spells)).game
-        printouts = []
-        for record in records:
-            if record.hidden and not self.order.sees_hidden:
+            now, records = await self.storage.load(order.character_ids[places.start : places.stop])
+            if not order.sees_hidden and any(each.hidden for each in records):
                 raise _hidden_meanwhile()
-            if record.two_d6:
-                printouts.append(two_d6_printout(record.two_d6, game, language))
-            elif record.d12:
-                printouts.append(d12_printout(record.d12, language))
-        return printouts
+            # They are read as they are now, and may hold items and spells that were defined after the start.
+            rules = replace(rules, campaign=replace(rules.campaign, items=now.items, spells=now.spells))
+            return [self._printout(each.state, rules) for each in records]
+        if order.batch:
+            return [self._printout(each, rules) for each in self._batch[places.start : places.stop]]
+        return [_BLANK[rules.campaign.system](order.language)] * len(places)
+
+    def _printout(self, character: Character | d12.Character, rules: CampaignRules) -> Printout:
+        if isinstance(character, Character):
+            return two_d6_printout(character, rules.game, self.order.language)
+        return d12_printout(character, self.order.language)
 
     @cached_property
     def _renderer(self) -> Renderer:
