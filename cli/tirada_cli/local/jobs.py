@@ -11,9 +11,7 @@ from typing import Any, TypeVar
 import orjson
 from pydantic import ValidationError
 
-# Each declares its roster. `tirada_service.app` would too, and make every local command start later.
-import tirada_service.games.d12.roster
-import tirada_service.games.two_d6.roster  # noqa: F401
+import tirada_service.app  # noqa: F401 (declares the games)
 from tirada_cli.client.jobs import Job, JobResult, require_writable, told, warn_of
 from tirada_cli.client.remote import ServerRefusal
 from tirada_cli.environment import load_settings

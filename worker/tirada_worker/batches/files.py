@@ -7,11 +7,11 @@ from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character
 from tirada_rules.two_d6.generation.lookalikes import Lookalikes, Outfit, outfit_of
 from tirada_service.features.characters.views import view_of
-from tirada_service.model.audience import Viewpoint
 from tirada_service.features.rosters.layouts import LAYOUTS
 from tirada_service.features.rosters.writing import csv_header
 from tirada_service.games.d12 import roster as d12_roster
 from tirada_service.games.two_d6 import roster as two_d6_roster
+from tirada_service.model.audience import Viewpoint
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CharacterRecord
 from tirada_service.shapes import to_json

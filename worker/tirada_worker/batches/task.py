@@ -6,16 +6,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
-from tirada_rules import d12
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, counted, first_few, say, verbatim
-from tirada_rules.two_d6 import Character
 from tirada_service.model.adapters import adapter
 from tirada_service.model.differences import differences
 from tirada_service.model.events import EventContent, EventRecord
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ROSTER_CHUNK, BatchOrder, RosterOrder, roster_chunk_type
 from tirada_service.model.records import CharacterRecord, Visibility
+from tirada_service.model.records.character import CharacterState
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.batches.files import CharacterWriter
 from tirada_worker.task import Task, cut
@@ -41,7 +40,7 @@ class _CharactersTask(Task[OrderT]):
     async def _write(
         self,
         places: range,
-        made: Sequence[Character | d12.Character],
+        made: Sequence[CharacterState],
         files: FileBuffer,
         *,
         save: bool,
@@ -49,10 +48,9 @@ class _CharactersTask(Task[OrderT]):
     ) -> None:
         """Write a chunk's characters to the files and, with `save`, add them to the campaign."""
         records = [
-            CharacterRecord(
+            CharacterRecord.of(
                 self.head.character_id(place),
-                two_d6=character if isinstance(character, Character) else None,
-                d12=character if isinstance(character, d12.Character) else None,
+                character,
                 npc=npc,
                 visibility=Visibility.OFFSTAGE if npc else Visibility.SHOWN,
                 controllers=() if npc else (self.head.member_id,),
@@ -111,7 +109,7 @@ class BatchTask(_CharactersTask[BatchOrder]):
         return ()
 
     @cached_property
-    def _characters(self) -> Sequence[Character | d12.Character]:
+    def _characters(self) -> Sequence[CharacterState]:
         return self.order.characters()
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from tirada_rules import d12
 from tirada_rules.printing import SheetFormat
 from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
 from tirada_rules.two_d6 import Character
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import CampaignRules, SheetsOrder
 from tirada_service.model.records import GameSystem
+from tirada_service.model.records.character import CharacterState
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.sheets import (
     Printout,
@@ -75,7 +75,7 @@ class SheetsTask(Task[SheetsOrder]):
             return [self._printout(each, rules) for each in self._batch[places.start : places.stop]]
         return [_BLANK[rules.campaign.system](order.language)] * len(places)
 
-    def _printout(self, character: Character | d12.Character, rules: CampaignRules) -> Printout:
+    def _printout(self, character: CharacterState, rules: CampaignRules) -> Printout:
         if isinstance(character, Character):
             return two_d6_printout(character, rules.game, self.order.language)
         return d12_printout(character, self.order.language)
@@ -85,7 +85,7 @@ class SheetsTask(Task[SheetsOrder]):
         return Renderer(self.settings.font_dirs)
 
     @cached_property
-    def _batch(self) -> Sequence[Character | d12.Character]:
+    def _batch(self) -> Sequence[CharacterState]:
         assert self.order.batch
         return self.order.batch.characters()
 

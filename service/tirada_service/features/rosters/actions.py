@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Set
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -21,6 +21,7 @@ from tirada_service.features.rosters.reading import Roster, examine_roster
 from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import ROSTER_CHUNK, CampaignRules, RosterOrder, roster_chunk_type
 from tirada_service.model.records import character_index
+from tirada_service.model.records.character import CharacterState
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.names import read_names
 from tirada_service.store.jobs.pieces import FileBuffer
@@ -112,5 +113,7 @@ def _examined(
     return examine_roster(file, rules, max_rows, tab=input.sheet, encoding=input.encoding, taken=taken)
 
 
-def _finished(drafts: Iterable[Draft[Any]], seed: str, rules: CampaignRules) -> list[Any]:
+def _finished(
+    drafts: Iterable[Draft[CharacterState]], seed: str, rules: CampaignRules
+) -> list[CharacterState]:
     return [draft.finished(SeededDice(f"{seed}/{place}"), rules) for place, draft in enumerate(drafts)]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from typing import Any
 
 from tirada_rules.names import fold
 from tirada_rules.refusals import Notice, WarningCode
@@ -11,6 +10,7 @@ from tirada_service.features.rosters.columns import NAME, Header
 from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt
 from tirada_service.features.rosters.grid import Row, Worksheet, letters
+from tirada_service.model.records.character import CharacterState
 
 MOST_NAMED = 20
 _SURELY_A_ROW = 8
@@ -71,7 +71,7 @@ def swallowed_rows(row: Row, header: Header, separator: str) -> Iterator[Notice]
             return
 
 
-def namesakes(drafts: Sequence[Draft[Any]], taken: Set[str]) -> Iterator[Notice]:
+def namesakes(drafts: Sequence[Draft[CharacterState]], taken: Set[str]) -> Iterator[Notice]:
     if names := [draft.character.name for draft in drafts if fold(draft.character.name) in taken]:
         message = say(
             "La campaña ya tiene personajes con estos nombres, y no se sustituyen: {names}.",

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tirada_rules import d12
 from tirada_rules.d12.sheet import D12Sheet, sheet_of
 from tirada_rules.refusals import Notice
 from tirada_rules.two_d6 import Character, Sheet
 from tirada_service.features.rosters.faults import RosterFault
 from tirada_service.model.jobs.orders import CampaignRules
+from tirada_service.model.records.character import CharacterState
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class RosterCharacter:
     """Null in the 2d6 game."""
 
 
-def previewed(row: int, character: Character | d12.Character, rules: CampaignRules) -> RosterCharacter:
+def previewed(row: int, character: CharacterState, rules: CampaignRules) -> RosterCharacter:
     if isinstance(character, Character):
         return RosterCharacter(row, character.name, character.description, Sheet(character, rules.game), None)
     return RosterCharacter(row, character.name, character.description, None, sheet_of(character))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
-from typing import Any
 
 from tirada_rules.names import Glossary, fold
 from tirada_rules.refusals import ErrorCode, Notice, Refusal
@@ -18,6 +17,7 @@ from tirada_service.features.rosters.headers import find_header
 from tirada_service.features.rosters.layouts import LAYOUTS, Layout
 from tirada_service.features.rosters.workbook import xlsx_tables
 from tirada_service.model.jobs.orders import CampaignRules
+from tirada_service.model.records.character import CharacterState
 
 SPARE_ITEMS = 2_000
 _EXAMPLE_NAMES = {fold(EXAMPLE_NAME.es), fold(EXAMPLE_NAME.en)}
@@ -25,7 +25,7 @@ _EXAMPLE_NAMES = {fold(EXAMPLE_NAME.es), fold(EXAMPLE_NAME.en)}
 
 @dataclass(frozen=True, slots=True)
 class Roster:
-    drafts: tuple[Draft[Any], ...]
+    drafts: tuple[Draft[CharacterState], ...]
     """The rows that have no fault, in the order of the file."""
     warnings: tuple[Notice, ...]
     refusal: RosterRefusal | None = None

@@ -14,6 +14,7 @@ from tirada_rules.two_d6 import Attribute, Builds, CharacterClass, Game
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.summaries import RollSummaries
 from tirada_service.model.records import CampaignRecord, GameSystem
+from tirada_service.model.records.character import CharacterState
 
 MOST_BINS = 20_000
 """Different totals in the histograms of one job."""
@@ -149,7 +150,7 @@ class BatchOrder(Order):
     names: tuple[str, ...] = ()
     npc: bool = False
 
-    def characters(self) -> Sequence[two_d6.Character | d12.Character]:
+    def characters(self) -> Sequence[CharacterState]:
         """They are made as they are read. Refuses an order that none fits."""
         return self.recipe.characters(self)
 
