@@ -1,6 +1,5 @@
 """The tasks that make characters: a batch, and a roster."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -33,20 +32,9 @@ class _CharactersTask(Task[OrderT]):
     NAMED: ClassVar = 0
     """How many of a chunk's characters its event names."""
 
-    @property
-    @abstractmethod
-    def event_kind(self) -> str: ...
-
-    async def _write(
-        self,
-        places: range,
-        made: Sequence[CharacterState],
-        files: FileBuffer,
-        *,
-        save: bool,
-        npc: bool = False,
-    ) -> None:
-        """Write a chunk's characters to the files and, with `save`, add them to the campaign."""
+    def _write(
+        self, places: range, made: Sequence[CharacterState], files: FileBuffer, *, npc: bool = False
+    ) -> list[CharacterRecord]:
         records = [
             CharacterRecord.of(
                 self.head.character_id(place),
@@ -58,15 +46,14 @@ class _CharactersTask(Task[OrderT]):
             for place, character in zip(places, made, strict=True)
         ]
         self._files.write(records, files, first=places.start == 0)
-        if save:
-            await self.storage.save(records, self._creation_event(places, records))
+        return records
 
     @cached_property
     def _files(self) -> CharacterWriter:
         return CharacterWriter(self.order.language, self.order.rules, self.head.member_id)
 
-    def _creation_event(self, places: range, records: list[CharacterRecord]) -> EventRecord:
-        """As with any creation, undoing it archives the characters."""
+    async def _save(self, kind: str, places: range, records: list[CharacterRecord]) -> None:
+        """Add a chunk's characters to the campaign. As with any creation, undoing its event archives them."""
         summary = say(
             "La campaña recibe {some} de {source}: del {first} al {last} de {total}.",
             "The campaign gains {some} from {source}: {first} to {last} of {total}.",
@@ -79,8 +66,8 @@ class _CharactersTask(Task[OrderT]):
         if self.NAMED:
             summary += verbatim(" ") + first_few([each.name for each in records], self.NAMED) + "."
         hidden_ids = tuple(each.id for each in records if each.hidden)
-        return EventRecord(
-            kind=self.event_kind,
+        event = EventRecord(
+            kind=kind,
             member_id=self.head.member_id,
             actor=self.head.actor,
             content=EventContent(summary),
@@ -89,14 +76,11 @@ class _CharactersTask(Task[OrderT]):
             hidden_ids=hidden_ids,
             differences=tuple(d for each in records for d in differences(replace(each, archived=True), each)),
         )
+        await self.storage.save(records, event)
 
 
 class BatchTask(_CharactersTask[BatchOrder]):
     SOURCE = Text("un lote", "a batch")
-
-    @property
-    def event_kind(self) -> str:
-        return self.order.recipe.EVENT_KIND
 
     @cached_property
     def chunks(self) -> list[range]:
@@ -104,8 +88,9 @@ class BatchTask(_CharactersTask[BatchOrder]):
         return cut(self.order.count, min(size, 1 + _CHUNK_BYTES // (1 + self.order.recipe.size)))
 
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
-        made = self._characters[places.start : places.stop]
-        await self._write(places, made, files, save=self.order.save, npc=self.order.npc)
+        records = self._write(places, self._characters[places.start : places.stop], files, npc=self.order.npc)
+        if self.order.save:
+            await self._save(self.order.recipe.EVENT_KIND, places, records)
         return ()
 
     @cached_property
@@ -116,10 +101,6 @@ class BatchTask(_CharactersTask[BatchOrder]):
 class RosterTask(_CharactersTask[RosterOrder]):
     SOURCE = Text("una lista", "a roster")
     NAMED = 3
-
-    @property
-    def event_kind(self) -> str:
-        return "rosterStart"
 
     @cached_property
     def chunks(self) -> list[range]:
@@ -132,5 +113,5 @@ class RosterTask(_CharactersTask[RosterOrder]):
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
         stored = await self.storage.read(self.inputs[self.chunks.index(places)])
         made = adapter(roster_chunk_type(self.order.rules)).validate_json(stored)
-        await self._write(places, made, files, save=True)
+        await self._save("rosterStart", places, self._write(places, made, files))
         return ()
