@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from tirada_rules.text import Text
 
+LARGEST_EFFECT = 1_000
+
 
 class Stat(StrEnum):
     """Any number on a sheet that an item or a modifier can change: an attribute or a derived value."""

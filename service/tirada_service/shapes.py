@@ -1,6 +1,6 @@
 """The public shape of a result, read from its class. GraphQL types, JSON and OpenAPI all derive from it.
 
-A class shows its public dataclass fields and properties, under their docstrings. Those that it lists in
+A class shows its public annotated fields and properties, under their docstrings. Those that it lists in
 `ON_REQUEST` are left out of JSON, where nobody can ask for them by name. So is an `async` property, which
 reads storage.
 
@@ -107,7 +107,14 @@ def field_type(annotation: Any) -> FieldType:
         return FieldType(inner.base, inner.many, nullable=True)
     if origin in (list, tuple, Sequence):
         return FieldType(field_type(arguments[0]).base, many=True)
-    return FieldType(annotation)
+    return FieldType(_specialised(origin, *arguments) if origin else annotation)
+
+
+@cache
+def _specialised(generic: type, argument: type) -> type:
+    """`Connection[Member]` is published as `MemberConnection`."""
+    namespace = {"__doc__": generic.__doc__, "__module__": generic.__module__, "_ARGUMENT": argument}
+    return type(public_name(argument) + generic.__name__, (generic,), namespace)
 
 
 @cache
@@ -120,20 +127,28 @@ def fields_of(cls: type) -> tuple[ResultField, ...]:
         found = {
             name: (hints[name], documented.get(name, ""), False)
             for name in inspect.get_annotations(owner)
-            if name in getattr(cls, "__dataclass_fields__", ()) and not name.isupper()
+            if not name.isupper()
         }
         for name, member in vars(owner).items():
-            if isinstance(member, property | cached_property):
+            if isinstance(member, property | cached_property) and name not in found:
                 getter = member.fget if isinstance(member, property) else member.func
                 waits = inspect.iscoroutinefunction(getter)
                 found[name] = get_type_hints(getter)["return"], getter.__doc__ or "", waits
         for name, (annotation, doc, waits) in found.items():
             if not name.startswith("_"):
+                if argument := getattr(cls, "_ARGUMENT", None):
+                    annotation = _substituted(annotation, argument)
                 fields.setdefault(
                     name,
                     ResultField(name, to_camel(name), field_type(annotation), description_of(doc), waits),
                 )
     return tuple(fields.values())
+
+
+def _substituted(annotation: Any, argument: type) -> Any:
+    if isinstance(annotation, TypeVar):
+        return argument
+    return annotation[argument] if getattr(annotation, "__parameters__", ()) else annotation
 
 
 @cache

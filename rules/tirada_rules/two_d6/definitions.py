@@ -15,7 +15,6 @@ MOST_DEFINITIONS = 500
 # With these bounds, no load or value of a sheet can outgrow the integers that the API reports.
 HEAVIEST_PACK = 100
 LARGEST_PACK = 1_000
-LARGEST_EFFECT = 1_000
 
 
 def require_room_for_items(defined: int, more: int = 1) -> None:

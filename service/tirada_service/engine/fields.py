@@ -12,7 +12,6 @@ from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.names import Glossary, cannot_fit, is_blank, normalized
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
-from tirada_rules.two_d6.combat.distances import FARTHEST
 
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)
@@ -113,6 +112,5 @@ Count = Annotated[int, Field(ge=0, le=LARGEST_INT)]
 Addend = Annotated[int, Field(ge=-LARGEST_ADDEND, le=LARGEST_ADDEND)]
 Score = Annotated[int, Field(ge=0, le=HIGHEST_SCORE)]
 Bonus = Annotated[int, Field(ge=-HIGHEST_SCORE, le=HIGHEST_SCORE)]
-Distance = Annotated[float, Field(ge=0, le=FARTHEST)]
 Lines = Annotated[list[T], Field(max_length=MOST_LINES)]
 SomeLines = Annotated[list[T], Field(min_length=1, max_length=MOST_LINES)]

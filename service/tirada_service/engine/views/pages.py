@@ -1,15 +1,15 @@
 """Paging."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.errors.request_errors import RequestError, over_limit
 from tirada_service.engine.fields import Count, Cursor
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.views.nodes import Node
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.history import UnknownCursor
 from tirada_service.store.campaigns.listing import Listing
@@ -59,26 +59,45 @@ class PageInfo:
     """The cursor of its last entry. Null for an empty page, except of history, where it is the cursor to poll from."""
 
 
-def page_info(listing: Listing, after: str | None) -> PageInfo:
-    first, last = (listing.ids[0], listing.ids[-1]) if listing.ids else (None, None)
-    return PageInfo(listing.more, after is not None, first, last)
+class _Listed(Protocol):
+    def identity(self) -> str: ...
+
+
+N = TypeVar("N", bound=_Listed)
 
 
 @dataclass(frozen=True, slots=True)
-class Edge:
-    node: Node
+class Edge(Generic[N]):
+    """An entry and its place in a list."""
+
+    node: N
+    """The entry."""
 
     @property
     def cursor(self) -> str:
         """Page from here."""
-        return self.node.id
+        return self.node.identity()
 
 
 @dataclass(frozen=True, slots=True)
-class CountedPage:
+class Connection(Generic[N]):
+    """A page of a list, oldest first."""
+
     ON_REQUEST: ClassVar = ("edges",)
 
+    nodes: list[N]
+    """Its entries."""
     page_info: PageInfo
     """Where this page lies."""
     total_count: int
     """How many there are on all pages."""
+
+    @property
+    def edges(self) -> list[Edge[N]]:
+        """The entries with their cursors."""
+        return [Edge(each) for each in self.nodes]
+
+
+def page_of(nodes: Iterable[N], listing: Listing, after: str | None) -> Connection[N]:
+    first, last = (listing.ids[0], listing.ids[-1]) if listing.ids else (None, None)
+    return Connection(list(nodes), PageInfo(listing.more, after is not None, first, last), listing.total)

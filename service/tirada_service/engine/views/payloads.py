@@ -1,6 +1,8 @@
 """What an event mutation answers. Each payload is read off its event, so a replay gives the same one."""
 
+import inspect
 from collections.abc import Callable
+from operator import attrgetter
 from typing import TypeVar
 
 from tirada_rules.refusals import Notice
@@ -16,13 +18,17 @@ V = TypeVar("V")
 
 
 class EventMutationPayload(Payload):
-    """The parts of every event mutation's payload."""
+    """The parts of every event mutation's payload. To show a field of `EventResult` too, a subclass annotates it."""
 
     __slots__ = ("_answer", "_result")
 
     def __init__(self, answer: EventAnswer) -> None:
         self._answer = answer
         self._result: EventResult = answer.content.result
+
+    def __init_subclass__(cls) -> None:
+        for name in inspect.get_annotations(cls):
+            setattr(cls, name, property(attrgetter(f"_result.{name}")))
 
     @property
     def summary(self) -> Text:

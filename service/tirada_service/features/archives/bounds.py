@@ -5,12 +5,11 @@ from typing import Any
 
 from tirada_rules.conditions import Condition
 from tirada_rules.dice import parse
+from tirada_rules.effects import LARGEST_EFFECT, Effect, Stat
 from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.refusals import Refusal, in_field
 from tirada_rules.ruleset import Ruleset
 from tirada_rules.text import Text
-from tirada_rules.two_d6.character.stats import Effect, Stat
-from tirada_rules.two_d6.definitions import LARGEST_EFFECT
 from tirada_service.engine.fields import clean_name, clean_prose, require_text
 from tirada_service.features.archives.faults import NOT_AN_ID, damaged
 from tirada_service.features.archives.format import RECORD_ID

@@ -5,7 +5,12 @@ from typing import TypeVar
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.fields import OptionalName
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
+from tirada_service.engine.views.pages import (
+    Connection,
+    PageArguments,
+    page_of,
+    page_size,
+)
 from tirada_service.features.characters.views import CharacterView
 from tirada_service.model.records import (
     CharacterRecord,
@@ -40,9 +45,7 @@ async def one_character(caller: Caller, view: type[V], id: str) -> V | None:
     return view(found[0], seat) if found and seat.campaign.system is view.SYSTEM else None
 
 
-async def page_of_characters(
-    caller: Caller, view: type[V], input: CharacterListArguments
-) -> tuple[PageInfo, int, list[V]]:
+async def page_of_characters(caller: Caller, view: type[V], input: CharacterListArguments) -> Connection[V]:
     seat, size, listing = await caller.seat(), page_size(caller, input.first), Listing([], 0, False)
     if seat.campaign.system is view.SYSTEM:
         index = seat.known_characters(archived=bool(input.archived))
@@ -53,4 +56,4 @@ async def page_of_characters(
             caller.budget.spend_search()
         listing = await list_ids(caller.store, seat.campaign.id, index, size, input.after_id(), filters)
     records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
-    return page_info(listing, input.after), listing.total, [view(record, seat) for record in records]
+    return page_of([view(record, seat) for record in records], listing, input.after)

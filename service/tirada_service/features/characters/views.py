@@ -24,6 +24,9 @@ class CharacterView:
     def __init_subclass__(cls) -> None:
         VIEW_TYPES[cls.SYSTEM] = cls
 
+    def identity(self) -> str:
+        return self._record.id
+
     @property
     def id(self) -> str:
         """Its id."""

@@ -5,8 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_rules.conditions import MOST_ROUNDS, Condition
-from tirada_rules.effects import Effect, Stat
-from tirada_rules.two_d6.definitions import LARGEST_EFFECT
+from tirada_rules.effects import LARGEST_EFFECT, Effect, Stat
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import Input
 

@@ -15,10 +15,15 @@ from tirada_service.engine.errors.refusals import no_such_job
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.routes import Route
-from tirada_service.engine.views.pages import PageArguments, PageInfo, page_info, page_size
+from tirada_service.engine.views.pages import (
+    Connection,
+    PageArguments,
+    page_of,
+    page_size,
+)
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.views import CharacterView
-from tirada_service.features.jobs.views import Job, JobConnection, JobPayload
+from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.jobs.orders import SheetsOrder
 from tirada_service.model.records import CharacterRecord
 from tirada_service.store.campaigns.listing import Filter, Listing, list_ids, load_all
@@ -59,7 +64,7 @@ async def job(caller: Caller, input: JobArguments) -> Job | None:
 
 
 @query(MEMBER, Route("GET /v1/jobs"), on=Campaign)
-async def jobs(caller: Caller, input: PageArguments) -> JobConnection:
+async def jobs(caller: Caller, input: PageArguments) -> Connection[Job]:
     """Its jobs that have not expired, oldest first: all of them for a GM, and for anyone else their own.
 
     A page ends early once its jobs' histograms and lists of files are long.
@@ -76,7 +81,7 @@ async def jobs(caller: Caller, input: PageArguments) -> JobConnection:
         if record := await visible_job(caller, seat, id):
             nodes.append(Job(record, caller.base_url))
             weight += len(record.stored_result or b"") + len(record.stored_summary or b"")
-    return JobConnection(page_info(listing, input.after), listing.total, nodes)
+    return page_of(nodes, listing, input.after)
 
 
 class SavedArguments(PageArguments):
@@ -84,13 +89,13 @@ class SavedArguments(PageArguments):
     """The job's id."""
 
 
-async def saved_by_job(caller: Caller, view: type[V], input: SavedArguments) -> tuple[PageInfo, int, list[V]]:
+async def saved_by_job(caller: Caller, view: type[V], input: SavedArguments) -> Connection[V]:
     """Each game declares the query for its own characters."""
     seat, size, after = await caller.seat(), page_size(caller, input.first), input.after_id()
     job = await required_job(caller, input.job_id)
     listing = Listing.page_of(job.saved_ids() if seat.campaign.system is view.SYSTEM else [], size, after)
     records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
-    return page_info(listing, input.after), listing.total, [view(each, seat) for each in records]
+    return page_of([view(each, seat) for each in records], listing, input.after)
 
 
 @subscription(MEMBER)

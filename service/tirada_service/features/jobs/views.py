@@ -9,7 +9,6 @@ from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.views.nodes import Node
-from tirada_service.engine.views.pages import CountedPage, Edge
 from tirada_service.model.jobs.orders import JobKind
 from tirada_service.model.jobs.status import JobStatus
 from tirada_service.model.jobs.summaries import FightSummaries, FightSummary, RollSummaries, RollSummary
@@ -165,24 +164,3 @@ class JobPayload(Payload):
 
     job: Job
     """The job as it is now."""
-
-
-@dataclass(frozen=True, slots=True)
-class JobEdge(Edge):
-    """A job and its place in a list."""
-
-    node: Job
-    """The job."""
-
-
-@dataclass(frozen=True, slots=True)
-class JobConnection(CountedPage):
-    """A page of jobs, oldest first."""
-
-    nodes: list[Job]
-    """The jobs."""
-
-    @property
-    def edges(self) -> list[JobEdge]:
-        """The jobs with their cursors."""
-        return [JobEdge(each) for each in self.nodes]

@@ -16,7 +16,12 @@ from tirada_service.engine.reports import Report
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.engine.views.pages import CountedPage, Edge, PageArguments, page_info, page_size
+from tirada_service.engine.views.pages import (
+    Connection,
+    PageArguments,
+    page_of,
+    page_size,
+)
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.records import MEMBERS, CharacterRecord, MemberRecord, Role, controlled_index
@@ -91,27 +96,6 @@ class Viewer(_Seated):
         return self._member.id
 
 
-@dataclass(frozen=True, slots=True)
-class MemberEdge(Edge):
-    """A member and its place in a list."""
-
-    node: Member
-    """The member."""
-
-
-@dataclass(frozen=True, slots=True)
-class MemberConnection(CountedPage):
-    """A page of members, oldest first."""
-
-    nodes: list[Member]
-    """The members."""
-
-    @property
-    def edges(self) -> list[MemberEdge]:
-        """The members with their cursors."""
-        return [MemberEdge(each) for each in self.nodes]
-
-
 @query(ANYONE, Route("GET /v1/viewer"))
 async def viewer(caller: Caller, _: Input) -> Viewer | None:
     """Who the caller is. With no token it is null in GraphQL, and UNAUTHENTICATED in REST."""
@@ -127,7 +111,7 @@ class MemberListArguments(PageArguments):
 
 
 @query(GM, Route("GET /v1/members"), on=Campaign)
-async def members(caller: Caller, input: MemberListArguments) -> MemberConnection:
+async def members(caller: Caller, input: MemberListArguments) -> Connection[Member]:
     """Its members. For a GM only."""
     campaign_id = (await caller.seat()).campaign.id
     size = page_size(caller, input.first)
@@ -138,7 +122,7 @@ async def members(caller: Caller, input: MemberListArguments) -> MemberConnectio
         ids = [found.id] if found and not found.removed else []
         listing = Listing.page_of(ids, size, input.after_id())
     records = await load_all(caller.store, campaign_id, MemberRecord, listing.ids)
-    return MemberConnection(page_info(listing, input.after), listing.total, list(map(Member, records)))
+    return page_of(map(Member, records), listing, input.after)
 
 
 class _OfMember(Input):

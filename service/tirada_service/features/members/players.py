@@ -8,7 +8,12 @@ from tirada_service.engine.access.roles import MEMBER
 from tirada_service.engine.declaration import query
 from tirada_service.engine.fields import MOST_LINES, Id
 from tirada_service.engine.routes import Route
-from tirada_service.engine.views.pages import CountedPage, PageArguments, page_info, page_size
+from tirada_service.engine.views.pages import (
+    Connection,
+    PageArguments,
+    page_of,
+    page_size,
+)
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.records import (
     MEMBERS,
@@ -34,31 +39,8 @@ class Player:
     character_ids: list[str]
     """The first 100 characters that it made or was given, archived ones aside. Nobody plays a hidden one."""
 
-
-@dataclass(frozen=True, slots=True)
-class PlayerEdge:
-    """One of those at the table, and its place in a list."""
-
-    node: Player
-    """The member."""
-
-    @property
-    def cursor(self) -> str:
-        """Page from here."""
-        return self.node.member_id
-
-
-@dataclass(frozen=True, slots=True)
-class PlayerConnection(CountedPage):
-    """A page of those at the table, oldest first."""
-
-    nodes: list[Player]
-    """The members."""
-
-    @property
-    def edges(self) -> list[PlayerEdge]:
-        """The members with their cursors."""
-        return [PlayerEdge(each) for each in self.nodes]
+    def identity(self) -> str:
+        return self.member_id
 
 
 class PlayersArguments(PageArguments):
@@ -67,7 +49,7 @@ class PlayersArguments(PageArguments):
 
 
 @query(MEMBER, Route("GET /v1/players"), on=Campaign)
-async def players(caller: Caller, input: PlayersArguments) -> PlayerConnection:
+async def players(caller: Caller, input: PlayersArguments) -> Connection[Player]:
     """Its members, each with the characters that it plays. Unlike `members`, it is for all, and has no tokens."""
     store, campaign_id = caller.store, (await caller.seat()).campaign.id
     size, after = page_size(caller, input.first), input.after_id()
@@ -84,4 +66,4 @@ async def players(caller: Caller, input: PlayersArguments) -> PlayerConnection:
         return Player(member.id, member.label, member.role, played.ids)
 
     nodes = await asyncio.gather(*map(player, await load_all(store, campaign_id, MemberRecord, listing.ids)))
-    return PlayerConnection(page_info(listing, input.after), listing.total, nodes)
+    return page_of(nodes, listing, input.after)

@@ -35,15 +35,10 @@ class DiceRollInput(SecretRollInput):
 class DiceRollPayload(EventMutationPayload):
     """The answer of `diceRoll`."""
 
-    @property
-    def roll(self) -> Roll | None:
-        """The roll."""
-        return self._result.roll
-
-    @property
-    def success(self) -> bool | None:
-        """Whether the total reached the `difficulty`. Null if none was given."""
-        return self._result.success
+    roll: Roll | None
+    """The roll."""
+    success: bool | None
+    """Whether the total reached the `difficulty`. Null if none was given."""
 
 
 @event_mutation(DiceRollPayload, ROLLER, Route("POST /v1/rolls", {"expression": "2d6+3"}, spread="roll"))

@@ -1,12 +1,10 @@
 """A character of the d12 game, as its reader may see it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from tirada_rules.d12.sheet import D12Sheet, sheet_of
 from tirada_service.engine.views.events import Event
 from tirada_service.engine.views.nodes import Node
-from tirada_service.engine.views.pages import CountedPage, Edge
 from tirada_service.features.characters.views import CharacterView
 from tirada_service.model.records import GameSystem
 from tirada_service.shapes import field_of, implements
@@ -24,27 +22,6 @@ class D12Character(CharacterView):
         """Null for a hidden NPC, unless the caller is a GM."""
         state = self._record.d12
         return sheet_of(state) if state and self._viewpoint.sees_sheet(self._record) else None
-
-
-@dataclass(frozen=True, slots=True)
-class D12CharacterEdge(Edge):
-    """A character of the d12 game and its place in a list."""
-
-    node: D12Character
-    """The character."""
-
-
-@dataclass(frozen=True, slots=True)
-class D12CharacterConnection(CountedPage):
-    """A page of characters of the d12 game, oldest first."""
-
-    nodes: list[D12Character]
-    """The characters."""
-
-    @property
-    def edges(self) -> list[D12CharacterEdge]:
-        """The characters with their cursors."""
-        return [D12CharacterEdge(each) for each in self.nodes]
 
 
 @field_of(Event)

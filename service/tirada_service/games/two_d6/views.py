@@ -1,13 +1,11 @@
 """A character of the 2d6 game, as its reader may see it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 from tirada_rules.two_d6 import Sheet
 from tirada_service.engine.views.events import Event
 from tirada_service.engine.views.nodes import Node
-from tirada_service.engine.views.pages import CountedPage, Edge
 from tirada_service.features.characters.views import CharacterView
 from tirada_service.games.two_d6.attack_choices import AttackChoice, attacks_of
 from tirada_service.games.two_d6.table import game_of
@@ -45,27 +43,6 @@ class TwoD6Character(CharacterView):
         state, viewpoint = self._record.two_d6, self._viewpoint
         acts = viewpoint.controls(self._record) and not self._record.archived
         return attacks_of(state, game_of(viewpoint)) if state and acts and self.sheet else None
-
-
-@dataclass(frozen=True, slots=True)
-class CharacterEdge(Edge):
-    """A character of the 2d6 game and its place in a list."""
-
-    node: TwoD6Character
-    """The character."""
-
-
-@dataclass(frozen=True, slots=True)
-class CharacterConnection(CountedPage):
-    """A page of characters of the 2d6 game, oldest first."""
-
-    nodes: list[TwoD6Character]
-    """The characters."""
-
-    @property
-    def edges(self) -> list[CharacterEdge]:
-        """The characters with their cursors."""
-        return [CharacterEdge(each) for each in self.nodes]
 
 
 @field_of(Event)

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from tests.support.campaigns.tables import laid_table
 from tests.support.client import faces
 from tirada_rules.refusals import Refusal
-from tirada_service.games.two_d6.views import CharacterConnection
+from tirada_service.engine.views.pages import Connection
+from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.shapes import field_type
 from tirada_service.transports.rest.selection import parts_of, selection_of
 
 
@@ -74,7 +76,7 @@ def test_it_lets_nothing_else_into_the_query_of_a_post(table):
 @given(st.lists(st.sampled_from(["nodes", "sheet", "visibility", "name", "gold", ".", ".", ",", " ", "ñ"])))
 def test_any_text_is_a_selection_or_a_refusal(words):
     try:
-        outcome = set(selection_of("".join(words), parts_of(CharacterConnection)))
+        outcome = set(selection_of("".join(words), parts_of(field_type(Connection[TwoD6Character]).base)))
     except Refusal as refusal:
         outcome = refusal.faults[0].field
     assert outcome in (set(), {"nodes"}, ("fields",))

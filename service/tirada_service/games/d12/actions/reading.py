@@ -4,6 +4,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import MEMBER
 from tirada_service.engine.declaration import query
 from tirada_service.engine.routes import Route
+from tirada_service.engine.views.pages import Connection
 from tirada_service.features.archives.characters import CharacterImportPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import (
@@ -14,7 +15,7 @@ from tirada_service.features.characters.reading import (
 )
 from tirada_service.features.jobs.following import SavedArguments, saved_by_job
 from tirada_service.features.jobs.views import Job
-from tirada_service.games.d12.views import D12Character, D12CharacterConnection
+from tirada_service.games.d12.views import D12Character
 
 
 @query(MEMBER, None, on=CharacterImportPayload, parent_id="id")
@@ -25,12 +26,12 @@ async def d12_character(caller: Caller, input: CharacterArguments) -> D12Charact
 
 
 @query(MEMBER, Route("GET /v1/d12-characters", {"first": 20}), on=Campaign)
-async def d12_characters(caller: Caller, input: CharacterListArguments) -> D12CharacterConnection:
+async def d12_characters(caller: Caller, input: CharacterListArguments) -> Connection[D12Character]:
     """Its characters, if it plays the d12 game. NPCs that are off stage are listed for a GM only."""
-    return D12CharacterConnection(*await page_of_characters(caller, D12Character, input))
+    return await page_of_characters(caller, D12Character, input)
 
 
 @query(MEMBER, Route("GET /v1/jobs/{jobId}/d12-characters"), on=Job, name="d12Characters", parent_id="job_id")
-async def saved_characters(caller: Caller, input: SavedArguments) -> D12CharacterConnection:
+async def saved_characters(caller: Caller, input: SavedArguments) -> Connection[D12Character]:
     """The characters of the d12 game that it has added to the campaign, in its own order, as they are now."""
-    return D12CharacterConnection(*await saved_by_job(caller, D12Character, input))
+    return await saved_by_job(caller, D12Character, input)

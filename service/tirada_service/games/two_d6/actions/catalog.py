@@ -61,10 +61,8 @@ async def catalog(caller: Caller, input: CatalogArguments) -> list[Item]:
 class ItemPayload(EventMutationPayload):
     """The answer of a mutation of the catalog."""
 
-    @property
-    def item(self) -> Item | None:
-        """The item as this left it."""
-        return self._result.item
+    item: Item | None
+    """The item as this left it."""
 
 
 class ItemDefineInput(EventInput):

@@ -51,10 +51,8 @@ class CheckRollInput(_Roller, SecretRollInput):
 class CheckRollPayload(EventMutationPayload):
     """The answer of `checkRoll`."""
 
-    @property
-    def check(self) -> Check | None:
-        """The check."""
-        return self._result.check
+    check: Check | None
+    """The check."""
 
 
 _CHECK_EXAMPLE = {"modifier": 3, "difficulty": 10}
@@ -100,10 +98,8 @@ class OpposedRollInput(SecretRollInput):
 class OpposedRollPayload(EventMutationPayload):
     """The answer of `opposedRoll`."""
 
-    @property
-    def opposed(self) -> Opposed | None:
-        """What each side got, and who won."""
-        return self._result.opposed
+    opposed: Opposed | None
+    """What each side got, and who won."""
 
 
 _OPPOSED_EXAMPLE = {"sides": [{"modifier": 4}, {"modifier": 2}]}

@@ -49,15 +49,13 @@ class HazardRollInput(DicedInput):
 class HazardPayload(EventMutationPayload):
     """The answer of `hazardRoll`."""
 
+    damage: Damage | None
+    """The one roll of damage, if any was rolled. Each hit has its own wounds."""
+
     @property
     def hits(self) -> tuple[Hit, ...]:
         """What each character got."""
         return self._result.hits or ()
-
-    @property
-    def damage(self) -> Damage | None:
-        """The one roll of damage, if any was rolled. Each hit has its own wounds."""
-        return self._result.damage
 
 
 @event_mutation(HazardPayload, GM, Route("POST /v1/rolls/hazard", _PIT))

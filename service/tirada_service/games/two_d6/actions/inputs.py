@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from pydantic import Field
+
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Line
 from tirada_rules.two_d6.character.classes import CLASSES
 from tirada_rules.two_d6.character.stats import LABELS, Stat
+from tirada_rules.two_d6.combat.distances import FARTHEST
 from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.engine.fields import Int, Name, by_any_name
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.games.two_d6.views import TwoD6Character
 
+Distance = Annotated[float, Field(ge=0, le=FARTHEST)]
 AnyAttribute = Annotated[
     Attribute,
     by_any_name(
@@ -63,15 +67,13 @@ def lines_of(items: Sequence[ItemQuantityInput] | None) -> list[Line]:
 class CharacterPayload(EventMutationPayload):
     """The answer of a mutation of one character."""
 
+    goods: Goods | None
+    """The items and gold that came or went, if any did."""
+
     @property
     def character(self) -> TwoD6Character:
         """The character as it now is."""
         return self._all(TwoD6Character)[0]
-
-    @property
-    def goods(self) -> Goods | None:
-        """The items and gold that came or went, if any did."""
-        return self._result.goods
 
 
 class CharactersPayload(EventMutationPayload):

@@ -82,10 +82,8 @@ class SpellDefineInput(_SpellFigures):
 class SpellPayload(EventMutationPayload):
     """The answer of defining or editing a spell."""
 
-    @property
-    def spell(self) -> Spell | None:
-        """The spell as this left it."""
-        return self._result.spell
+    spell: Spell | None
+    """The spell as this left it."""
 
 
 @event_mutation(SpellPayload, GM, Route("POST /v1/spells", {"name": "Granizo", "damage": "1d4"}, status=201))
@@ -188,15 +186,10 @@ class CastRollInput(AimedInput):
 class CastPayload(AimedPayload):
     """The answer of `castRoll`. On a backfire, the damage or the healing fell on the caster."""
 
-    @property
-    def outcome(self) -> CastOutcome | None:
-        """How it ended."""
-        return self._result.outcome
-
-    @property
-    def healing(self) -> Roll | None:
-        """A healing spell's dice. Null where none were rolled."""
-        return self._result.healing
+    outcome: CastOutcome | None
+    """How it ended."""
+    healing: Roll | None
+    """A healing spell's dice. Null where none were rolled."""
 
     @property
     def hits(self) -> tuple[Hit, ...] | None:

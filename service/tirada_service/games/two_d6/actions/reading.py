@@ -4,6 +4,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import MEMBER
 from tirada_service.engine.declaration import query
 from tirada_service.engine.routes import Route
+from tirada_service.engine.views.pages import Connection
 from tirada_service.features.archives.characters import CharacterImportPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import (
@@ -14,7 +15,7 @@ from tirada_service.features.characters.reading import (
 )
 from tirada_service.features.jobs.following import SavedArguments, saved_by_job
 from tirada_service.features.jobs.views import Job
-from tirada_service.games.two_d6.views import CharacterConnection, TwoD6Character
+from tirada_service.games.two_d6.views import TwoD6Character
 
 
 # An import's character is read afterwards, since its sheet may need the items and spells that came with it.
@@ -26,12 +27,12 @@ async def character(caller: Caller, input: CharacterArguments) -> TwoD6Character
 
 
 @query(MEMBER, Route("GET /v1/characters", {"first": 20}), on=Campaign)
-async def characters(caller: Caller, input: CharacterListArguments) -> CharacterConnection:
+async def characters(caller: Caller, input: CharacterListArguments) -> Connection[TwoD6Character]:
     """Its characters, if it plays the 2d6 game. NPCs that are off stage are listed for a GM only."""
-    return CharacterConnection(*await page_of_characters(caller, TwoD6Character, input))
+    return await page_of_characters(caller, TwoD6Character, input)
 
 
 @query(MEMBER, Route("GET /v1/jobs/{jobId}/characters"), on=Job, name="characters", parent_id="job_id")
-async def saved_characters(caller: Caller, input: SavedArguments) -> CharacterConnection:
+async def saved_characters(caller: Caller, input: SavedArguments) -> Connection[TwoD6Character]:
     """The characters of the 2d6 game that it has added to the campaign, in its own order, as they are now."""
-    return CharacterConnection(*await saved_by_job(caller, TwoD6Character, input))
+    return await saved_by_job(caller, TwoD6Character, input)

@@ -20,11 +20,12 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import Access
 from tirada_service.engine.declaration import mutation
 from tirada_service.engine.errors.refusals import invalid, no_such_character, require_not_both
-from tirada_service.engine.fields import Distance, Id, OptionalName, SomeLines
+from tirada_service.engine.fields import Id, OptionalName, SomeLines
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.bulk_rolls import Times, pay_for_counting
 from tirada_service.features.jobs.starting import JobPlan, SeededInput, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
+from tirada_service.games.two_d6.actions.inputs import Distance
 from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Side, Targeting
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import CharacterRecord, GameSystem, Role

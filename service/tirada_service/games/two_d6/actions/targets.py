@@ -48,15 +48,10 @@ class AimedInput(RollInput):
 
 
 class AimedPayload(EventMutationPayload):
-    @property
-    def check(self) -> Check | None:
-        """The roll to hit or to cast."""
-        return self._result.check
-
-    @property
-    def damage(self) -> Damage | None:
-        """Null where none was rolled. Its wounds are already applied, unless the GM held them."""
-        return self._result.damage
+    check: Check | None
+    """The roll to hit or to cast."""
+    damage: Damage | None
+    """Null where none was rolled. Its wounds are already applied, unless the GM held them."""
 
     @property
     def target(self) -> TwoD6Character | None:

@@ -21,13 +21,13 @@ from tirada_rules.two_d6.equipment.items import Goods, Lot
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_service.engine.access.roles import GM, PLAYER
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.engine.fields import Count, Distance, Id, Name, OptionalNotation, SomeLines
+from tirada_service.engine.fields import Count, Id, Name, OptionalNotation, SomeLines
 from tirada_service.engine.inputs import DicedInput, EventInput, OfCharacter
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation
-from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload
+from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload, Distance
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.games.two_d6.views import TwoD6Character
 from tirada_service.model.results import EventResult
@@ -96,15 +96,10 @@ class PartyRestInput(PartyInput, DicedInput):
 class RecoveryPayload(CharactersPayload):
     """The answer of a rest, or of a stay at the inn."""
 
-    @property
-    def recoveries(self) -> tuple[Recovery, ...] | None:
-        """What each regained, in the order given."""
-        return self._result.recoveries
-
-    @property
-    def goods(self) -> Goods | None:
-        """For the inn: a line for each guest, and what all paid."""
-        return self._result.goods
+    recoveries: tuple[Recovery, ...] | None
+    """What each regained, in the order given."""
+    goods: Goods | None
+    """For the inn: a line for each guest, and what all paid."""
 
 
 @event_mutation(
@@ -165,10 +160,8 @@ class PartyTravelInput(PartyInput):
 class PartyTravelPayload(CharactersPayload):
     """The answer of `partyTravel`. It warns of each character that ran short of rations."""
 
-    @property
-    def journey(self) -> Journey | None:
-        """How long it took, and at whose pace."""
-        return self._result.journey
+    journey: Journey | None
+    """How long it took, and at whose pace."""
 
 
 @event_mutation(
