@@ -66,7 +66,7 @@ def test_a_graphql_example_is_valid_and_is_not_refused(source, gm, worker):
 
 def test_the_operation_shown_to_contributors_is_the_real_one():
     shown = blocks("docs/architecture.md", "python")[0].source.splitlines()
-    source = text_of("service/tirada_service/actions/two_d6/equipment.py").splitlines()
+    source = text_of("service/tirada_service/games/two_d6/actions/equipment.py").splitlines()
     assert [line for line in shown if line not in source] == ["    ..."]
 
 

@@ -30,5 +30,3 @@ for _name in (*(f"features.{each}" for each in _FEATURES), *(f"games.{each}" for
     _package = import_module(f"tirada_service.{_name}")
     for _module in walk_packages(_package.__path__, f"{_package.__name__}."):
         import_module(_module.name)
-
-ACTIONS.sort(key=lambda action: action.name)  # So that no contract depends on the order of imports.

@@ -14,7 +14,7 @@ FOR_PROGRAMMERS = {
     "actions/simulations.py": ["SHOT", "upTo"],
     "members/tokens.py": ["memberId"],
     "actions/skills.py": ["characterId"],
-    "archives/bounds.py": ["SHOOTING", "WEAPON"],
+    "two_d6/archive.py": ["SHOOTING", "WEAPON"],
     "rosters/delimited.py": ["PNG"],
 }
 

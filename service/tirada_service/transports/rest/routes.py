@@ -10,4 +10,4 @@ ENDPOINTS: list[Endpoint] = [
     *archives.ENDPOINTS,
     *event_stream.ENDPOINTS,
 ]
-ENDPOINTS.sort(key=lambda each: each.route.path)
+ENDPOINTS.sort(key=lambda each: (each.route.path, each.name))  # Not as they happened to be imported.
