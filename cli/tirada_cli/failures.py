@@ -11,10 +11,10 @@ class Failure(Exception):
 
 
 @contextmanager
-def reported() -> Iterator[None]:
-    """End the command with status 1 on a `Failure`."""
+def reported(other: type[Exception] = Failure) -> Iterator[None]:
+    """End the command with status 1 on a `Failure`, or on that other error."""
     try:
         yield
-    except Failure as failure:
+    except (Failure, other) as failure:
         typer.echo(f"tirada: {' '.join(str(failure).splitlines())}", err=True)
         raise typer.Exit(1) from None

@@ -15,6 +15,25 @@ def export_of(game, folder=FOLDER):
     return (folder / f"{game}.export.jsonl").read_bytes()
 
 
+def store_as_released(redis, game, folder):
+    """Put a campaign's keys in Redis as they were stored. Gives its id."""
+    id = fixture(f"{game}.seats.json", folder)["id"]
+    with redis.pipeline() as writes:
+        for name, (kind, held) in fixture(f"{game}.stored.json", folder).items():
+            key = f"tirada:c:{id}:{name}"
+            if kind == "hash":
+                writes.hset(key, mapping=held)
+            elif kind == "zset":
+                writes.zadd(key, dict(held))
+            elif kind == "string":
+                writes.set(key, held)
+            else:
+                for entry_id, fields in held:
+                    writes.xadd(key, fields, entry_id)
+        writes.sadd("tirada:campaigns", id).execute()
+    return id
+
+
 def lines_of(file):
     return [json.loads(line) for line in file.splitlines()]
 

@@ -18,7 +18,11 @@ from pathlib import Path
 from tests.support.processes.servers import environment
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    "README.md",
+    "CHANGELOG.md",
+    *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md")),
+]
 
 _ADDRESS = "http://127.0.0.1:8000"
 _BLOCK = re.compile(

@@ -19,8 +19,8 @@ from tirada_service.settings import Settings
 from tirada_service.store.archives.directory import find_campaign
 from tirada_service.store.archives.snapshots import CampaignGone
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import UnknownFormat
 from tirada_service.store.redis.outages import Unavailable, is_full
+from tirada_service.store.upgrade import CannotUpgrade, upgrade
 
 T = TypeVar("T")
 
@@ -42,7 +42,9 @@ def operate(
 
     async def run(url: str) -> T:
         timeout = max(settings.redis_timeout, _PATIENCE_SECONDS)
-        store = Store(settings.model_copy(update={"redis_url": url, "redis_timeout": timeout}))
+        patient = settings.model_copy(update={"redis_url": url, "redis_timeout": timeout})
+        await upgrade(patient)
+        store = Store(patient)
         try:
             return await work(store, settings)
         finally:
@@ -51,12 +53,10 @@ def operate(
     with storage(settings, data_dir) as url:
         try:
             return asyncio.run(run(url))
-        except Refusal as refusal:
+        except (Refusal, CannotUpgrade) as refusal:
             raise Failure(str(refusal)) from None
         except CampaignGone as gone:
             raise Failure(f"Campaign {gone} was deleted meanwhile.") from None
-        except UnknownFormat:
-            raise Failure("A later release of Tirada wrote this data. Upgrade first.") from None
         except (Unavailable, RedisError) as error:
             if is_full(error):
                 raise Failure(_FULL) from None

@@ -68,8 +68,10 @@ def api(
             local = Address.of(listener).ip.is_loopback
 
     from tirada_cli.serve.api_server import run_api
+    from tirada_service.store.upgrade import CannotUpgrade
 
-    run_api(settings, listener, local=local)
+    with reported(CannotUpgrade):
+        run_api(settings, listener, local=local)
 
 
 @commands.command()
@@ -93,9 +95,11 @@ def worker(
         else:
             inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
 
+    from tirada_service.store.upgrade import CannotUpgrade
     from tirada_worker.runner.process import work
 
-    work(settings, spawn=spawn or sys.platform == "darwin")
+    with reported(CannotUpgrade):
+        work(settings, spawn=spawn or sys.platform == "darwin")
 
 
 @commands.command()

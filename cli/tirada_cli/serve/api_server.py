@@ -13,6 +13,7 @@ from typing import Any, cast
 import uvicorn
 
 from tirada_cli.serve.addresses import BACKLOG, Address
+from tirada_cli.serve.api_upgrade import ApiUpgrade
 from tirada_cli.serve.http_protocol import HttpProtocol
 from tirada_cli.serve.standalone import REQUEST_GRACE
 from tirada_cli.serve.websocket_protocol import WebSocketProtocol
@@ -39,11 +40,13 @@ def run_api(settings: Settings, listener: socket.socket, *, local: bool) -> None
             "TIRADA_PUBLIC_URL is set and TIRADA_ADMIN_KEY is not, so whoever comes through a proxy that adds no "
             "forwarding header may create campaigns. Set TIRADA_ADMIN_KEY."
         )
+    upgrade = ApiUpgrade(settings)
+    prepare_storage = None if upgrade.try_now() else upgrade.before_first_use
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_SECONDS)
     server = uvicorn.Server(
         uvicorn.Config(
-            create_app(settings, local=local),
+            create_app(settings, local=local, prepare_storage=prepare_storage),
             loop="uvloop",
             http=cast(Any, partial(HttpProtocol, client_timeout=settings.client_timeout)),
             ws=WebSocketProtocol,
@@ -64,6 +67,8 @@ def run_api(settings: Settings, listener: socket.socket, *, local: bool) -> None
         signal.signal(number, server.handle_exit)
     log.info("The API is listening", extra={"url": Address.of(listener).url})
     server.run([listener])
+    if upgrade.refusal:
+        raise upgrade.refusal
 
 
 def _allow_open_files(wanted: int) -> None:

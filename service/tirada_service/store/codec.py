@@ -28,7 +28,7 @@ class UnknownFormat(Exception):
 
 def encode(value: object, *, sparse: bool = False) -> bytes:
     """`sparse` leaves defaults out."""
-    return _START + adapter(type(value)).dump_json(value, exclude_defaults=sparse, by_alias=True)[1:]
+    return with_format(adapter(type(value)).dump_json(value, exclude_defaults=sparse, by_alias=True))
 
 
 def decode(kind: type[T], stored: bytes) -> T:
@@ -46,6 +46,11 @@ def decode_event(id: str, event: bytes, status: bytes) -> StoredEvent:
     return StoredEvent(
         id, decode(EventRecord, event), decode(EventStatus, status) if status else None, len(event)
     )
+
+
+def with_format(json: bytes) -> bytes:
+    """The object may have a field called `format` too, so this one is known by its place."""
+    return _START + json[1:]
 
 
 def plain_json(stored: bytes) -> bytes:

@@ -1,11 +1,12 @@
 """Where everything is kept. A campaign's keys share one prefix.
 
+tirada:format                      string  the format that the data has been brought to
 tirada:campaigns                   set     ids of all campaigns
 tirada:tallies                     hash    the metrics of all processes
 tirada:marker:RANDOM               string  lives until replicas have what came before it
 tirada:c:ID:records                hash    record name -> JSON
 tirada:c:ID:stamps                 hash    record name -> stamp; "history" -> the last event's id; "bytes" -> the
-                                           campaign's size, as of the event "bytes_until"
+                                           campaign's size
 tirada:c:ID:index:NAME             zset    entries that records declare, in lexical order
 tirada:c:ID:reserved               hash    job id -> room held for its characters
 tirada:c:ID:events                 stream  the history
@@ -17,8 +18,9 @@ tirada:c:ID:receipt:MEMBER:KEY     string  what an operation did; expires
 """
 
 ROOT = "tirada:"
+FORMAT = f"{ROOT}format"
 CAMPAIGNS = f"{ROOT}campaigns"
-WEBHOOKS_DUE = f"{ROOT}webhooks:due"
+WEBHOOKS_DUE = f"{ROOT}webhooks:schedule"
 CHANGES = f"{ROOT}bell"
 """The channel on which every commit publishes its campaign's id."""
 

@@ -32,9 +32,12 @@ logger = logging.getLogger(__name__)
 _METRICS_SECONDS, _SWEEP_SECONDS = 1.0, 60.0
 
 
-def create_app(settings: Settings, *, local: bool) -> ASGIApp:
+def create_app(
+    settings: Settings, *, local: bool, prepare_storage: Callable[[], Awaitable[None]] | None = None
+) -> ASGIApp:
     """`local` says that only this machine can reach it, so its user may create campaigns with no key."""
     gateway = Gateway(Service(settings), local=local)
+    gateway.service.store.connection.prepare = prepare_storage
     documents = Documents(schema()._schema, settings)
     graphql = over_http.GraphQLOverHttp(schema()._schema, documents)
 

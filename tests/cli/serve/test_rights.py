@@ -32,7 +32,7 @@ def test_the_manual_gives_the_rights_that_a_refusal_asks_for():
     ("rules", "named"),
     [
         (f"{ACL} resetchannels", "PUBLISH tirada:bell, SUBSCRIBE tirada:bell"),
-        (ACL.replace("~rq:* ", ""), "RPUSH rq:queue:tirada, BLMOVE rq:queue:tirada"),
+        (ACL.replace("~rq:* ", ""), "RPUSH rq:queue:tirada-jobs, BLMOVE rq:queue:tirada-jobs"),
         (f"{ACL} -@stream", "XADD tirada:campaigns"),
         (f"{ACL} -@scripting", "EVAL"),
         (f"{ACL} -wait", "WAIT"),

@@ -108,15 +108,11 @@ def test_a_full_campaign_still_replays_reads_exports_revokes_and_is_deleted(gm, 
     gm.do("campaignDelete", name="La Marca")
 
 
-@pytest.mark.parametrize("counted_before", [False, True])
-def test_what_the_first_release_stored_is_counted(gm, tight, redis, counted_before):
+def test_a_campaign_that_has_no_count_is_measured(gm, tight, redis):
     gm.knight()
-    count = redis.hmget(key(gm, "stamps"), "bytes", "bytes_until")
     gm.do("npcCreate", **guards(10, 20_000), select="summary")
     exact = size(gm)
-    redis.hdel(key(gm, "stamps"), "bytes", "bytes_until")
-    if counted_before:
-        redis.hset(key(gm, "stamps"), mapping=dict(zip(("bytes", "bytes_until"), count, strict=True)))
+    redis.hdel(key(gm, "stamps"), "bytes")
     assert gm.at(tight).refusal("diceRoll", expression="1d6")["code"] == "LIMIT_EXCEEDED"
     assert exact <= size(gm) < exact * 1.3
 

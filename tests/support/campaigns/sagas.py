@@ -165,16 +165,23 @@ def token_for(gm, member_id):
     return Client(gm.url, gm.do("tokenCreate", memberId=member_id)["token"])
 
 
-def stored(redis, campaign_id):
-    """Every key of a campaign, without its prefix, with its type and what it holds."""
-    prefix, found = f"tirada:c:{campaign_id}:", {}
+def contents(redis, key):
+    """A key's type and what it holds."""
     readers = {
         "hash": redis.hgetall,
         "zset": lambda key: [list(entry) for entry in redis.zrange(key, 0, -1, withscores=True)],
         "stream": lambda key: [list(entry) for entry in redis.xrange(key)],
         "string": redis.get,
+        "set": lambda key: sorted(redis.smembers(key)),
+        "list": lambda key: redis.lrange(key, 0, -1),
+        "none": lambda key: None,
     }
-    for key in sorted(redis.scan_iter(f"{prefix}*", count=10_000)):
-        if (kind := redis.type(key)) != "none":
-            found[key.removeprefix(prefix)] = [kind, readers[kind](key)]
-    return found
+    kind = redis.type(key)
+    return [kind, readers[kind if isinstance(kind, str) else kind.decode()](key)]
+
+
+def stored(redis, campaign_id):
+    """Every key of a campaign, without its prefix, with its type and what it holds."""
+    prefix = f"tirada:c:{campaign_id}:"
+    found = {key: contents(redis, key) for key in sorted(redis.scan_iter(f"{prefix}*", count=10_000))}
+    return {key.removeprefix(prefix): held for key, held in found.items() if held[0] != "none"}

@@ -186,7 +186,7 @@ def test_a_webhook_is_off_after_a_day_of_failing_or_a_restore_until_it_is_turned
     assert not gm.campaign("webhooks")[0]["active"]
     roll(gm)
     with world.redis.client() as redis:  # However far off the restore left its next turn.
-        redis.zadd("tirada:webhooks:due", {f"{campaign}:{id}": 10**15})
+        redis.zadd("tirada:webhooks:schedule", {f"{campaign}:{id}": 10**15})
     gm.do("webhookEdit", webhookId=id, active=True)
     later = roll(gm)
     assert json.loads(world.taken("/tired", 2)[1].body)["id"] == later

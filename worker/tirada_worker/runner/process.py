@@ -33,6 +33,7 @@ from tirada_service.store.jobs.state import SWEEP_SECONDS, sweep
 from tirada_service.store.jobs.tickets import QUEUE_NAME
 from tirada_service.store.redis.clients import blocking_client
 from tirada_service.store.redis.outages import is_outage
+from tirada_service.store.upgrade import CannotUpgrade, upgrade
 from tirada_worker.runner import ticket as tickets
 from tirada_worker.runner.sender_process import SenderProcess
 
@@ -127,9 +128,13 @@ def work(settings: Settings, *, spawn: bool) -> None:
     worker, waiting, sender = None, False, SenderProcess()
     while not stop:
         try:
-            worker = worker or _new_worker(settings, spawn=spawn)
+            if not worker:
+                asyncio.run(upgrade(settings))
+                worker = _new_worker(settings, spawn=spawn)
             sender.keep_running(worker.connection)
             worker.step()
+        except CannotUpgrade:
+            raise
         except Exception as error:
             if not is_outage(error):
                 logger.exception("The worker met an error, and carries on")

@@ -81,12 +81,12 @@ if event then
     redis.call('ZADD', prefix .. 'events:' .. index, id, id)
   end
   for _, webhook in ipairs(redis.call('SPOP', prefix .. 'webhooks:idle', 1000)) do
-    redis.call('ZADD', writes.webhooks_due, 'XX', time[1] .. '000', webhook)
+    redis.call('ZADD', writes.webhooks_due, time[1] .. '000', webhook)
   end
-  outcome, last = outcome .. id, id
+  outcome = outcome .. id
 end
 size = size + writes.growth
-redis.call('HSET', stamps, 'bytes', string.format('%.0f', size), 'bytes_until', last)
+redis.call('HSET', stamps, 'bytes', string.format('%.0f', size))
 
 for _, command in ipairs(writes.commands) do
   redis.call(unpack(command))

@@ -1,6 +1,6 @@
 """The Redis keys of jobs. The first six cover the whole server, and the rest are under a campaign's prefix.
 
-tirada:jobs:unfinished      set   CAMPAIGN:JOB of each job that is queued or running
+tirada:jobs:pending         set   CAMPAIGN:JOB of each job that is queued or running
 tirada:jobs:expiry          zset  CAMPAIGN:JOB of each finished job, by the millisecond at which it expires
 tirada:jobs:held            hash  CAMPAIGN:JOB -> bytes that it has reserved or uses
 tirada:jobs:bytes           hash  campaign id -> the sum of those
@@ -20,7 +20,7 @@ from typing import NamedTuple
 from tirada_service.store import keys
 
 UNFINISHED, EXPIRY, HELD, BYTES, SERVED, SWEPT = (
-    f"{keys.ROOT}jobs:{name}" for name in ("unfinished", "expiry", "held", "bytes", "served", "swept")
+    f"{keys.ROOT}jobs:{name}" for name in ("pending", "expiry", "held", "bytes", "served", "swept")
 )
 INDEX = "jobs"
 """The campaign's index of jobs. An entry is the job's id and its member's."""

@@ -53,7 +53,6 @@ def start_commit(head: JobHead, order: Order, reservation: Reservation, settings
         "own_bytes": own,
         "used": own + inputs.stored_bytes,
         "server_limit": limit,
-        "campaign_limit": limit // SHARE,  # For workers of the first release.
         **dict.fromkeys(("next", "delivered", "done", "saved"), 0),
     }
     commands: list[RedisCommand] = [

@@ -17,14 +17,13 @@ from rq.utils import now
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.redis.connection import Argument
 
-QUEUE_NAME = "tirada"
+QUEUE_NAME = "tirada-jobs"
 QUEUE = Queue.redis_queue_namespace_prefix + QUEUE_NAME
 TICKET_PREFIX = Job.redis_job_namespace_prefix
 TICKET_TIMEOUT = 600
 """Seconds after which RQ interrupts a run."""
 
-_FUNCTION = "tirada_worker.turns.take_turn"
-"""Workers of every release must find it, so it never changes."""
+_FUNCTION = "tirada_worker.runner.ticket.run_ticket"
 _FAILURE_SECONDS = 60
 
 

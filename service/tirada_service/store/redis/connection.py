@@ -7,6 +7,7 @@ most, so it also shares the wait for replicas, which holds up no later batch.
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -32,6 +33,8 @@ class OrderedConnection:
         self._marker: Marker | None = None
         """Of the calls that are waiting."""
         self._carrier: asyncio.Task[None] | None = None
+        self.prepare: Callable[[], Awaitable[None]] | None = None
+        """What must succeed, once, before any call is sent."""
 
     def call(self, script: Script, /, **fields: Any) -> "asyncio.Future[Any]":
         """Takes its place in the order at once. A lost connection sends it again, so it must be safe to run twice."""
@@ -67,6 +70,9 @@ class OrderedConnection:
             batch, marker = self._take_batch()
             try:
                 async with asyncio.timeout(self._timeout) as patience:
+                    if self.prepare:
+                        await self.prepare()
+                        self.prepare = None
                     await self._deliver(batch, marker, patience)
             except Exception as error:
                 self._connection.distrust_server()

@@ -1,6 +1,6 @@
 """Each webhook's cursor and its last error, and the schedule from which senders take webhooks.
 
-tirada:webhooks:due           zset  CAMPAIGN:WEBHOOK of each that is on, by the millisecond at which it is due
+tirada:webhooks:schedule      zset  CAMPAIGN:WEBHOOK of each that has work, by the millisecond at which it is due
 tirada:c:ID:webhook:WEBHOOK   hash  its cursor, its last delivery and error, and the sender that has it
 tirada:c:ID:webhooks:idle     set   those with nothing to send, which the next commit of an event makes due
 

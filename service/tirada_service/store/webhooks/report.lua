@@ -8,7 +8,7 @@ end
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local LONGEST_BACKOFF, LOOK_ANYWAY = 600000, 60000
+local LONGEST_BACKOFF = 600000
 
 local function whole(number)
   return string.format('%.0f', number)
@@ -47,8 +47,8 @@ elseif given.outcome == 'turn off' then
 elseif redis.call('HGET', state, 'cursor') ~= (redis.call('HGET', given.prefix .. 'stamps', 'history') or '0') then
   release(0)
 else
-  -- It is still looked at now and then, since a process of the first release commits without waking it.
+  redis.call('HDEL', state, 'sender')
+  redis.call('ZREM', given.due, name)
   redis.call('SADD', given.prefix .. 'webhooks:idle', name)
-  release(LOOK_ANYWAY)
 end
 return 1

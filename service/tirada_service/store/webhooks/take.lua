@@ -25,7 +25,7 @@ for _, name in ipairs(redis.call('ZRANGE', given.due, 0, string.format('%.0f', n
     redis.call('HSET', state, 'sender', given.sender)
     redis.call('ZADD', given.due, lapses, name)
     taken[#taken + 1] = { name, redis.call('HGET', state, 'cursor') }
-  else -- Its campaign has been deleted or replaced.
+  else -- It was turned off while it was idle, or its campaign has been deleted or replaced.
     redis.call('ZREM', given.due, name)
   end
 end

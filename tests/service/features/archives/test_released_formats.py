@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 
 from tests.support.campaigns.sagas import assert_answers_as_before, imported, token_for
 from tests.support.client import Client, new_campaign
-from tests.support.exports import FOLDERS, as_far_as, export_of, fixture, lines_of
+from tests.support.exports import FOLDERS, as_far_as, export_of, fixture, lines_of, store_as_released
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_service.features.archives.format import json_schema
 
@@ -21,20 +21,8 @@ def assert_its_tokens_open_it(folder, game, api):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_stored_records_give_the_same_answers(api, redis_server, folder, game):
-    id = fixture(f"{game}.seats.json", folder)["id"]
-    with redis_server.client() as redis, redis.pipeline() as writes:
-        for name, (kind, held) in fixture(f"{game}.stored.json", folder).items():
-            key = f"tirada:c:{id}:{name}"
-            if kind == "hash":
-                writes.hset(key, mapping=held)
-            elif kind == "zset":
-                writes.zadd(key, dict(held))
-            elif kind == "string":
-                writes.set(key, held)
-            else:
-                for entry_id, fields in held:
-                    writes.xadd(key, fields, entry_id)
-        writes.sadd("tirada:campaigns", id).execute()
+    with redis_server.client() as redis:
+        store_as_released(redis, game, folder)
     assert_its_tokens_open_it(folder, game, api)
 
 

@@ -1,4 +1,4 @@
-"""The first release, taken from this repository's history and installed on its own."""
+"""Earlier releases, each taken from this repository's history and installed on its own."""
 
 import subprocess
 import sys
@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-COMMIT = "78af491"
+COMMITS = {"1.0": "78af491", "1.1": "21e54fa"}
 
 
 @contextmanager
-def first_release() -> Iterator[tuple[Path, Path]]:
+def installed(version: str) -> Iterator[tuple[Path, Path]]:
     """Its source tree, and the interpreter of an environment that holds it."""
     with TemporaryDirectory() as tree, TemporaryDirectory() as environment:
-        archive = subprocess.check_output(["git", "archive", COMMIT], cwd=Path(__file__).parents[3])
+        archive = subprocess.check_output(["git", "archive", COMMITS[version]], cwd=Path(__file__).parents[3])
         subprocess.run(["tar", "x"], input=archive, cwd=tree, check=True)
         venv.create(environment)
         python = Path(environment, "bin", "python")
