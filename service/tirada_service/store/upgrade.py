@@ -13,6 +13,7 @@ import json
 import logging
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from tirada_service.model.records import CampaignRecord
@@ -21,12 +22,11 @@ from tirada_service.store import keys
 from tirada_service.store.archives.directory import campaign_ids
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import FORMAT, plain_json, with_format
-from tirada_service.store.health import await_replicas
 from tirada_service.store.jobs import keys as job_keys
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.jobs.state import ensure_ticket
 from tirada_service.store.jobs.tickets import TICKET_PREFIX
-from tirada_service.store.redis.outages import Unavailable, is_full
+from tirada_service.store.redis.outages import Unavailable
 from tirada_service.store.redis.scripts import Script
 
 T = TypeVar("T")
@@ -57,49 +57,57 @@ async def upgrade(settings: Settings) -> None:
                 f"{FORMAT}. Run that release, or restore an earlier backup into empty storage."
             )
         # An earlier release that was started by mistake may have taken new campaigns, with jobs and webhooks.
-        left_over = bool(await store.redis.exists(_OLD_UNFINISHED, _OLD_DUE))
-        if found < FORMAT or left_over:
-            await _migrate(store, left_over=left_over)
+        if found < FORMAT or await _has_old_work(store):
+            while await _convert(store):  # It looks again, since a failover can lose some steps.
+                pass
+            # All is usable now, and a worker's sweep queues jobs too. A server that takes no writes must still be read.
+            with suppress(Unavailable):
+                await _queue_jobs(store)
+                await _step(store, "finish", format_key=keys.FORMAT)
     finally:
         await store.close()
 
 
-async def _migrate(store: Store, *, left_over: bool) -> None:
+async def _has_old_work(store: Store) -> bool:
+    return bool(await store.redis.exists(_OLD_UNFINISHED, _OLD_DUE))
+
+
+async def _convert(store: Store) -> bool:
+    """Says whether it found anything to convert."""
     held = [JobKey.parse(name) async for name, _ in store.redis.hscan_iter(job_keys.HELD, count=1_000)]
     jobs = await _older(store, {key: (key.state, "order") for key in held})
     ids = await campaign_ids(store)
     campaigns = await _older(store, {id: (keys.records(id), CampaignRecord.named(id)) for id in ids})
-    if jobs or campaigns or left_over:
-        await _require_room(store, MIB + len(jobs) * _BYTES_A_JOB)
-        logger.info("Upgrading %d campaigns and %d jobs to format %d", len(campaigns), len(jobs), FORMAT)
-        # First, or an earlier release's worker would fail the jobs of a half-upgraded server.
-        await _step(
-            store,
-            "move_work",
-            format_key=keys.FORMAT,
-            old_queue_name=_OLD_QUEUE_NAME,
-            ticket_prefix=TICKET_PREFIX,
-            old_unfinished=_OLD_UNFINISHED,
-            unfinished=job_keys.UNFINISHED,
-            old_due=_OLD_DUE,
-            due=keys.WEBHOOKS_DUE,
-            prefix=keys.prefix("%s"),
-        )
-        for some_jobs in _batches(jobs):
-            await asyncio.gather(*(_convert_job(store, key) for key in some_jobs))
-        for some in _batches(campaigns):
-            named = [(keys.prefix(id), CampaignRecord.named(id)) for id in some]
-            await _step(store, "mark_campaigns", campaigns=named, stamp=secrets.token_hex(8))
-    try:
-        unfinished = map(JobKey.parse, await store.redis.smembers(job_keys.UNFINISHED))
-        for key in sorted(unfinished, key=lambda key: key.job_id):  # Oldest first.
-            await ensure_ticket(store, key)
-        await await_replicas(store)
-        await _step(store, "finish", format_key=keys.FORMAT)
-    except Unavailable as error:
-        # All of the data is usable, and a worker's sweep queues jobs too. A full server must still be read.
-        if not is_full(error):
-            raise
+    if not (jobs or campaigns or await _has_old_work(store)):
+        return False
+    await _require_room(store, MIB + len(jobs) * _BYTES_A_JOB)
+    logger.info("Upgrading %d campaigns and %d jobs to format %d", len(campaigns), len(jobs), FORMAT)
+    # First, or an earlier release's worker would fail the jobs of a half-upgraded server.
+    await _step(
+        store,
+        "move_work",
+        format_key=keys.FORMAT,
+        old_queue_name=_OLD_QUEUE_NAME,
+        ticket_prefix=TICKET_PREFIX,
+        old_unfinished=_OLD_UNFINISHED,
+        unfinished=job_keys.UNFINISHED,
+        old_due=_OLD_DUE,
+        due=keys.WEBHOOKS_DUE,
+        prefix=keys.prefix("%s"),
+    )
+    for some_jobs in _batches(jobs):
+        await asyncio.gather(*(_convert_job(store, key) for key in some_jobs))
+    for some in _batches(campaigns):
+        named = [(keys.prefix(id), CampaignRecord.named(id)) for id in some]
+        await _step(store, "mark_campaigns", campaigns=named, stamp=secrets.token_hex(8))
+    return True
+
+
+async def _queue_jobs(store: Store) -> None:
+    """Oldest first."""
+    unfinished = map(JobKey.parse, await store.redis.smembers(job_keys.UNFINISHED))
+    for key in sorted(unfinished, key=lambda key: key.job_id):
+        await ensure_ticket(store, key)
 
 
 async def _older(store: Store, places: dict[T, tuple[str, str]]) -> list[T]:

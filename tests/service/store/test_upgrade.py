@@ -24,7 +24,11 @@ OLD_KEYS = ("tirada:jobs:unfinished", "rq:queue:tirada", "tirada:webhooks:due")
 
 @pytest.fixture(scope="module")
 def servers():
-    with RedisServer() as server, Api(server.url) as api, server.client(decode_responses=True) as redis:
+    with (
+        RedisServer() as server,
+        Api(server.url) as api,
+        server.client(decode_responses=True, encoding_errors="replace") as redis,
+    ):
         yield server, api, redis
 
 
@@ -51,7 +55,7 @@ def old(servers):
 def everything(redis):
     return {
         key: contents(redis, key)
-        for key in redis.keys()
+        for key in redis.scan_iter()
         if key not in ("tirada:tallies", "tirada:signing-keys")
     }
 
