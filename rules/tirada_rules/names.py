@@ -114,30 +114,25 @@ class Glossary(Generic[T]):
         self._what = what
         self._code = code
         self._entries: dict[str, tuple[T, Text]] = {}
-        self._exact: dict[str, tuple[T, Text]] = {}
+        self._exact: dict[str, T] = {}
         for thing in things:
             texts = [verbatim(name) if isinstance(name, str) else name for name in names(thing)]
             for name in dict.fromkeys(name for text in texts for name in (text.es, text.en)):
                 self._entries.setdefault(fold(name), (thing, texts[0]))
-                self._exact.setdefault(spelling(name), (thing, texts[0]))
+                self._exact.setdefault(spelling(name), thing)
 
     def get(self, typed: str) -> T | None:
-        entry = self._entry(typed)
-        return entry[0] if entry else None
+        entry = self._entries.get(fold(typed))
+        return self._exact.get(spelling(typed), entry[0]) if entry else None
 
     def spelled(self, name: str) -> T | None:
         """As `get`, for a name that nobody has just typed: here Cana is not Caña."""
-        entry = self._exact.get(spelling(name))
-        return entry[0] if entry else None
-
-    def _entry(self, typed: str) -> tuple[T, Text] | None:
-        loose = self._entries.get(fold(typed))
-        return loose and self._exact.get(spelling(typed), loose)
+        return self._exact.get(spelling(name))
 
     def find(self, typed: str) -> T:
         """The thing so named, or a refusal that offers the nearest match."""
-        if entry := self._entry(typed):
-            return entry[0]
+        if (thing := self.get(typed)) is not None:
+            return thing
         message = say("{what} «{typed}».", '{what} "{typed}".', what=self._what, typed=typed.strip())
         if nearest := self.nearest(typed):
             name = self._entries[nearest][1]

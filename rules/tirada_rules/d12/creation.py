@@ -69,11 +69,9 @@ def fill_in(
         found.extend(_namesakes("attributes", character.attributes, character.skills))
     refuse_if(found)
     if gifts is not None:
-        character = replace(
-            character, gifts=_respelled(gifts, "gifts", ("roll", "damage", "healing"), limits)
-        )
+        character = replace(character, gifts=tuple(_respelled(gift, limits) for gift in gifts))
     if weapons is not None:
-        character = replace(character, weapons=_respelled(weapons, "weapons", ("damage",), limits))
+        character = replace(character, weapons=tuple(_respelled(weapon, limits) for weapon in weapons))
     return character, tuple(notices)
 
 
@@ -92,16 +90,11 @@ def require_distinct(character: Character) -> None:
     refuse_if(fault for names in (ratings, list(character.counters)) for _, fault in _repeats(names))
 
 
-def _respelled(entries: Sequence[E], field: str, dice: Sequence[str], limits: Limits) -> tuple[E, ...]:
-    """The entries with the dice in the named fields in canonical spelling."""
-    respelled = []
-    for index, entry in enumerate(entries):
-        with in_field(field, index):
-            spelled: dict[str, Any] = {
-                name: canonical(typed, limits) for name in dice if (typed := getattr(entry, name))
-            }
-        respelled.append(replace(entry, **spelled))
-    return tuple(respelled)
+def _respelled(entry: E, limits: Limits) -> E:
+    """The entry with its dice in canonical spelling. `_examine` has found them sound."""
+    typed = {name: getattr(entry, name, None) for name in ("roll", "damage", "healing")}
+    spelled: dict[str, Any] = {name: canonical(dice, limits) for name, dice in typed.items() if dice}
+    return replace(entry, **spelled)
 
 
 def _repeats(names: Sequence[str]) -> Iterator[tuple[int, Fault]]:

@@ -1,8 +1,7 @@
 """What one request may still spend, so that every roll and every calculation halts."""
 
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
-from tirada_rules.refusals import ErrorCode, Fault, Refusal
-from tirada_rules.text import say
+from tirada_rules.refusals import ErrorCode, Refusal, refused
 
 
 class Budget:
@@ -18,22 +17,20 @@ class Budget:
     def spend_odds(self, steps: int) -> None:
         """Pay for a calculation before it starts. What is refused costs nothing."""
         if steps > self.odds_work:
-            message = say(
-                "Estas probabilidades necesitan más de los {limit} pasos de cálculo que tiene una petición "
-                "(límite odds_work). Usa menos dados o dados con menos caras, o simula la tirada en masa.",
-                "These odds need more than the {limit} steps of arithmetic that a request has "
+            raise refused(
+                ErrorCode.LIMIT_EXCEEDED,
+                f"Estas probabilidades necesitan más de los {self.limits.odds_work} pasos de cálculo que tiene una "
+                "petición (límite odds_work). Usa menos dados o dados con menos caras, o simula la tirada en masa.",
+                f"These odds need more than the {self.limits.odds_work} steps of arithmetic that a request has "
                 "(limit odds_work). Use fewer dice or dice with fewer sides, or simulate the roll in bulk.",
-                limit=self.limits.odds_work,
             )
-            raise Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))
         self.odds_work -= steps
 
     def out_of_dice(self) -> Refusal:
-        message = say(
-            "Una petición puede tirar como mucho {limit} dados, contando repeticiones y explosiones "
+        return refused(
+            ErrorCode.LIMIT_EXCEEDED,
+            f"Una petición puede tirar como mucho {self.limits.dice} dados, contando repeticiones y explosiones "
             "(límite dice). Tira menos dados.",
-            "A request may throw at most {limit} dice, re-rolls and explosions included "
+            f"A request may throw at most {self.limits.dice} dice, re-rolls and explosions included "
             "(limit dice). Throw fewer dice.",
-            limit=self.limits.dice,
         )
-        return Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))

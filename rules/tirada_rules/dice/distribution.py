@@ -12,8 +12,7 @@ from typing import Any
 from tirada_rules.dice.budget import Budget
 from tirada_rules.dice.faults import division_by_zero, too_large
 from tirada_rules.dice.tree import DIVISIONS, EXACT, OPERATIONS, NextOperand, overflows
-from tirada_rules.refusals import ErrorCode, Fault, Refusal
-from tirada_rules.text import say
+from tirada_rules.refusals import ErrorCode, refused
 
 Ways = dict[Any, int]
 """For each value that can come up, the number of ways in which it does. Inside a rounding, it may be a fraction."""
@@ -45,14 +44,13 @@ def power_bits(base: int, exponent: int) -> int:
 
 def printable(bits: int) -> int:
     if bits > _MOST_BITS:
-        message = say(
-            "Las fracciones exactas de esta tirada pasarían de {limit} cifras. "
+        raise refused(
+            ErrorCode.LIMIT_EXCEEDED,
+            f"Las fracciones exactas de esta tirada pasarían de {_MOST_DIGITS} cifras. "
             "Usa menos dados, o simula la tirada en masa.",
-            "The exact fractions of this roll would run past {limit} digits. "
+            f"The exact fractions of this roll would run past {_MOST_DIGITS} digits. "
             "Use fewer dice, or simulate the roll in bulk.",
-            limit=_MOST_DIGITS,
         )
-        raise Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))
     return bits
 
 

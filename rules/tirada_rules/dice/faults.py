@@ -1,21 +1,15 @@
 """The refusals that reading, rolling and reckoning an expression share. Positions count from 1."""
 
 from tirada_rules.limits import LARGEST_INT
-from tirada_rules.refusals import ErrorCode, Fault, Refusal
-from tirada_rules.text import Text, say
+from tirada_rules.refusals import ErrorCode, Refusal, refused
 
 
-def _refusal(code: ErrorCode, position: int, problem: Text) -> Refusal:
-    where = say("Posición {position}: ", "Position {position}: ", position=position)
-    return Refusal(Fault(code, where + problem))
+def invalid(position: int, es: str, en: str, code: ErrorCode = ErrorCode.INVALID_NOTATION) -> Refusal:
+    return refused(code, f"Posición {position}: {es}", f"Position {position}: {en}")
 
 
-def invalid(position: int, es: str, en: str, /, **values: object) -> Refusal:
-    return _refusal(ErrorCode.INVALID_NOTATION, position, say(es, en, **values))
-
-
-def past_limit(position: int, es: str, en: str, /, **values: object) -> Refusal:
-    return _refusal(ErrorCode.LIMIT_EXCEEDED, position, say(es, en, **values))
+def past_limit(position: int, es: str, en: str) -> Refusal:
+    return invalid(position, es, en, ErrorCode.LIMIT_EXCEEDED)
 
 
 def division_by_zero(position: int) -> Refusal:
@@ -29,7 +23,6 @@ def division_by_zero(position: int) -> Refusal:
 def too_large(position: int) -> Refusal:
     return past_limit(
         position,
-        "el valor es demasiado grande. Cada número y cada resultado deben estar entre −{limit} y {limit}.",
-        "the value is too large. Every number and every result must be between −{limit} and {limit}.",
-        limit=LARGEST_INT,
+        f"el valor es demasiado grande. Cada número y cada resultado deben estar entre −{LARGEST_INT} y {LARGEST_INT}.",
+        f"the value is too large. Every number and every result must be between −{LARGEST_INT} and {LARGEST_INT}.",
     )

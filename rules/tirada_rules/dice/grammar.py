@@ -41,6 +41,14 @@ def parse(text: str, limits: Limits = DEFAULT_LIMITS) -> Expression:
     return _parse(text, limits.notation_length, limits.notation_depth, limits.sides, limits.dice)
 
 
+def canonical(typed: str, limits: Limits) -> str:
+    """The one spelling of dice that are kept for later, on a sheet or in a catalog.
+
+    It can be read again within the same limits, since `parse` refuses a roll whose spelling is too long.
+    """
+    return str(parse(typed, limits))
+
+
 # Keyed by plain numbers, since hashing a `Limits` takes longer than throwing a die.
 @lru_cache(maxsize=512)
 def _parse(text: str, length: int, depth: int, sides: int, dice: int) -> Expression:
@@ -57,12 +65,10 @@ def _refuse_longer(text: str, length: int) -> None:
     if len(text) > length:
         raise past_limit(
             length + 1,
-            "escrita entera, la tirada tiene {found} caracteres, y el máximo es {limit} "
+            f"escrita entera, la tirada tiene {len(text)} caracteres, y el máximo es {length} "
             "(límite notation_length).",
-            "written in full, the roll has {found} characters, and the most is {limit} "
+            f"written in full, the roll has {len(text)} characters, and the most is {length} "
             "(limit notation_length).",
-            found=len(text),
-            limit=length,
         )
 
 
@@ -136,17 +142,13 @@ class _Parser:
         arguments = self._enclosed(name.position, ")")
         self._exact = outside
         if (name.kind in EXTREMES) != (len(arguments) > 1):
-            es, en = (
-                ("dos valores o más", "two values or more")
-                if name.kind in EXTREMES
-                else ("un valor", "one value")
-            )
+            values = Text("un valor", "one value")
+            if name.kind in EXTREMES:
+                values = Text("dos valores o más", "two values or more")
             raise invalid(
                 name.position,
-                "{name} lleva {values} entre sus paréntesis. Las comas los separan, y no hay decimales.",
-                "{name} takes {values} in its parentheses. Commas part them, and there are no decimals.",
-                name=name.kind,
-                values=Text(es, en),
+                f"{name.kind} lleva {values.es} entre sus paréntesis. Las comas los separan, y no hay decimales.",
+                f"{name.kind} takes {values.en} in its parentheses. Commas part them, and there are no decimals.",
             )
         return FunctionCall(name.kind, tuple(arguments))
 
@@ -159,9 +161,8 @@ class _Parser:
             meant = f"({' + '.join(spelled)})"
         return invalid(
             position,
-            "no hay listas de tiradas. Escribe {meant}; max y min dan la mayor y la menor.",
-            "there are no lists of rolls. Write {meant}; max and min give the highest and the lowest.",
-            meant=meant,
+            f"no hay listas de tiradas. Escribe {meant}; max y min dan la mayor y la menor.",
+            f"there are no lists of rolls. Write {meant}; max and min give the highest and the lowest.",
         )
 
     def _enclosed(self, position: int, closing: str) -> list[Node]:
@@ -170,9 +171,8 @@ class _Parser:
         if self._depth > self._limits.notation_depth:
             raise past_limit(
                 position,
-                "puede haber como mucho {limit} niveles de paréntesis (límite notation_depth).",
-                "there may be at most {limit} levels of parentheses (limit notation_depth).",
-                limit=self._limits.notation_depth,
+                f"puede haber como mucho {self._limits.notation_depth} niveles de paréntesis (límite notation_depth).",
+                f"there may be at most {self._limits.notation_depth} levels of parentheses (limit notation_depth).",
             )
         members = [self._sum()]
         while self._reader.take(","):
@@ -189,10 +189,8 @@ class _Parser:
         if self._dice > self._limits.dice:
             raise past_limit(
                 position,
-                "la tirada llega a {found} dados, y el máximo es {limit} (límite dice).",
-                "the roll comes to {found} dice, and the most is {limit} (limit dice).",
-                found=self._dice,
-                limit=self._limits.dice,
+                f"la tirada llega a {self._dice} dados, y el máximo es {self._limits.dice} (límite dice).",
+                f"the roll comes to {self._dice} dice, and the most is {self._limits.dice} (limit dice).",
             )
         sides, lowest = (3, -1) if self._reader.take("f") else (self._sides(), 1)
         return modified(Pool(count, sides, lowest, position=position), self._reader)
@@ -207,9 +205,7 @@ class _Parser:
         if sides > self._limits.sides:
             raise past_limit(
                 token.position,
-                "el dado tiene {found} caras, y el máximo es {limit} (límite sides).",
-                "the die has {found} sides, and the most is {limit} (limit sides).",
-                found=sides,
-                limit=self._limits.sides,
+                f"el dado tiene {sides} caras, y el máximo es {self._limits.sides} (límite sides).",
+                f"the die has {sides} sides, and the most is {self._limits.sides} (limit sides).",
             )
         return sides

@@ -34,32 +34,27 @@ def _of_comment(root: Node, comment: str, marked: bool) -> Iterator[Text]:
             roll=comment.partition(" ")[0],
         )
     if not marked and isinstance(root, Number) and _WORD_FOR_DICE.match(comment):
-        yield say(
-            "Así no se tira ningún dado, y el total es {n}. Di cuántas caras tienen, como en {n}d6.",
-            "This rolls no dice, so the total is {n}. Say how many sides they have, as in {n}d6.",
-            n=root.value,
+        yield Text(
+            f"Así no se tira ningún dado, y el total es {root.value}. Di cuántas caras tienen, como en {root.value}d6.",
+            f"This rolls no dice, so the total is {root.value}. Say how many sides they have, as in {root.value}d6.",
         )
     if not marked and _ARITHMETIC.search(comment):
-        yield say(
-            "«{words}» es un comentario, y no cuenta en el total. Pon las palabras al final, o entre corchetes.",
-            '"{words}" is a comment, and does not count in the total. Put words at the end, or in brackets.',
-            words=comment,
+        yield Text(
+            f"«{comment}» es un comentario, y no cuenta en el total. Pon las palabras al final, o entre corchetes.",
+            f'"{comment}" is a comment, and does not count in the total. Put words at the end, or in brackets.',
         )
 
 
 def _of_pool(pool: Pool) -> Iterator[Text]:
     if by_digits := _DIGIT_DICE.get(pool.sides):
-        yield say(
-            "Un d{sides} es un dado de {sides} caras. Para tirar un dado por cifra, escribe {roll}.",
-            "A d{sides} is one die of {sides} sides. To roll a die for each digit, write {roll}.",
-            sides=pool.sides,
-            roll=by_digits,
+        yield Text(
+            f"Un d{pool.sides} es un dado de {pool.sides} caras. Para tirar un dado por cifra, escribe {by_digits}.",
+            f"A d{pool.sides} is one die of {pool.sides} sides. To roll a die for each digit, write {by_digits}.",
         )
     if pool.success and len(pool.kept) == 1:
-        yield say(
-            "«cs» cuenta éxitos, así que {pool} da 0 o 1. Si querías marcar críticos, quítalo.",
-            '"cs" counts successes, so {pool} gives 0 or 1. If you meant to mark criticals, leave it out.',
-            pool=pool,
+        yield Text(
+            f"«cs» cuenta éxitos, así que {pool} da 0 o 1. Si querías marcar críticos, quítalo.",
+            f'"cs" counts successes, so {pool} gives 0 or 1. If you meant to mark criticals, leave it out.',
         )
     if len({each.highest for each in pool.selections if each.keeps}) > 1:
         yield say(

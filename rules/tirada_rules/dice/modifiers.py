@@ -80,11 +80,8 @@ def _selection(pool: Pool, token: Lexeme, reader: Reader) -> Selection:
     if selection.count > len(pool.kept):
         raise invalid(
             token.position,
-            "{selection} pide más dados de los que hay en {pool}. Se esperaba un número de 0 a {most}.",
-            "{selection} asks for more dice than {pool} has. Expected a number from 0 to {most}.",
-            selection=selection,
-            pool=pool,
-            most=len(pool.kept),
+            f"{selection} pide más dados de los que hay en {pool}. Se esperaba un número de 0 a {len(pool.kept)}.",
+            f"{selection} asks for more dice than {pool} has. Expected a number from 0 to {len(pool.kept)}.",
         )
     return selection
 
@@ -98,17 +95,15 @@ def _bounded(pool: Pool, token: Lexeme, reader: Reader) -> Pool:
     if (pool.minimum if least else pool.maximum) is not None:
         raise invalid(
             token.position,
-            "estos dados ya tienen «{text}».",
-            'these dice already have "{text}".',
-            text=token.text,
+            f"estos dados ya tienen «{token.text}».",
+            f'these dice already have "{token.text}".',
         )
     pool = replace(pool, minimum=bound) if least else replace(pool, maximum=bound)
     if pool.minimum is not None and pool.maximum is not None and pool.minimum > pool.maximum:
         raise invalid(
             token.position,
-            "el mínimo de {pool} es mayor que su máximo.",
-            "the minimum of {pool} is above its maximum.",
-            pool=pool,
+            f"el mínimo de {pool} es mayor que su máximo.",
+            f"the minimum of {pool} is above its maximum.",
         )
     return pool
 
@@ -117,9 +112,8 @@ def _explosion(pool: Pool, token: Lexeme, reader: Reader) -> Comparison:
     if pool.fate:
         raise invalid(
             token.position,
-            "los dados Fate no explotan. Quita «{text}» o usa dados numerados.",
-            'Fate dice do not explode. Remove "{text}" or use numbered dice.',
-            text=token.text,
+            f"los dados Fate no explotan. Quita «{token.text}» o usa dados numerados.",
+            f'Fate dice do not explode. Remove "{token.text}" or use numbered dice.',
         )
     numbered = reader.next.kind == NUMBER
     if token.kind == "x" and numbered:
@@ -133,25 +127,22 @@ def _refuse_second(first: object, token: Lexeme) -> None:
     if first is not None:
         raise invalid(
             token.position,
-            "estos dados ya tienen una regla como «{text}». Escribe solo una, con una comparación como <3.",
-            'these dice already have a rule like "{text}". Write only one, with a comparison such as <3.',
-            text=token.text,
+            f"estos dados ya tienen una regla como «{token.text}». Escribe solo una, con una comparación como <3.",
+            f'these dice already have a rule like "{token.text}". Write only one, with a comparison such as <3.',
         )
 
 
 def _refuse_endless(pool: Pool) -> None:
     if not can_stand(pool):
-        es, en = "se repite con todas sus caras", "is re-rolled on every face"
+        why = Text("se repite con todas sus caras", "is re-rolled on every face")
     elif not can_stop(pool):
-        es, en = "explota con todas las caras que puede sacar", "explodes on every face that it can show"
+        why = Text("explota con todas las caras que puede sacar", "explodes on every face that it can show")
     else:
         return
     raise invalid(
         pool.position,
-        "{pool} no terminaría nunca: {why}. Deja al menos una cara con la que se detenga.",
-        "{pool} would never end: it {why}. Leave at least one face on which it stops.",
-        pool=pool,
-        why=Text(es, en),
+        f"{pool} no terminaría nunca: {why.es}. Deja al menos una cara con la que se detenga.",
+        f"{pool} would never end: it {why.en}. Leave at least one face on which it stops.",
     )
 
 
@@ -179,13 +170,9 @@ def _bare_comparison(pool: Pool, reader: Reader) -> Refusal:
 
 
 def _choose(token: Lexeme, choices: dict[str, Text]) -> Refusal:
-    offers = [
-        say("{s} para {m}", "{s} to {m}", s=spelling, m=meaning) for spelling, meaning in choices.items()
-    ]
+    offers = series((Text(f"{how} para {to.es}", f"{how} to {to.en}") for how, to in choices.items()), OR)
     return invalid(
         token.position,
-        "«{text}» significa cosas distintas según el programa de dados. Escribe {offers}.",
-        '"{text}" means different things in different dice rollers. Write {offers}.',
-        text=token.text,
-        offers=series(offers, OR),
+        f"«{token.text}» significa cosas distintas según el programa de dados. Escribe {offers.es}.",
+        f'"{token.text}" means different things in different dice rollers. Write {offers.en}.',
     )

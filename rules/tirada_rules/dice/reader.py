@@ -45,9 +45,5 @@ class Reader:
             "hay «{text}»", 'found "{text}"', text=shown(self.next.text.partition(" ")[0] or self.next.text)
         )
         return invalid(
-            self.next.position,
-            "se esperaba {what}, pero {found}.",
-            "expected {what}, but {found}.",
-            what=Text(es, en),
-            found=found,
+            self.next.position, f"se esperaba {es}, pero {found.es}.", f"expected {en}, but {found.en}."
         )

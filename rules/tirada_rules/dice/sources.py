@@ -12,7 +12,7 @@ from typing import ClassVar
 from tirada_rules.arguments import wrong_argument
 from tirada_rules.dice.budget import Budget
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, WarningCode
-from tirada_rules.text import Text, number, say
+from tirada_rules.text import Text, number
 
 _WORDS = 2**32
 
@@ -184,39 +184,25 @@ class EnteredDice(Dice):
         self._used = 0
 
     def _draw(self, sides: int, lowest: int) -> int:
-        highest = lowest + sides - 1
+        nth, name, highest = self._used + 1, sides if lowest == 1 else "F", lowest + sides - 1
         if self._used == len(self._faces):
-            es = "Falta la cara del dado n.º {nth}, un d{name}. Añádela a las anteriores."
-            en = "The face of die no. {nth}, a d{name}, is missing. Add it after the others."
+            es = f"Falta la cara del dado n.º {nth}, un d{name}. Añádela a las anteriores."
+            en = f"The face of die no. {nth}, a d{name}, is missing. Add it after the others."
         elif type(face := self._faces[self._used]) is int and lowest <= face <= highest:
             self._used += 1
             return face
         else:
-            es = (
-                "El dado n.º {nth} es un d{name}: sus caras van de {lowest} a {highest}, y no tiene {face!r}."
-            )
-            en = (
-                "Die no. {nth} is a d{name}: its faces go from {lowest} to {highest}, and it has no {face!r}."
-            )
-        message = say(
-            es,
-            en,
-            nth=self._used + 1,
-            name=sides if lowest == 1 else "F",
-            lowest=number(lowest),
-            highest=highest,
-            face=next(iter(self._faces[self._used :]), None),
-        )
-        raise Refusal(Fault(ErrorCode.INVALID_DICE, message, ("dice", "faces"), next_die=sides))
+            low = number(lowest)
+            es = f"El dado n.º {nth} es un d{name}: sus caras van de {low} a {highest}, y no tiene {face!r}."
+            en = f"Die no. {nth} is a d{name}: its faces go from {low} to {highest}, and it has no {face!r}."
+        raise Refusal(Fault(ErrorCode.INVALID_DICE, Text(es, en), ("dice", "faces"), next_die=sides))
 
     def warnings(self) -> tuple[Notice, ...]:
         if self._used == len(self._faces):
             return ()
-        message = say(
-            "Caras usadas: {used} de {given}. El resto no hizo falta.",
-            "Faces used: {used} of {given}. The rest were not needed.",
-            used=self._used,
-            given=len(self._faces),
+        message = Text(
+            f"Caras usadas: {self._used} de {len(self._faces)}. El resto no hizo falta.",
+            f"Faces used: {self._used} of {len(self._faces)}. The rest were not needed.",
         )
         return (Notice(WarningCode.UNUSED_DICE, message),)
 

@@ -103,11 +103,11 @@ def _one_line(text: str, start: int, stop: int) -> str:
     """A user's words, fit for a one-line summary: single spaces, and nothing that turns text around."""
     for place in range(start, stop):
         if unicodedata.category(text[place]) in ("Cc", "Cs") and not text[place].isspace():
+            code = shown(text[place])
             raise invalid(
                 place + 1,
-                "una etiqueta o un comentario no pueden llevar el carácter {code}. Quítalo.",
-                "a label or a comment cannot hold the character {code}. Remove it.",
-                code=shown(text[place]),
+                f"una etiqueta o un comentario no pueden llevar el carácter {code}. Quítalo.",
+                f"a label or a comment cannot hold the character {code}. Remove it.",
             )
     return " ".join("".join([c for c in text[start:stop] if c not in _DIRECTION_MARKS]).split())
 

@@ -39,12 +39,8 @@ def edited(
 
 
 def ended(state: EncounterState) -> Text:
-    return say(
-        "Termina {what} en el asalto {n}.",
-        "The end of {what}, in round {n}.",
-        what=_title(state),
-        n=state.round,
-    )
+    what, n = _title(state), state.round
+    return Text(f"Termina {what.es} en el asalto {n}.", f"The end of {what.en}, in round {n}.")
 
 
 def initiatives(rolls: Sequence[InitiativeRoll]) -> Text:
@@ -61,9 +57,7 @@ def turn(state: EncounterState, *, nobody_can_act: bool) -> Text:
     elif nobody_can_act:
         whose = Text("nadie puede actuar", "nobody can act")
     where = f" ({state.name})" if state.name else ""
-    return say(
-        "Asalto {n}{where}: {whose}.", "Round {n}{where}: {whose}.", n=state.round, where=where, whose=whose
-    )
+    return Text(f"Asalto {state.round}{where}: {whose.es}.", f"Round {state.round}{where}: {whose.en}.")
 
 
 def condition_set(names: Sequence[str], condition: Condition) -> Text:
@@ -88,16 +82,7 @@ def _change(change: ConditionChange) -> Text:
     elif change.roll:
         dice = f" ({describe(change.roll)})" if change.roll.dice else ""
         amount = signed(change.amount) if change.amount else "0"
-        parts.append(
-            say(
-                "{who}: {n} por {what}{dice}.",
-                "{who}: {n} from {what}{dice}.",
-                who=who,
-                n=amount,
-                what=what,
-                dice=dice,
-            )
-        )
+        parts.append(Text(f"{who}: {amount} por {what}{dice}.", f"{who}: {amount} from {what}{dice}."))
     if change.lethal:
         parts.append(say("{who} muere.", "{who} dies.", who=who))
     return join(" ", parts)

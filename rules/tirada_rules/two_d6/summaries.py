@@ -99,10 +99,9 @@ def wounds_applied(after: Character, wounds: int | None) -> Text:
 
 
 def wounds_discarded(spared: Character) -> Text:
-    return say(
-        "El DJ descarta las heridas pendientes de {who}.",
-        "The GM discards the held wounds of {who}.",
-        who=spared.name,
+    return Text(
+        f"El DJ descarta las heridas pendientes de {spared.name}.",
+        f"The GM discards the held wounds of {spared.name}.",
     )
 
 
