@@ -1,12 +1,27 @@
 """The `tirada` command."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from tirada_cli.commands import archives, dice, fights, jobs, proofs, running
+from tirada_cli.failures import Failure
+from tirada_rules import Refusal
+
+
+class _Commands(TyperGroup):
+    def invoke(self, context: Any) -> Any:
+        """A failure or a rule's refusal ends any command with one line, and status 1."""
+        try:
+            return super().invoke(context)
+        except (Failure, Refusal) as failure:
+            typer.echo(f"tirada: {' '.join(str(failure).splitlines())}", err=True)
+            raise typer.Exit(1) from None
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Characters, equipment, rolls and exact odds for two tabletop role-playing games.",
     no_args_is_help=True,
     add_completion=False,

@@ -10,14 +10,10 @@ from tirada_cli.admin.operating import operate
 from tirada_cli.failures import Failure
 from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
-from tirada_service.store.archives.backups import BadBackup, campaigns_in, restore_backup, write_backup
+from tirada_service.store.archives.backups import BadBackup, campaigns_in, restore_backup
 from tirada_service.store.archives.claims import CampaignExists
 from tirada_service.store.archives.directory import find_campaign
 from tirada_service.store.campaigns.store import Store
-
-
-def back_up(file: IO[bytes], data_dir: Path | None) -> int:
-    return operate(data_dir, lambda store, _: write_backup(store, file))
 
 
 def restore(file: IO[bytes], data_dir: Path | None, only: Sequence[str], *, replace: bool) -> None:

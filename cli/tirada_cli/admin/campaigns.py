@@ -1,13 +1,13 @@
 """The work of `tirada campaigns`."""
 
-from collections.abc import Callable
+import sys
 from pathlib import Path
 
 import typer
 
 from tirada_cli.admin.operating import campaign_with_id, operate
+from tirada_cli.failures import Failure
 from tirada_service.features.archives.campaigns import rescue_token
-from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives.claims import delete_campaign, sweep
 from tirada_service.store.archives.directory import Overview, overviews
@@ -43,15 +43,18 @@ def list_sizes(data_dir: Path | None) -> None:
         typer.echo(_SIZE_ROW.format(*row))
 
 
-def delete(id: str, data_dir: Path | None, confirm: Callable[[CampaignRecord], None]) -> CampaignRecord:
+def delete(id: str, data_dir: Path | None, *, yes: bool) -> None:
     async def work(store: Store, _: Settings) -> None:
         await delete_campaign(store, campaign.id)
         await sweep(store)
 
     campaign = operate(data_dir, lambda store, _: campaign_with_id(store, id))
-    confirm(campaign)
+    if not (yes or sys.stdin.isatty()):
+        raise Failure(f'This would delete "{campaign.name}" for good. Give --yes to go ahead.')
+    if not (yes or typer.confirm(f'Delete "{campaign.name}" for good?')):
+        raise Failure("Nothing was deleted.")
     operate(data_dir, work)
-    return campaign
+    typer.echo(f'Deleted "{campaign.name}".')
 
 
 def new_token(id: str, member_id: str | None, data_dir: Path | None) -> tuple[str, str]:

@@ -9,7 +9,6 @@ from tirada_cli.admin.operating import campaign_with_id, operate
 from tirada_cli.client.characters import named_character
 from tirada_cli.client.remote import connected
 from tirada_cli.failures import Failure
-from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language
 from tirada_service.features.archives.exporting import export_campaign
 from tirada_service.features.archives.format import CharacterFile
@@ -81,8 +80,6 @@ def _is_character(file: IO[bytes]) -> bool:
     text = as_text(file)
     try:
         return isinstance(first_object(text), CharacterFile)
-    except Refusal as refusal:
-        raise Failure(str(refusal)) from None
     finally:
         text.detach()
         file.seek(0)

@@ -13,7 +13,6 @@ from tirada_cli.admin.storage import storage
 from tirada_cli.environment import load_settings
 from tirada_cli.failures import Failure
 from tirada_cli.serve.data_folder import DataFolder
-from tirada_rules.refusals import Refusal
 from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import Settings
 from tirada_service.store.archives.directory import find_campaign
@@ -53,7 +52,7 @@ def operate(
     with storage(settings, data_dir) as url:
         try:
             return asyncio.run(run(url))
-        except (Refusal, CannotUpgrade) as refusal:
+        except CannotUpgrade as refusal:
             raise Failure(str(refusal)) from None
         except CampaignGone as gone:
             raise Failure(f"Campaign {gone} was deleted meanwhile.") from None

@@ -20,7 +20,7 @@ def named_character(remote: Remote, name: str) -> str:
         return name
     if not name.strip():  # As a filter, it would match everyone.
         raise Failure("A character's name is empty.")
-    game = "d12" if _field(remote, "/v1/campaign", "system") == "D12" else "2d6"
+    game = "d12" if remote.ask("GET", "/v1/campaign", "system")["system"] == "D12" else "2d6"
     if id := _id_of(remote, game, name):
         return id
     raise _no_such_character(remote, game, name)
@@ -55,12 +55,5 @@ def _no_such_character(remote: Remote, game: str, name: str) -> Failure:
 
 
 def _listed(remote: Remote, game: str, **filters: Any) -> list[dict[str, Any]]:
-    nodes: list[dict[str, Any]] = _field(remote, _LISTS[game], "nodes", **filters)
+    nodes: list[dict[str, Any]] = remote.ask("GET", _LISTS[game], "nodes", params=filters)["nodes"]
     return nodes
-
-
-def _field(remote: Remote, path: str, field: str, /, **parameters: Any) -> Any:
-    try:
-        return remote.request("GET", path, params=parameters).json()[field]
-    except (ValueError, LookupError, TypeError):
-        raise Failure("What answered is not a Tirada server. Check --url.") from None

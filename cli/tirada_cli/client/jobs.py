@@ -15,7 +15,7 @@ import typer
 
 from tirada_cli.client.characters import named_character
 from tirada_cli.client.remote import Remote, ServerRefusal, Unreachable, connected
-from tirada_cli.failures import Failure, reported
+from tirada_cli.failures import Failure
 from tirada_cli.files import made_folder
 from tirada_cli.terminal import progress_bar
 
@@ -78,7 +78,9 @@ class JobClient:
         return job
 
     def preview_roster(self, content: bytes, query: dict[str, str]) -> dict[str, Any]:
-        return self._call("POST", "/v1/rosters", "faults", content=content, params=query | {"dryRun": "true"})
+        return self.remote.ask(
+            "POST", "/v1/rosters", "faults", content=content, params=query | {"dryRun": "true"}
+        )
 
     def _follow(self, title: str) -> Job:
         job, pause, started = self.outcome.jobs[-1], _FIRST_POLL, time.monotonic()
@@ -121,15 +123,8 @@ class JobClient:
             ) from None
         self.outcome.files.append(target)
 
-    def _call(self, method: str, path: str, expected: str = "progress", **request: Any) -> Job:
-        """`expected` is a field that the right answer has."""
-        try:
-            answer = self.remote.request(method, path, **request).json()
-        except ValueError:
-            answer = None
-        if not (isinstance(answer, dict) and expected in answer):
-            raise Failure("What answered is not a Tirada server. Check --url.")
-        return answer
+    def _call(self, method: str, path: str, **request: Any) -> Job:
+        return self.remote.ask(method, path, "progress", **request)
 
     def _retrying(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + (_OUTAGE_SECONDS if self.outcome.jobs else 0)
@@ -162,26 +157,23 @@ def told(*, as_json: bool) -> Iterator[JobResult]:
     outcome, error = JobResult(), None
     # A scheduler stops a command with SIGTERM, and its job should not go on without it.
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with reported():
-        try:
-            yield outcome
-        except KeyboardInterrupt:
-            error = {"detail": "Interrupted."}
-            raise typer.Exit(_INTERRUPTED) from None
-        except Failure as failure:
-            error = failure.problem if isinstance(failure, ServerRefusal) else {"detail": str(failure)}
-            raise
-        finally:
-            signal.signal(signal.SIGTERM, earlier)
-            jobs, files = outcome.jobs, outcome.files
-            if as_json:
-                preview = {"preview": outcome.preview} if outcome.preview else {}
-                typer.echo(
-                    json.dumps({"jobs": jobs, "files": list(map(str, files)), "error": error} | preview)
-                )
-            elif files:
-                more = f" and {len(files) - 3} more" * (len(files) > 3)
-                typer.echo(f"Saved in {files[0].parent}: {', '.join(each.name for each in files[:3])}{more}")
+    try:
+        yield outcome
+    except KeyboardInterrupt:
+        error = {"detail": "Interrupted."}
+        raise typer.Exit(_INTERRUPTED) from None
+    except Failure as failure:
+        error = failure.problem if isinstance(failure, ServerRefusal) else {"detail": str(failure)}
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+        jobs, files = outcome.jobs, outcome.files
+        if as_json:
+            preview = {"preview": outcome.preview} if outcome.preview else {}
+            typer.echo(json.dumps({"jobs": jobs, "files": list(map(str, files)), "error": error} | preview))
+        elif files:
+            more = f" and {len(files) - 3} more" * (len(files) > 3)
+            typer.echo(f"Saved in {files[0].parent}: {', '.join(each.name for each in files[:3])}{more}")
 
 
 def _delete(remote: Remote, ids: list[str]) -> None:

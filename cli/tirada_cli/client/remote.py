@@ -1,7 +1,7 @@
 """Talking to a running server: the options that name it, and a client whose errors are one clear line."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 Url = Annotated[str, typer.Option(envvar="TIRADA_URL", help="The address of the server.")]
-TokenOption = Annotated[
-    str | None, typer.Option(envvar="TIRADA_TOKEN", help="A campaign's token.", show_default=False)
-]
+TokenOption = Annotated[str | None, typer.Option(envvar="TIRADA_TOKEN", help="A campaign's token.")]
 
 _TIMEOUT_SECONDS = 120
 
@@ -43,6 +41,14 @@ class Remote:
         with self.stream(method, path, **options) as response:
             response.read()
             return response
+
+    def ask(self, method: str, path: str, expected: str, **options: Any) -> dict[str, Any]:
+        """An answer in JSON. `expected` is a field that the right one has."""
+        with suppress(ValueError):
+            answer = self.request(method, path, **options).json()
+            if isinstance(answer, dict) and expected in answer:
+                return answer
+        raise Failure("What answered is not a Tirada server. Check --url.")
 
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator["httpx.Response"]:

@@ -1,18 +1,14 @@
 """The commands that move, keep and remove campaigns. What a script may want goes to standard output, alone."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
 from tirada_cli.commands.running import DataDir
-from tirada_cli.failures import Failure, reported
+from tirada_cli.failures import Failure
 from tirada_cli.files import reading, writing
-
-if TYPE_CHECKING:
-    from tirada_service.model.records import CampaignRecord
 
 commands = typer.Typer()
 subcommands = typer.Typer(help="List and delete campaigns, and replace a lost token.", no_args_is_help=True)
@@ -37,7 +33,7 @@ def export(
     """Write a campaign with its history, or one character, to a file. Give --token, or --campaign."""
     from tirada_cli.admin import exports
 
-    with reported(), writing(file) as target:
+    with writing(file) as target:
         if campaign is not None:
             exports.export_from_storage(target, data_dir, campaign, character)
         elif token:
@@ -49,15 +45,12 @@ def export(
 @commands.command("import")
 def import_(
     file: Source,
-    url: Annotated[
-        str | None, typer.Option(envvar="TIRADA_URL", help="The address of the server.", show_default=False)
-    ] = None,
+    url: Annotated[str | None, typer.Option(envvar="TIRADA_URL", help="The address of the server.")] = None,
     token: Annotated[
         str | None,
         typer.Option(
             envvar="TIRADA_TOKEN",
             help="For a character, its new GM's token. For a campaign, the admin key if one is needed.",
-            show_default=False,
         ),
     ] = None,
     data_dir: DataDir = None,
@@ -65,7 +58,7 @@ def import_(
     """Make a new campaign or character from an export. With no --url or --token, beside Redis and of any size."""
     from tirada_cli.admin import exports
 
-    with reported(), reading(file) as source:
+    with reading(file) as source:
         if url or token:
             _tell(*exports.import_into_server(source, url or DEFAULT_URL, token))
         else:
@@ -75,10 +68,11 @@ def import_(
 @commands.command()
 def backup(file: Target, data_dir: DataDir = None) -> None:
     """Write every campaign, with its tokens, to one file. Play may go on meanwhile."""
-    from tirada_cli.admin import backups
+    from tirada_cli.admin.operating import operate
+    from tirada_service.store.archives.backups import write_backup
 
-    with reported(), writing(file) as target:
-        count = backups.back_up(target, data_dir)
+    with writing(file) as target:
+        count = operate(data_dir, lambda store, _: write_backup(store, target))
     typer.echo(f"Backed up {count} campaign{'s' * (count != 1)}.", err=True)
 
 
@@ -96,7 +90,7 @@ def restore(
     """Bring back the campaigns of a backup, with their ids and tokens."""
     from tirada_cli.admin import backups
 
-    with reported(), reading(file) as source:
+    with reading(file) as source:
         backups.restore(source, data_dir, campaign or (), replace=replace)
 
 
@@ -105,8 +99,7 @@ def list_(data_dir: DataDir = None) -> None:
     """List the campaigns, oldest first."""
     from tirada_cli.admin import campaigns
 
-    with reported():
-        campaigns.list_campaigns(data_dir)
+    campaigns.list_campaigns(data_dir)
 
 
 @subcommands.command()
@@ -114,8 +107,7 @@ def sizes(data_dir: DataDir = None) -> None:
     """List the bytes that each campaign takes and its share of the quota, largest first."""
     from tirada_cli.admin import campaigns
 
-    with reported():
-        campaigns.list_sizes(data_dir)
+    campaigns.list_sizes(data_dir)
 
 
 @subcommands.command()
@@ -127,14 +119,7 @@ def delete(
     """Delete a campaign for good, with its characters, history and jobs."""
     from tirada_cli.admin import campaigns
 
-    def confirm(record: "CampaignRecord") -> None:
-        if not (yes or sys.stdin.isatty()):
-            raise Failure(f'This would delete "{record.name}" for good. Give --yes to go ahead.')
-        if not (yes or typer.confirm(f'Delete "{record.name}" for good?')):
-            raise Failure("Nothing was deleted.")
-
-    with reported():
-        typer.echo(f'Deleted "{campaigns.delete(campaign, data_dir, confirm).name}".')
+    campaigns.delete(campaign, data_dir, yes=yes)
 
 
 @subcommands.command("token")
@@ -146,8 +131,7 @@ def token_(
     """Issue a new GM token. The others go on working until they are revoked."""
     from tirada_cli.admin import campaigns
 
-    with reported():
-        _tell(*campaigns.new_token(campaign, member, data_dir))
+    _tell(*campaigns.new_token(campaign, member, data_dir))
 
 
 def _tell(sentence: str, value: str) -> None:

@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 import tirada_rules
-from tirada_cli.failures import Failure, reported
 from tirada_cli.terminal import bar, percent, print_lines
 from tirada_rules import Odds, Refusal, SeededDice
 from tirada_rules.dice import describe, parse
@@ -20,11 +19,9 @@ commands = typer.Typer()
 
 Words = Annotated[
     list[str],
-    typer.Argument(
-        metavar="EXPRESSION", help='Dice notation, such as "2d6+3" or "4d6kh3".', show_default=False
-    ),
+    typer.Argument(metavar="EXPRESSION", help='Dice notation, such as "2d6+3" or "4d6kh3".'),
 ]
-Difficulty = Annotated[int | None, typer.Option(help="A total to reach.", show_default=False)]
+Difficulty = Annotated[int | None, typer.Option(help="A total to reach.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 # An expression may start with a minus sign.
@@ -80,14 +77,13 @@ def _expression(words: list[str]) -> str:
 
 @contextmanager
 def _refusals_told(as_json: bool) -> Iterator[None]:
-    with reported():
-        try:
-            yield
-        except Refusal as refusal:
-            if as_json:
-                errors = [{"code": fault.code, "message": fault.message.en} for fault in refusal.faults]
-                print_lines([json.dumps({"userErrors": errors})])
-            raise Failure(str(refusal)) from None
+    try:
+        yield
+    except Refusal as refusal:
+        if as_json:
+            errors = [{"code": fault.code, "message": fault.message.en} for fault in refusal.faults]
+            print_lines([json.dumps({"userErrors": errors})])
+        raise
 
 
 def _chance_fields(chance: Fraction) -> dict[str, object]:

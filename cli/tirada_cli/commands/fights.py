@@ -9,7 +9,7 @@ import typer
 
 from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
 from tirada_cli.commands.jobs import AsJson, Keep, Seed, Timeout, a_count, client_for
-from tirada_cli.failures import Failure, reported
+from tirada_cli.failures import Failure
 from tirada_cli.fighters import entries, fighter_from_file, names_a_file
 from tirada_cli.terminal import bar, percent, print_lines
 
@@ -24,8 +24,8 @@ _FIGHTERS = (
 
 @commands.command()
 def simulate(
-    first: Annotated[str, typer.Argument(metavar="SIDE", help=_FIGHTERS, show_default=False)],
-    second: Annotated[str, typer.Argument(metavar="ENEMIES", help="Likewise.", show_default=False)],
+    first: Annotated[str, typer.Argument(metavar="SIDE", help=_FIGHTERS)],
+    second: Annotated[str, typer.Argument(metavar="ENEMIES", help="Likewise.")],
     count: Annotated[int, typer.Option(parser=a_count, help="How many fights to play.")] = 100_000,
     order: Annotated[
         Literal["as-given", "rolled"],
@@ -39,9 +39,7 @@ def simulate(
         int, typer.Option(parser=a_count, help="A fight that lasts longer is a draw.")
     ] = 100,
     seed: Seed = None,
-    out: Annotated[
-        Path | None, typer.Option(help="A folder to save fights.csv in.", show_default=False)
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A folder to save fights.csv in.")] = None,
     keep: Keep = False,
     timeout: Timeout = None,
     as_json: AsJson = False,
@@ -52,13 +50,10 @@ def simulate(
     from tirada_cli.client.characters import named_fighter
     from tirada_cli.client.jobs import JobClient
 
-    with reported():
-        sides = [entries(first), entries(second)]
-        from_files = {names_a_file(entry) for side in sides for entry in side}
-        if len(from_files) > 1:
-            raise Failure(
-                "Give names or .json files, but not both. `tirada export --character` makes a file."
-            )
+    sides = [entries(first), entries(second)]
+    from_files = {names_a_file(entry) for side in sides for entry in side}
+    if len(from_files) > 1:
+        raise Failure("Give names or .json files, but not both. `tirada export --character` makes a file.")
     local = from_files == {True}
     asked = {"count": count, "order": order.upper().replace("-", "_"), "maxRounds": max_rounds, "seed": seed}
     with client_for(url, token, out, timeout, local=local, keep=keep, as_json=as_json) as client:

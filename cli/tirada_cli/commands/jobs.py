@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, TokenOption, Url
+from tirada_cli.commands.dice import Difficulty
 from tirada_cli.commands.orders import bounds_of, mix_of, names_in, rolled_of
 from tirada_cli.failures import Failure
 from tirada_cli.files import content_of, lines_of
@@ -25,7 +26,7 @@ Out = Annotated[
         help="The folder for the files. Those of the same name are replaced.", show_default="a new one"
     ),
 ]
-Seed = Annotated[str | None, typer.Option(help="The same seed gives the same results.", show_default=False)]
+Seed = Annotated[str | None, typer.Option(help="The same seed gives the same results.")]
 FileLanguage = Annotated[Language, typer.Option(case_sensitive=False, help="The language of the files.")]
 Format = Annotated[SheetFormat, typer.Option(case_sensitive=False, help="How the sheets arrive.")]
 PaperSize = Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the sheets.")]
@@ -35,7 +36,7 @@ Keep = Annotated[
 ]
 Timeout = Annotated[
     float | None,
-    typer.Option(min=0, help="Cancel a job that takes more seconds than this.", show_default=False),
+    typer.Option(min=0, help="Cancel a job that takes more seconds than this."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object: jobs, files and error.")]
 Local = Annotated[bool, typer.Option("--local", help="Do it here, by the book's rules, with no server.")]
@@ -55,21 +56,17 @@ def a_count(typed: str | int) -> int:
 
 
 def _several(name: str, example: str, help: str) -> Any:
-    return typer.Option(name, metavar=example, help=help, show_default=False)
+    return typer.Option(name, metavar=example, help=help)
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})  # An expression may start with a minus.
 def bulk(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[EXPRESSION]", help="Dice notation.", show_default=False)
-    ] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[EXPRESSION]", help="Dice notation.")] = None,
     count: Annotated[int, typer.Option(parser=a_count, help="How many times to roll.")] = 1,
-    difficulty: Annotated[int | None, typer.Option(help="A total to reach.", show_default=False)] = None,
+    difficulty: Difficulty = None,
     listed: Annotated[
         Path | None,
-        typer.Option(
-            "--list", help='A text file of rolls, each line as "Guard 1: 2d6+3".', show_default=False
-        ),
+        typer.Option("--list", help='A text file of rolls, each line as "Guard 1: 2d6+3".'),
     ] = None,
     seed: Seed = None,
     out: Out = None,
@@ -99,9 +96,7 @@ def bulk(
 
 @commands.command()
 def batch(
-    count: Annotated[
-        int, typer.Argument(parser=a_count, help="How many characters to make.", show_default=False)
-    ],
+    count: Annotated[int, typer.Argument(parser=a_count, help="How many characters to make.")],
     character_class: Annotated[
         str | None, typer.Option("--class", help="Knight, hunter or conjurer.", show_default="mixed")
     ] = None,
@@ -110,7 +105,7 @@ def batch(
     maximums: Annotated[Several, _several("--max", "ATTRIBUTE=N,...", "None has more.")] = None,
     names: Annotated[
         Path | None,
-        typer.Option(help="A text file with a name on each line, to use first.", show_default=False),
+        typer.Option(help="A text file with a name on each line, to use first."),
     ] = None,
     builds: Annotated[
         Literal["leaning", "even"],
@@ -121,9 +116,7 @@ def batch(
     shopping: Annotated[bool, typer.Option("--shopping", help="Have each spend its gold.")] = False,
     template: Annotated[
         str | None,
-        typer.Option(
-            help="d12: the name or id of a character to copy or, with --local, its file.", show_default=False
-        ),
+        typer.Option(help="d12: the name or id of a character to copy or, with --local, its file."),
     ] = None,
     attributes: Annotated[Several, _several("--attribute", "NAME=DICE", "d12: an attribute to roll.")] = None,
     skills: Annotated[Several, _several("--skill", "NAME=DICE", "d12: a skill to roll.")] = None,
@@ -180,7 +173,7 @@ def batch(
 
 @commands.command()
 def roster(
-    file: Annotated[Path, typer.Argument(help="A CSV or XLSX file of characters.", show_default=False)],
+    file: Annotated[Path, typer.Argument(help="A CSV or XLSX file of characters.")],
     key: Annotated[
         str | None,
         typer.Option(
@@ -247,12 +240,10 @@ def sheets(
             show_default="all that the token may see",
         ),
     ] = None,
-    job: Annotated[
-        str | None, typer.Option(help="Print those of this batch or roster.", show_default=False)
-    ] = None,
+    job: Annotated[str | None, typer.Option(help="Print those of this batch or roster.")] = None,
     blank: Annotated[
         int | None,
-        typer.Option(parser=a_count, help="Print this many blank ones.", show_default=False),
+        typer.Option(parser=a_count, help="Print this many blank ones."),
     ] = None,
     format: Format = SheetFormat.PDF,
     paper: PaperSize = Paper.A4,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tirada_cli.commands.running import DataDir
-from tirada_cli.failures import Failure, reported
+from tirada_cli.failures import Failure
 from tirada_cli.files import content_of
 
 commands = typer.Typer()
@@ -24,23 +24,22 @@ def verify(
 
     from tirada_service.features.rolls.signing import verified
 
-    with reported():
-        if proof == "-":
-            proof = sys.stdin.read()
-        elif not _bare(proof).startswith("eyJ"):
-            proof = content_of(Path(proof)).decode("utf-8-sig", "replace")
-        try:
-            claims = verified(_bare(proof), json.loads(content_of(keys)))
-        except (ValueError, TypeError, PyJWKSetError):
-            raise Failure(f"{keys} is not a set of keys. Save the server's /.well-known/jwks.json.") from None
-        except KeyError:
-            raise Failure(
-                f"None of the keys in {keys} signed this. It is of another server, or of a later key."
-            ) from None
-        except InvalidSignatureError:
-            raise Failure("The signature does not match: this proof has been changed.") from None
-        except PyJWTError:
-            raise Failure("That is not a whole proof. One has three parts, with dots between them.") from None
+    if proof == "-":
+        proof = sys.stdin.read()
+    elif not _bare(proof).startswith("eyJ"):
+        proof = content_of(Path(proof)).decode("utf-8-sig", "replace")
+    try:
+        claims = verified(_bare(proof), json.loads(content_of(keys)))
+    except (ValueError, TypeError, PyJWKSetError):
+        raise Failure(f"{keys} is not a set of keys. Save the server's /.well-known/jwks.json.") from None
+    except KeyError:
+        raise Failure(
+            f"None of the keys in {keys} signed this. It is of another server, or of a later key."
+        ) from None
+    except InvalidSignatureError:
+        raise Failure("The signature does not match: this proof has been changed.") from None
+    except PyJWTError:
+        raise Failure("That is not a whole proof. One has three parts, with dots between them.") from None
     typer.echo(json.dumps(claims, ensure_ascii=False, indent=2))
 
 
@@ -55,6 +54,5 @@ def replace_key(data_dir: DataDir = None) -> None:
     from tirada_cli.admin.operating import operate
     from tirada_service.store.signing_keys import replace_signing_key
 
-    with reported():
-        operate(data_dir, lambda store, _: replace_signing_key(store))
+    operate(data_dir, lambda store, _: replace_signing_key(store))
     typer.echo("Proofs are now signed with a new key. Take a backup, so that it is not lost.")

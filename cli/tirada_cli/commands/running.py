@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from tirada_cli.failures import Failure, reported
+from tirada_cli.failures import Failure
 
 commands = typer.Typer()
 
@@ -38,8 +38,7 @@ def serve(
     from tirada_cli.serve.data_folder import DataFolder
     from tirada_cli.serve.standalone import run_everything
 
-    with reported():
-        run_everything(load_settings(), Address.resolve(host, port), DataFolder.at(data_dir), workers)
+    run_everything(load_settings(), Address.resolve(host, port), DataFolder.at(data_dir), workers)
 
 
 @commands.command()
@@ -55,23 +54,24 @@ def api(
     from tirada_cli.serve.outside_redis import inspect_redis
     from tirada_cli.serve.supervisor import end_with_supervisor
 
-    with reported():
-        settings = load_settings()
-        redis_url = require_redis_url(settings)
-        if supervised_on is None:
-            require_signup_policy(settings)
-            listener, local = Address.resolve(host, port).listen(), False
-            inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
-        else:
-            end_with_supervisor()
-            listener = socket.socket(fileno=supervised_on)
-            local = Address.of(listener).ip.is_loopback
+    settings = load_settings()
+    redis_url = require_redis_url(settings)
+    if supervised_on is None:
+        require_signup_policy(settings)
+        listener, local = Address.resolve(host, port).listen(), False
+        inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
+    else:
+        end_with_supervisor()
+        listener = socket.socket(fileno=supervised_on)
+        local = Address.of(listener).ip.is_loopback
 
     from tirada_cli.serve.api_server import run_api
     from tirada_service.store.upgrade import CannotUpgrade
 
-    with reported(CannotUpgrade):
+    try:
         run_api(settings, listener, local=local)
+    except CannotUpgrade as refusal:
+        raise Failure(str(refusal)) from None
 
 
 @commands.command()
@@ -87,19 +87,20 @@ def worker(
     from tirada_cli.serve.outside_redis import inspect_redis
     from tirada_cli.serve.supervisor import end_with_supervisor
 
-    with reported():
-        settings = load_settings()
-        redis_url = require_redis_url(settings)
-        if supervised:
-            end_with_supervisor()
-        else:
-            inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
+    settings = load_settings()
+    redis_url = require_redis_url(settings)
+    if supervised:
+        end_with_supervisor()
+    else:
+        inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
 
     from tirada_service.store.upgrade import CannotUpgrade
     from tirada_worker.runner.process import work
 
-    with reported(CannotUpgrade):
+    try:
         work(settings, spawn=spawn or sys.platform == "darwin")
+    except CannotUpgrade as refusal:
+        raise Failure(str(refusal)) from None
 
 
 @commands.command()
@@ -112,10 +113,9 @@ def health(
     from tirada_cli.serve.addresses import Address
     from tirada_cli.serve.health import api_is_ready, worker_is_alive
 
-    with reported():
-        settings = load_settings()
-        timeout = settings.redis_timeout
-        if part == "api" and not api_is_ready(Address.resolve("127.0.0.1", port), 2 * timeout):
-            raise Failure(f"No API is ready on port {port}.")
-        if part == "worker" and not worker_is_alive(require_redis_url(settings), timeout):
-            raise Failure("No worker of this machine is alive in the storage.")
+    settings = load_settings()
+    timeout = settings.redis_timeout
+    if part == "api" and not api_is_ready(Address.resolve("127.0.0.1", port), 2 * timeout):
+        raise Failure(f"No API is ready on port {port}.")
+    if part == "worker" and not worker_is_alive(require_redis_url(settings), timeout):
+        raise Failure("No worker of this machine is alive in the storage.")
