@@ -8,7 +8,8 @@ import d20
 from benchmarks.measure import Contender, exit_code, race, speed_up
 from tirada_rules import Roll, roll
 from tirada_rules.dice import parse
-from tirada_worker.bulk import BLOCK, histogram, merged, roll_block
+from tirada_worker.bulk.counting import histogram, merged
+from tirada_worker.bulk.rolling import BLOCK, roll_block
 
 ROLLS = 5_000
 BLOCKS = 100

@@ -34,8 +34,9 @@ from tirada_service.features.rosters.writing import csv_header
 from tirada_service.games.two_d6.roster import csv_rows
 from tirada_service.model.records import GameSystem
 from tirada_service.settings import Settings
-from tirada_worker.sheets import TEMPLATE, template_inputs, two_d6_printout
 from tirada_worker.sheets.cache import empty_cache
+from tirada_worker.sheets.renderer import TEMPLATE, template_inputs
+from tirada_worker.sheets.two_d6 import two_d6_printout
 
 MOST_MEGABYTES = 300
 MOST_SECONDS_LOST = 15

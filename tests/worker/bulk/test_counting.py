@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tirada_worker.bulk import histogram, merged
+from tirada_worker.bulk.counting import histogram, merged
 
 totals = st.one_of(
     st.lists(st.integers(low, high), min_size=1, max_size=40)

@@ -9,7 +9,8 @@ from tests.support.notation import chi_square_fits, notation, pools
 from tirada_rules import EnteredDice, Refusal, odds, roll
 from tirada_rules.dice import parse
 from tirada_rules.limits import Limits
-from tirada_worker.bulk import BLOCK, histogram, roll_block
+from tirada_worker.bulk.counting import histogram
+from tirada_worker.bulk.rolling import BLOCK, roll_block
 
 
 def agrees(text, found):

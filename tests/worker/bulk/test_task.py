@@ -8,7 +8,7 @@ import pytest
 from tests.support.jobs import files, finished, json_lines, run, start
 from tirada_rules.dice import parse
 from tirada_service.model.jobs.orders import MOST_BINS
-from tirada_worker.bulk import BLOCK, roll_block
+from tirada_worker.bulk.rolling import BLOCK, roll_block
 
 pytestmark = pytest.mark.usefixtures("worker")
 

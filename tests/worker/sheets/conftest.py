@@ -1,6 +1,6 @@
 import pytest
 
-from tirada_worker.sheets import Renderer
+from tirada_worker.sheets.renderer import Renderer
 
 
 @pytest.fixture(scope="session")

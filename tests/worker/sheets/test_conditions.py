@@ -2,7 +2,8 @@ from tests.support.printouts import MARKUP, knight, mage, pages_of, squeezed, te
 from tirada_rules import d12, two_d6
 from tirada_rules.encounters import Condition
 from tirada_rules.text import Language
-from tirada_worker.sheets import d12_printout, two_d6_printout
+from tirada_worker.sheets.d12 import d12_printout
+from tirada_worker.sheets.two_d6 import two_d6_printout
 
 POISON = Condition("Veneno", 2, (two_d6.Effect(two_d6.Stat.MELEE, -2),), damage="1d4")
 

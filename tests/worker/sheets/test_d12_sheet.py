@@ -3,7 +3,7 @@ import pytest
 from tests.support.printouts import mage, pages_of, squeezed, text_of
 from tirada_rules.d12 import Character, Gift, Rating, Trait
 from tirada_rules.text import Language
-from tirada_worker.sheets import d12_printout
+from tirada_worker.sheets.d12 import d12_printout
 
 
 def circles_on(pdf):

@@ -1,6 +1,6 @@
 import pytest
 
-from tirada_worker.sheets import file_name
+from tirada_worker.sheets.file_names import file_name
 
 
 @pytest.mark.parametrize(

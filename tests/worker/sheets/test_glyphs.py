@@ -8,8 +8,10 @@ from tirada_rules.printing import Paper
 from tirada_rules.refusals import WarningCode
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK
-from tirada_worker.sheets import Renderer, d12_printout, template_inputs, two_d6_printout
+from tirada_worker.sheets.d12 import d12_printout
 from tirada_worker.sheets.glyphs import ALWAYS_DRAWN
+from tirada_worker.sheets.renderer import Renderer, template_inputs
+from tirada_worker.sheets.two_d6 import two_d6_printout
 
 
 def printed(*characters):

@@ -11,15 +11,9 @@ from tests.support.printouts import MARKUP, hoarder, mage, pages_of, saying_ever
 from tirada_rules.d12 import Character
 from tirada_rules.printing import Paper
 from tirada_rules.text import Language
-from tirada_worker.sheets import (
-    TEMPLATE,
-    blank_d12_printout,
-    blank_two_d6_printout,
-    d12_printout,
-    join_pdfs,
-    template_inputs,
-    two_d6_printout,
-)
+from tirada_worker.sheets.d12 import blank_d12_printout, d12_printout
+from tirada_worker.sheets.renderer import TEMPLATE, join_pdfs, template_inputs
+from tirada_worker.sheets.two_d6 import blank_two_d6_printout, two_d6_printout
 
 
 def sheet(name="Maeve", **changes):
@@ -130,7 +124,8 @@ def test_a_child_forked_after_importing_can_print():
     script = """
 import os, signal
 from tirada_rules.text import Language
-from tirada_worker.sheets import Renderer, blank_d12_printout
+from tirada_worker.sheets.d12 import blank_d12_printout
+from tirada_worker.sheets.renderer import Renderer
 if os.fork():
     os.wait()
 else:

@@ -6,7 +6,7 @@ from pypdf import PdfReader, mult
 from tests.support.jobs import run
 from tirada_rules.d12 import Character
 from tirada_rules.text import Language
-from tirada_worker.sheets import d12_printout
+from tirada_worker.sheets.d12 import d12_printout
 
 
 def test_each_line_runs_the_way_of_its_first_letter(renderer):

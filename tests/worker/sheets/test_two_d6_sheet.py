@@ -4,7 +4,7 @@ from tests.support.printouts import hoarder, knight, pages_of, squeezed, text_of
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK, Attributes, Weapon, create_npc
 from tirada_rules.two_d6.character.stats import Stat
-from tirada_worker.sheets import blank_two_d6_printout, two_d6_printout
+from tirada_worker.sheets.two_d6 import blank_two_d6_printout, two_d6_printout
 
 
 def spanish(character, game=BY_THE_BOOK):

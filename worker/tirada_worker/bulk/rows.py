@@ -5,14 +5,11 @@ import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from tirada_service.features.rosters.formulas import guarded
 from tirada_service.model.jobs.orders import RollLine
-
-Totals = NDArray[np.int64]
+from tirada_worker.bulk.rolling import Totals
 
 _ROWS_AT_ONCE = 4_096
 

@@ -14,7 +14,8 @@ from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import MOST_BINS, BulkRollOrder
 from tirada_service.model.jobs.summaries import RollSummaries
 from tirada_service.store.jobs.pieces import FileBuffer
-from tirada_worker.bulk import BLOCK, Histogram, histogram, merged, roll_block
+from tirada_worker.bulk.counting import Histogram, histogram, merged
+from tirada_worker.bulk.rolling import BLOCK, roll_block
 from tirada_worker.bulk.rows import Rows
 from tirada_worker.bulk.summing import summaries
 from tirada_worker.task import Task

@@ -12,41 +12,41 @@ from numpy.typing import NDArray
 from tirada_service.games.two_d6.lineups import Targeting
 from tirada_worker.bulk.keystream import Integers, Keystream
 
-EventStatus = NDArray[np.bool_]
+Marks = NDArray[np.bool_]
 
 _LOTS = 2**13
 
 
-def _first(health: Integers, _: Keystream) -> EventStatus:
+def _first(health: Integers, _: Keystream) -> Marks:
     return _topmost(health > 0)
 
 
-def _weakest(health: Integers, _: Keystream) -> EventStatus:
+def _weakest(health: Integers, _: Keystream) -> Marks:
     less_one = (health - 1).view(f"u{health.itemsize}")  # The dead wrap around, to above all the living.
     return _topmost((less_one == less_one.min(axis=0)) & (health > 0))
 
 
-def _random(health: Integers, dice: Keystream) -> EventStatus:
+def _random(health: Integers, dice: Keystream) -> Marks:
     living = health > 0
     counts = living.view(np.int8).copy()
     for row in range(1, len(counts)):  # `cumsum` would go a column at a time.
         counts[row] += counts[row - 1]
     chosen = _below(np.maximum(counts[-1], 1), dice).astype(np.int8)
-    status: EventStatus = living & (counts == chosen + 1)
-    return status
+    marks: Marks = living & (counts == chosen + 1)
+    return marks
 
 
-AIM: dict[Targeting, Callable[[Integers, Keystream], EventStatus]] = {
+AIM: dict[Targeting, Callable[[Integers, Keystream], Marks]] = {
     Targeting.FIRST: _first,
     Targeting.WEAKEST: _weakest,
     Targeting.RANDOM: _random,
 }
 
 
-def _topmost(status: EventStatus) -> EventStatus:
+def _topmost(marks: Marks) -> Marks:
     """Only the first mark of each column. `argmax` would go a column at a time, dozens of times slower."""
-    ranks = status.view(np.int8) * np.arange(len(status), 0, -1, dtype=np.int8)[:, np.newaxis]
-    topmost: EventStatus = status & (ranks == ranks.max(axis=0))
+    ranks = marks.view(np.int8) * np.arange(len(marks), 0, -1, dtype=np.int8)[:, np.newaxis]
+    topmost: Marks = marks & (ranks == ranks.max(axis=0))
     return topmost
 
 

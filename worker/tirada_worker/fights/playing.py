@@ -15,7 +15,7 @@ from tirada_rules.two_d6.checks import TWO_D6
 from tirada_service.games.two_d6.lineups import Lineup
 from tirada_worker.bulk.keystream import Integers, Keystream
 from tirada_worker.bulk.rolling import roll_many
-from tirada_worker.fights.aiming import AIM, EventStatus
+from tirada_worker.fights.aiming import AIM, Marks
 from tirada_worker.fights.matchups import THROWS, Matchups
 from tirada_worker.fights.summing import Tally
 
@@ -104,7 +104,7 @@ class _Fights:
             damage[rows] = totals.clip(0, self._tables.overkill, out=totals)
         return damage
 
-    def _aim(self, rows: Integers, living: EventStatus) -> list[tuple[slice, EventStatus]]:
+    def _aim(self, rows: Integers, living: Marks) -> list[tuple[slice, Marks]]:
         """Each side that is attacked in some fight, with its targets marked."""
         return [
             (
@@ -116,8 +116,8 @@ class _Fights:
         ]
 
     def _attack(
-        self, own: Cells, aims: list[tuple[slice, EventStatus]], stance: Integers, damage: Integers
-    ) -> EventStatus:
+        self, own: Cells, aims: list[tuple[slice, Marks]], stance: Integers, damage: Integers
+    ) -> Marks:
         """Gives the fights in which there was an attack."""
         tables = self._tables
         acting, pairs = np.zeros(self.going, np.bool_), stance.reshape(-1)[own] * len(tables.stances)

@@ -104,5 +104,5 @@ def _estimated_pages(printout: Printout) -> float:
     entries = [entry for section in printout.sections for entry in section.entries]
     lines = len(entries) + len(printout.description) + text.count("\n")
     lines += sum(len(entry.paragraphs) for entry in entries)
-    status = sum(entry.boxes + (entry.circles or 0) for entry in entries)
-    return max(1, len(text) / 4_000 + lines / 60 + status / 300)
+    marks = sum(entry.boxes + (entry.circles or 0) for entry in entries)
+    return max(1, len(text) / 4_000 + lines / 60 + marks / 300)

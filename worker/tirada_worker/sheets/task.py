@@ -12,16 +12,12 @@ from tirada_service.model.jobs.orders import CampaignRules, SheetsOrder
 from tirada_service.model.records import GameSystem
 from tirada_service.model.records.character import CharacterState
 from tirada_service.store.jobs.pieces import FileBuffer
-from tirada_worker.sheets import (
-    Printout,
-    Renderer,
-    blank_d12_printout,
-    blank_two_d6_printout,
-    d12_printout,
-    file_name,
-    two_d6_printout,
-    zipping,
-)
+from tirada_worker.sheets import zipping
+from tirada_worker.sheets.d12 import blank_d12_printout, d12_printout
+from tirada_worker.sheets.file_names import file_name
+from tirada_worker.sheets.printout import Printout
+from tirada_worker.sheets.renderer import Renderer
+from tirada_worker.sheets.two_d6 import blank_two_d6_printout, two_d6_printout
 from tirada_worker.task import Task, cut
 
 _CHUNK = {SheetFormat.PDF: 200, SheetFormat.ZIP: 100, SheetFormat.PNG: 25}
