@@ -29,6 +29,10 @@ class RequestError(Exception):
         self.message = Text(es, en)
 
 
+def bad_request(es: str, en: str) -> RequestError:
+    return RequestError(RequestErrorCode.BAD_REQUEST, es, en)
+
+
 def forbidden(es: str, en: str) -> RequestError:
     return RequestError(RequestErrorCode.FORBIDDEN, es, en)
 

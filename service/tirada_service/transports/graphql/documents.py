@@ -31,7 +31,12 @@ from graphql.validation.validate import ValidationAbortedError
 
 from tirada_rules.text import Text
 from tirada_service import work
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
+from tirada_service.engine.errors.request_errors import (
+    RequestError,
+    RequestErrorCode,
+    bad_request,
+    over_limit,
+)
 from tirada_service.settings import Settings
 from tirada_service.transports.graphql.plans import (
     FieldStep,
@@ -180,8 +185,7 @@ class Documents:
         if errors:
             raise InvalidRequest(errors)
         if (operation := get_operation_ast(document, operation_name)) is None:
-            raise RequestError(
-                RequestErrorCode.BAD_REQUEST,
+            raise bad_request(
                 "operationName debe nombrar una de las operaciones del documento.",
                 "operationName must name one of the document's operations.",
             )

@@ -10,7 +10,12 @@ from starlette.responses import HTMLResponse, Response
 
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
+from tirada_service.engine.errors.request_errors import (
+    RequestError,
+    RequestErrorCode,
+    as_request_error,
+    bad_request,
+)
 from tirada_service.transports.graphql.documents import Documents, InvalidRequest, Prepared
 from tirada_service.transports.graphql.execution import Answer, Execution, encoded, error_entry
 from tirada_service.transports.graphql.graphiql import graphiql_page
@@ -30,7 +35,7 @@ class GraphQLOverHttp:
     async def post(self, caller: Caller, request: Request) -> Response:
         # A form cannot send this type, so no foreign page can post here without the browser asking first.
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-            failure = _bad_request(
+            failure = bad_request(
                 "Envía «Content-Type: application/json».", 'Send "Content-Type: application/json".'
             )
             return _failure([failure], caller, request, 415)
@@ -66,7 +71,7 @@ def parameters(given: Mapping[str, Any]) -> tuple[str, str | None, dict[str, Any
     for name, expected in _PARAMETERS.items():
         if type(value := given.get(name)) is not expected and (value is not None or name == "query"):
             es, en = ("un texto", "a string") if expected is str else ("un objeto", "an object")
-            raise _bad_request(f"«{name}» debe ser {es}.", f'"{name}" must be {en}.')
+            raise bad_request(f"«{name}» debe ser {es}.", f'"{name}" must be {en}.')
     return given["query"], given.get("operationName") or None, given.get("variables")
 
 
@@ -75,17 +80,17 @@ def error_response(error: Exception, caller: Caller, request: Request) -> Respon
 
 
 async def other_method(caller: Caller, request: Request) -> Response:
-    response = _failure([_bad_request("Usa GET o POST.", "Use GET or POST.")], caller, request, 405)
+    response = _failure([bad_request("Usa GET o POST.", "Use GET or POST.")], caller, request, 405)
     response.headers["Allow"] = "GET, POST"
     return response
 
 
 def _misplaced(prepared: Prepared, caller: Caller, request: Request) -> Response | None:
     if prepared.type is OperationType.SUBSCRIPTION:
-        failure = _bad_request("Una suscripción va por WebSocket.", "A subscription goes over a WebSocket.")
+        failure = bad_request("Una suscripción va por WebSocket.", "A subscription goes over a WebSocket.")
         return _failure([failure], caller, request)
     if prepared.type is OperationType.MUTATION and request.method != "POST":
-        failure = _bad_request("Una mutación va por POST.", "A mutation goes by POST.")
+        failure = bad_request("Una mutación va por POST.", "A mutation goes by POST.")
         response = _failure([failure], caller, request, 405)
         response.headers["Allow"] = "POST"
         return response
@@ -122,7 +127,3 @@ def _media_type(accept: str) -> str:
         )
     newer = liking.get("application/graphql-response+json", "0")
     return _GRAPHQL_RESPONSE if newer != "0" and newer >= liking.get("application/json", "0") else _JSON
-
-
-def _bad_request(es: str, en: str) -> RequestError:
-    return RequestError(RequestErrorCode.BAD_REQUEST, es, en)

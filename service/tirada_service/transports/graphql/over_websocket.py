@@ -39,6 +39,8 @@ _OTHER_OPERATIONS = 100
 
 
 class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
+    view: "GraphQLOverWebSocket"
+
     @cached_property
     def _sending(self) -> asyncio.Lock:
         return asyncio.Lock()
@@ -52,7 +54,6 @@ class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
 
         Each joins its share's queue. One message costs little, but hundreds of sockets may bring one at once.
         """
-        assert isinstance(self.view, GraphQLOverWebSocket)
         async with self._sending:
             pass
         its_work = self.view.work_of(self.context)
@@ -73,7 +74,6 @@ class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
         await super().handle_invalid_message(error_message.encode()[:120].decode(errors="ignore"))
 
     async def handle_subscribe(self, message: Any) -> None:
-        assert isinstance(self.view, GraphQLOverWebSocket)
         if len(self.operations) < self.view.most_operations or message["id"] in self.operations:
             await super().handle_subscribe(message)
         else:  # Strawberry's own refusal has no code.
@@ -86,7 +86,6 @@ class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
             cancel_for_good(operation.task)
 
     async def run_operation(self, operation: Operation[dict[str, Any], None]) -> None:
-        assert isinstance(self.view, GraphQLOverWebSocket)
         try:
             await self.view.serve(operation, self.context["request"], self.context["connection_params"])
         # RuntimeError is Starlette's word for sending after the close.

@@ -30,7 +30,12 @@ from graphql import (
 from graphql.execution.values import VariableValues
 
 from tirada_rules.text import Text
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
+from tirada_service.engine.errors.request_errors import (
+    RequestError,
+    RequestErrorCode,
+    bad_request,
+    over_limit,
+)
 from tirada_service.engine.views.pages import DEFAULT_PAGE, page_too_large
 from tirada_service.settings import Settings
 from tirada_service.transports.graphql.resolvers import Resolver, resolver_of
@@ -109,11 +114,7 @@ class Planner:
         if (
             operation.operation is OperationType.SUBSCRIPTION and not steps
         ):  # graphql-core lets `{ }` through.
-            raise RequestError(
-                RequestErrorCode.BAD_REQUEST,
-                "Una suscripción debe pedir un campo.",
-                "A subscription must select one field.",
-            )
+            raise bad_request("Una suscripción debe pedir un campo.", "A subscription must select one field.")
         return steps
 
     def _steps(
@@ -217,10 +218,7 @@ def nodes_in(steps: list[FieldStep], variables: VariableValues, settings: Settin
             size = max(0, *asked) if asked else min(DEFAULT_PAGE, settings.max_page_size)
             if size > settings.max_page_size:
                 raise page_too_large(settings)
-        if step.steps_by_type:
-            beneath = max(nodes_in(branch, variables, settings, size) for branch in step.branches)
-        else:
-            beneath = nodes_in(step.steps, variables, settings, size) if step.steps else 0
+        beneath = max(nodes_in(branch, variables, settings, size) for branch in step.branches)
         total += max(size, 1 + beneath) * (page if step.many else 1)
     return total
 

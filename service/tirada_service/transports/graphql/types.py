@@ -15,7 +15,7 @@ from strawberry.types.field import StrawberryField
 
 from tirada_rules.refusals import Fault
 from tirada_rules.text import Text
-from tirada_service.engine.declaration import Action, Operation, Payload, Refused
+from tirada_service.engine.declaration import Action, Operation, Payload
 from tirada_service.engine.inputs import Input
 from tirada_service.shapes import (
     FieldType,
@@ -90,7 +90,8 @@ class OutputTypes:
             fields[field.name] = _field(resolver, annotation, field.description)
         if refusable:
             errors = _annotation("", FieldType(Fault, many=True), self._type_of)
-            fields["userErrors"] = _field(Resolver(None, Fault, when_refused=_faults), errors, _USER_ERRORS)
+            resolver = Resolver(None, Fault, when_refused=lambda refused: refused.faults)
+            fields["userErrors"] = _field(resolver, errors, _USER_ERRORS)
         return fields | {
             action.name: self._action_field(action) for action in self._actions if action.parent is cls
         }
@@ -107,10 +108,6 @@ class OutputTypes:
         attribute = "_ids" if action.name.endswith("Ids") else action.name
         annotation = _annotation(attribute, declared, self._type_of)
         return _field(resolver, annotation, action.description, _arguments(action))
-
-
-def _faults(refused: Refused) -> tuple[Fault, ...]:
-    return refused.faults
 
 
 @cache

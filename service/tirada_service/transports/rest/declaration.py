@@ -13,7 +13,10 @@ from tirada_rules.refusals import Refusal
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.roles import Access
 from tirada_service.engine.declaration import Action
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, token_needed
+from tirada_service.engine.errors.request_errors import (
+    bad_request,
+    token_needed,
+)
 from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
 from tirada_service.engine.routes import Route
 from tirada_service.shapes import ResultField, field_type, json_fields_of, to_json
@@ -109,8 +112,7 @@ class ActionEndpoint:
             )
         if self._versioned and "if-match" in request.headers:
             # To ignore it would overwrite what the caller meant to protect.
-            es, en = "Usa ifVersion en lugar de If-Match.", "Use ifVersion in place of If-Match."
-            raise RequestError(RequestErrorCode.BAD_REQUEST, es, en)
+            raise bad_request("Usa ifVersion en lugar de If-Match.", "Use ifVersion in place of If-Match.")
         if self._keyed and (key := idempotency_key(request)) is not None:
             merged(given, [("idempotencyKey", key)])
         return given
@@ -124,8 +126,7 @@ class ActionEndpoint:
         try:
             return orjson.dumps(self._with_path_and_key(body, request))
         except orjson.JSONEncodeError:
-            es, en = "El JSON tiene demasiados niveles.", "The JSON is nested too deeply."
-            raise RequestError(RequestErrorCode.BAD_REQUEST, es, en) from None
+            raise bad_request("El JSON tiene demasiados niveles.", "The JSON is nested too deeply.") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,14 +151,11 @@ class FileEndpoint:
 
     async def handler(self, caller: Caller, request: Request) -> Response:
         response = await self.respond(caller, request)
-        if self.gives_bytes and response.status_code == 200 and request.headers.get("accept") == BYTES:
+        # Plain bytes are the only kind of file that generated clients all download.
+        gives_bytes = isinstance(self.gives, tuple) and BYTES in self.gives
+        if gives_bytes and response.status_code == 200 and request.headers.get("accept") == BYTES:
             response.headers["Content-Type"] = BYTES
         return response
-
-    @property
-    def gives_bytes(self) -> bool:
-        """Whether its file is also offered as plain bytes, the only kind that generated clients all download."""
-        return isinstance(self.gives, tuple) and BYTES in self.gives
 
 
 Endpoint = ActionEndpoint | FileEndpoint

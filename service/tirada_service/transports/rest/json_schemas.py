@@ -51,8 +51,8 @@ class Components:
 
         schema = model.model_json_schema(ref_template=_PLACE + "{model}", schema_generator=Generator)
         for name, nested in schema.pop("$defs", {}).items():
-            if "enum" not in nested and self.schemas.setdefault(name, nested) != nested:
-                raise TypeError(f"Two types are called {name}.")
+            if "enum" not in nested:
+                self.named(name, nested)
         return schema
 
     def of_result(self, kind: FieldType) -> Schema:
