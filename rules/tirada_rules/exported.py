@@ -9,7 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from tirada_rules.refusals import ErrorCode, Fault, Refusal, refused
-from tirada_rules.text import say
+from tirada_rules.text import Text
 
 T = TypeVar("T")
 
@@ -45,9 +45,8 @@ def rebuilt(kind: type[T], value: object, *path: str) -> T:
 
 
 def damaged(*path: str) -> Refusal:
-    message = say(
-        "{place}: falta o no es válido.", "{place}: it is missing or not valid.", place=".".join(path)
-    )
+    place = ".".join(path)
+    message = Text(f"{place}: falta o no es válido.", f"{place}: it is missing or not valid.")
     return Refusal(Fault(ErrorCode.INVALID_INPUT, message, path))
 
 

@@ -10,8 +10,8 @@ from tirada_rules.d12.sheet import Counter
 from tirada_rules.dice import Dice, Expression, bounds, parse, throw
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesakes
-from tirada_rules.refusals import ErrorCode, Fault, Refusal, gathering, refuse_if
-from tirada_rules.text import number, say
+from tirada_rules.refusals import ErrorCode, Fault, gathering, refuse_if, refused
+from tirada_rules.text import number
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,16 +96,12 @@ def _within(rolled: Rolled, most: int, limits: Limits) -> Expression:
     low, high = bounds(expression)
     if low is not None and high is not None and 0 <= low <= high <= most:
         return expression
-    message = say(
-        "{name} va de 0 a {most}, y {roll} da de {low} a {high}.",
-        "{name} goes from 0 to {most}, and {roll} gives from {low} to {high}.",
-        name=rolled.name,
-        most=most,
-        roll=expression.formula,
-        low="−∞" if low is None else number(low),
-        high="∞" if high is None else number(high),
+    lowest, highest = "−∞" if low is None else number(low), "∞" if high is None else number(high)
+    raise refused(
+        ErrorCode.INVALID_INPUT,
+        f"{rolled.name} va de 0 a {most}, y {expression.formula} da de {lowest} a {highest}.",
+        f"{rolled.name} goes from 0 to {most}, and {expression.formula} gives from {lowest} to {highest}.",
     )
-    raise Refusal(Fault(ErrorCode.INVALID_INPUT, message))
 
 
 def _new(dice: Mapping[str, Expression], kept: Sequence[Rating | Counter]) -> list[str]:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from tirada_rules.dice.faults import invalid, past_limit
 from tirada_rules.dice.misreadings import misreadings
 from tirada_rules.dice.modifiers import modified
-from tirada_rules.dice.reach import refuse_impossible
+from tirada_rules.dice.reach import span
 from tirada_rules.dice.reader import Reader
 from tirada_rules.dice.tokens import COMMENT, END, LABEL, NUMBER, WORDS, Lexeme
 from tirada_rules.dice.tree import (
@@ -57,7 +57,7 @@ def _parse(text: str, length: int, depth: int, sides: int, dice: int) -> Express
     expression = _Parser(Reader(text), limits).roll()
     # The canonical spelling can be the longer one, and it is stored to be read again.
     _refuse_longer(str(expression), length)
-    refuse_impossible(expression)
+    span(expression.root)  # It refuses a roll that would divide by zero or overflow whatever its dice showed.
     return expression
 
 

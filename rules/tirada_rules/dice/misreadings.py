@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tirada_rules.dice.tree import Node, Number, Pool, pools
 from tirada_rules.refusals import Notice, WarningCode
-from tirada_rules.text import Text, say
+from tirada_rules.text import Text
 
 _DICE = re.compile(r"\d*d[\d%f]", re.IGNORECASE)
 _ARITHMETIC = re.compile(r"[-−+*/]\s*(?:\d|d\d)|\b\d*d\d", re.IGNORECASE)
@@ -25,13 +25,12 @@ def misreadings(root: Node, comment: str | None, *, marked: bool) -> tuple[Notic
 
 def _of_comment(root: Node, comment: str, marked: bool) -> Iterator[Text]:
     if marked and isinstance(root, Number) and _DICE.match(comment):
-        yield say(
-            "Lo que sigue a «#» es un comentario, y el total es {n}. Para repetir una tirada, escribe "
-            "/tira {n}#{roll} como orden, o usa una tirada en masa.",
-            'What follows "#" is a comment, so the total is {n}. To repeat a roll, type /roll {n}#{roll} as a '
+        n, roll = root.value, comment.partition(" ")[0]
+        yield Text(
+            f"Lo que sigue a «#» es un comentario, y el total es {n}. Para repetir una tirada, escribe "
+            f"/tira {n}#{roll} como orden, o usa una tirada en masa.",
+            f'What follows "#" is a comment, so the total is {n}. To repeat a roll, type /roll {n}#{roll} as a '
             "command, or use a bulk roll.",
-            n=root.value,
-            roll=comment.partition(" ")[0],
         )
     if not marked and isinstance(root, Number) and _WORD_FOR_DICE.match(comment):
         yield Text(
@@ -57,11 +56,10 @@ def _of_pool(pool: Pool) -> Iterator[Text]:
             f'"cs" counts successes, so {pool} gives 0 or 1. If you meant to mark criticals, leave it out.',
         )
     if len({each.highest for each in pool.selections if each.keeps}) > 1:
-        yield say(
-            "En {pool}, cada «k» elige entre los dados que dejó la anterior. Para sumar el más alto y el más bajo de "
-            "dos dados, escribe 2d{sides}.",
-            'In {pool}, each "k" chooses among the dice that the one before left. To add the highest and the lowest of '
-            "two dice, write 2d{sides}.",
-            pool=pool,
-            sides="F" if pool.fate else pool.sides,
+        sides = "F" if pool.fate else pool.sides
+        yield Text(
+            f"En {pool}, cada «k» elige entre los dados que dejó la anterior. Para sumar el más alto y el más bajo de "
+            f"dos dados, escribe 2d{sides}.",
+            f'In {pool}, each "k" chooses among the dice that the one before left. To add the highest and the lowest '
+            f"of two dice, write 2d{sides}.",
         )

@@ -105,11 +105,6 @@ def span(node: Node, explosions: int = MOST_EXPLOSIONS) -> Span:
             return reached
 
 
-def refuse_impossible(expression: Expression) -> None:
-    """Refuse a roll that would divide by zero or overflow whatever its dice showed."""
-    span(expression.root)
-
-
 def bounds(expression: Expression) -> tuple[int | None, int | None]:
     """No total lies outside these. A side is None where only the cap on explosions holds it."""
     low, high = span(expression.root)
