@@ -175,6 +175,7 @@ def test_a_webhook_is_off_after_a_day_of_failing_or_a_restore_until_it_is_turned
     id, campaign = world.hook(gm, "/tired", 503, host="localhost")["webhook"]["id"], gm.token.split("_")[1]
     with world.redis.client() as redis:
         wait_until(lambda: redis.exists(f"tirada:c:{campaign}:webhooks:idle"))
+        assert redis.zscore("tirada:webhooks:schedule", f"{campaign}:{id}") is None  # Only an event wakes it.
         redis.hset(f"tirada:c:{campaign}:webhook:{id}", "failing_since", 1)
     waiting = roll(gm)
     wait_until(lambda: not gm.campaign("webhooks")[0]["active"])
