@@ -114,7 +114,7 @@ def field_type(annotation: Any) -> FieldType:
 def _specialised(generic: type, argument: type) -> type:
     """`Connection[Member]` is published as `MemberConnection`."""
     namespace = {"__doc__": generic.__doc__, "__module__": generic.__module__, "_ARGUMENT": argument}
-    return type(public_name(argument) + generic.__name__, (generic,), namespace)
+    return type(public_name(argument) + public_name(generic), (generic,), namespace)
 
 
 @cache

@@ -5,8 +5,9 @@ The function's name is the operation's, and its docstring is the description.
 
 import inspect
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import ValidationError
@@ -16,10 +17,10 @@ from tirada_rules.refusals import Fault
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.joining import join
-from tirada_service.engine.access.roles import Access
+from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
+from tirada_service.model.records import GameSystem, Role
 from tirada_service.shapes import description_of
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
@@ -27,6 +28,72 @@ S = TypeVar("S", bound=Callable[..., AsyncGenerator[Any]])
 
 _SHORT_BYTES = 200
 """Reading an input this short costs less than metering it would."""
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """Who may call an action."""
+
+    role: Role | None
+    """The least role that a token must have."""
+    tokenless: bool = False
+    """Whether it also serves callers with no token."""
+    system: GameSystem | None = None
+    manages: bool = False
+    """Whether it is about tokens, members, webhooks or the campaign's end, which no delegate token touches."""
+
+    async def admit(self, caller: Caller) -> None:
+        if caller.token is not None or not self.tokenless:
+            seat = await caller.seat()
+            seat.require(self.role, self.system)
+            if self.manages and seat.delegate:
+                raise forbidden(
+                    "Un token con delegate no gestiona tokens, miembros ni webhooks, ni borra la campaña.",
+                    "A delegate token does not manage tokens, members or webhooks, or delete the campaign.",
+                )
+
+
+ANYONE = Access(None, tokenless=True)
+MEMBER = Access(Role.OBSERVER)
+PLAYER = Access(Role.PLAYER)
+ROLLER = Access(Role.PLAYER, tokenless=True)
+GM = Access(Role.GM)
+MANAGER = Access(Role.GM, manages=True)
+TOKEN_HOLDER = Access(Role.OBSERVER, manages=True)
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where an action is in REST."""
+
+    line: str
+    """The method and the path, such as `PUT /v1/catalog/{item}/price`. Each parameter is a field of the input."""
+    example: Mapping[str, Any] = field(default_factory=dict)
+    """An input that works. A value such as `CHARACTER_ID` is for the reader to replace."""
+    _: KW_ONLY
+    status: int = 200
+    location: str | None = None
+    """The path of what was made, as a format of the result's parts: `/v1/jobs/{0.job.id}`."""
+    spread: str | None = None
+    """A part of the result whose own parts are lifted to the top level."""
+    etag: bool = False
+    id_field: str = "id"
+    """The field that `{id}` in the path stands for. All the routes of one path must name its parameter alike."""
+    file: bool = False
+    """Whether the body or the answer is a file, for which `rest/` has a handler."""
+
+    @cached_property
+    def method(self) -> str:
+        return self.line.partition(" ")[0]
+
+    @cached_property
+    def path(self) -> str:
+        return self.line.partition(" ")[2]
+
+    @cached_property
+    def has_body(self) -> bool:
+        """Whether what the path lacks of the input is a JSON body, and not the query."""
+        return self.method not in ("GET", "DELETE")
 
 
 class Operation(Enum):

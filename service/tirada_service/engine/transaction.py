@@ -11,16 +11,14 @@ from tirada_rules.narration import annotated
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.answers import EventAnswer
-from tirada_service.engine.declaration import Operation, Payload, declare, operation_name
+from tirada_service.engine.declaration import Access, Operation, Payload, Route, declare, operation_name
 from tirada_service.engine.errors.request_errors import token_needed
 from tirada_service.engine.inputs import DicedInput, EventInput, Input, KeyedInput
 from tirada_service.engine.recording import to_commit
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import Table
+from tirada_service.engine.views.payloads import EventAnswer
 from tirada_service.engine.voids import error_in, void_commit
 from tirada_service.model.events import EventContent, StoredEvent
 from tirada_service.model.records import CharacterRecord

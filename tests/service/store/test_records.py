@@ -10,11 +10,9 @@ from tests.support.client import new_campaign
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language, verbatim
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM
-from tirada_service.engine.declaration import ACTIONS, action_of
+from tirada_service.engine.declaration import ACTIONS, GM, Route, action_of
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.service import Service
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation

@@ -13,7 +13,7 @@ from typing import Any
 from rq.timeouts import JobTimeoutException
 
 from tirada_rules.refusals import Notice, Refusal
-from tirada_rules.text import Text, join, say
+from tirada_rules.text import Text, join
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.jobs.assignments import Assignment, JobOver
@@ -119,9 +119,8 @@ async def _close(task: Task[Any], assignment: Assignment, files: FileBuffer) -> 
 def _capped(warnings: Sequence[Notice]) -> Sequence[Notice]:
     if not (rest := warnings[_MOST_WARNINGS:]):
         return warnings
-    more = say(
-        "Avisos como estos que no caben aquí: {n}.",
-        "Warnings like these that do not fit here: {n}.",
-        n=len(rest),
+    more = Text(
+        f"Avisos como estos que no caben aquí: {len(rest)}.",
+        f"Warnings like these that do not fit here: {len(rest)}.",
     )
     return [*warnings[:_MOST_WARNINGS], Notice(rest[0].code, more)]

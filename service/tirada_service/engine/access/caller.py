@@ -21,21 +21,6 @@ from tirada_service.store.campaigns.store import Store
 class Caller:
     """One request, or one operation over a WebSocket."""
 
-    __slots__ = (
-        "_seat",
-        "base_url",
-        "budget",
-        "is_admin",
-        "language",
-        "local",
-        "network",
-        "on_behalf_of",
-        "service",
-        "successor",
-        "token",
-        "verified",
-    )
-
     def __init__(
         self,
         service: Service,

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from tirada_rules.text import Text
 from tirada_service.engine.views.nodes import Node
-from tirada_service.engine.views.pages import PageInfo
+from tirada_service.engine.views.pages import Edge, PageInfo
 from tirada_service.model.audience import Viewpoint
 from tirada_service.model.events import Difference, StoredEvent
 from tirada_service.model.records import CampaignRecord, CharacterRecord
@@ -215,19 +215,6 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class EventEdge:
-    """An event and its place in the history."""
-
-    node: Event
-    """The event."""
-
-    @property
-    def cursor(self) -> str:
-        """Page or subscribe from here."""
-        return self.node.id
-
-
-@dataclass(frozen=True, slots=True)
 class EventConnection:
     """A page of history, oldest first."""
 
@@ -239,9 +226,9 @@ class EventConnection:
     """Where this page lies."""
 
     @property
-    def edges(self) -> list[EventEdge]:
+    def edges(self) -> list[Edge[Event]]:
         """The events with their cursors."""
-        return [EventEdge(event) for event in self.nodes]
+        return [Edge(event) for event in self.nodes]
 
 
 def _as_json(value: object) -> str | None:

@@ -1,20 +1,48 @@
 """What an event mutation answers. Each payload is read off its event, so a replay gives the same one."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
-from tirada_service.engine.answers import EventAnswer
+from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Payload
+from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.events import Event
 from tirada_service.model.audience import Viewpoint
+from tirada_service.model.events import EventContent, StoredEvent
 from tirada_service.model.records import CharacterRecord
 from tirada_service.model.results import EventResult
+from tirada_service.shapes import published_as
+from tirada_service.store.campaigns.participants import CharacterInCampaign
 
 V = TypeVar("V")
+
+
+@dataclass(slots=True)
+class EventAnswer:
+    """What an event mutation tells its caller. With no token there is only the content."""
+
+    input: Input
+    content: EventContent
+    warnings: tuple[Notice, ...]
+    entry: StoredEvent | None = None
+    seat: Seat | None = None
+    characters: Mapping[str, CharacterRecord] = field(default_factory=dict)
+
+    async def participants(self, ids: Sequence[str]) -> list[CharacterInCampaign]:
+        """They are at hand, so they cost no round trip."""
+        assert self.seat
+        return [(self.characters[id], self.seat.campaign) for id in ids if id in self.characters]
+
+    @classmethod
+    def of(
+        cls, input: Input, entry: StoredEvent, seat: Seat, characters: Mapping[str, CharacterRecord]
+    ) -> "EventAnswer":
+        return cls(input, seat.content_of(entry.event), entry.event.warnings, entry, seat, characters)
 
 
 class EventMutationPayload(Payload):
@@ -59,3 +87,12 @@ class EventMutationPayload(Payload):
 
 class EventPayload(EventMutationPayload):
     """The answer of a mutation that has only its event to show."""
+
+
+@published_as("Payload")
+@dataclass(frozen=True, slots=True)
+class OddsPayload(Payload, Generic[V]):
+    """The answer of a query for the odds of a roll."""
+
+    odds: V
+    """The odds."""

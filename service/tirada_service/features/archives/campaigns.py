@@ -6,13 +6,11 @@ from typing import TextIO
 from tirada_rules.names import fold
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MANAGER
 from tirada_service.engine.access.tokens import issue_token
-from tirada_service.engine.declaration import Payload, mutation
+from tirada_service.engine.declaration import MANAGER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Name
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.features.archives.importing import import_campaign
 from tirada_service.features.campaigns.actions import CampaignCreatePayload
 from tirada_service.features.campaigns.views import Campaign
@@ -71,7 +69,7 @@ async def campaign_import(caller: Caller, file: TextIO) -> CampaignCreatePayload
     """For a caller who has passed `require_signup`, which comes before its file is taken."""
     arrival = await import_campaign(caller.store, caller.settings, file, caller.language)
     gm = Caller(caller.service, arrival.token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign(await gm.seat()), arrival.token, arrival.token_id)
+    return CampaignCreatePayload(Campaign.of(await gm.seat()), arrival.token, arrival.token_id)
 
 
 async def rescue_token(

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 from tirada_rules.text import say
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM, MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import GM, MEMBER, Route, query
 from tirada_service.engine.inputs import EventInput, Input
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload

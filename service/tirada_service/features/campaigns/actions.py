@@ -13,14 +13,12 @@ from tirada_rules.limits import Limits
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, join, say
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE, GM, MEMBER
 from tirada_service.engine.access.tokens import ROLE_LABELS, issue_token
-from tirada_service.engine.declaration import Payload, mutation, query
+from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import EventInput, Input, VersionedInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
@@ -35,7 +33,7 @@ from tirada_service.store.campaigns.commits import Commit
 @query(MEMBER, Route("GET /v1/campaign"))
 async def campaign(caller: Caller, _: Input) -> Campaign:
     """The campaign of the caller's token."""
-    return Campaign(await caller.seat())
+    return Campaign.of(await caller.seat())
 
 
 class HouseRulesInput(Input):
@@ -123,7 +121,7 @@ async def campaign_create(caller: Caller, input: CampaignCreateInput) -> Campaig
     await caller.store.transact(record.id, [], lambda _: commit)
 
     caller.successor = Caller(caller.service, token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign(await caller.successor.seat()), token, gm.tokens[0].id)
+    return CampaignCreatePayload(Campaign.of(await caller.successor.seat()), token, gm.tokens[0].id)
 
 
 class CampaignEditInput(EventInput, AnnotatingInput, VersionedInput):

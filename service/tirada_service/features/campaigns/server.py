@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import ANYONE, Route, query
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 
 _VERSION = version("tirada")
 

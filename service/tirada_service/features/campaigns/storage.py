@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import GM, Route, query
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.store.campaigns.quota import is_nearly_full
 

@@ -16,44 +16,25 @@ from tirada_service.shapes import implements
 class Campaign:
     """One group's game: its members, characters and history."""
 
-    _seat: Seat
+    id: str
+    """Its id."""
+    name: str
+    """Its name."""
+    system: GameSystem
+    """The game that it plays."""
+    created_at: datetime
+    """When it was started."""
+    house_rules: HouseRules
+    """Its house rules."""
+    version: int
+    """Rises whenever its name, house rules, metadata or notes change. Send it as `ifVersion`."""
+    metadata: list[MetadataEntry]
+    """What clients keep with it, by key. Every member sees it."""
+    gm_notes: str | None
+    """Null if it has none, and for all but GMs."""
 
-    @property
-    def id(self) -> str:
-        """Its id."""
-        return self._seat.campaign.id
-
-    @property
-    def name(self) -> str:
-        """Its name."""
-        return self._seat.campaign.name
-
-    @property
-    def system(self) -> GameSystem:
-        """The game that it plays."""
-        return self._seat.campaign.system
-
-    @property
-    def created_at(self) -> datetime:
-        """When it was started."""
-        return self._seat.campaign.created_at
-
-    @property
-    def house_rules(self) -> HouseRules:
-        """Its house rules."""
-        return self._seat.campaign.house_rules
-
-    @property
-    def version(self) -> int:
-        """Rises whenever its name, house rules, metadata or notes change. Send it as `ifVersion`."""
-        return self._seat.campaign.version
-
-    @property
-    def metadata(self) -> list[MetadataEntry]:
-        """What clients keep with it, by key. Every member sees it."""
-        return entries_of(self._seat.campaign.metadata)
-
-    @property
-    def gm_notes(self) -> str | None:
-        """Null if it has none, and for all but GMs."""
-        return self._seat.gm_notes_of(self._seat.campaign)
+    @classmethod
+    def of(cls, seat: Seat) -> "Campaign":
+        it = seat.campaign
+        metadata, notes = entries_of(it.metadata), seat.gm_notes_of(it)
+        return cls(it.id, it.name, it.system, it.created_at, it.house_rules, it.version, metadata, notes)

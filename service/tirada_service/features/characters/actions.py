@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from tirada_rules.text import Text, say, series, verbatim
-from tirada_service.engine.access.roles import GM, PLAYER
+from tirada_service.engine.declaration import GM, PLAYER, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Id, Name, Prose, SomeLines
 from tirada_service.engine.inputs import EditInput, EventInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, keeping_offstage, known_names, same_for_everyone
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable, S, Table, TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload

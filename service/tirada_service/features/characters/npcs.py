@@ -8,11 +8,10 @@ from pydantic import Field
 from tirada_rules.numbering import highest_number, numbered_on
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, say, series, verbatim
-from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import GM, Route
 from tirada_service.engine.fields import MOST_LINES, Name, OptionalName, clean_name
 from tirada_service.engine.inputs import EventInput, Input, OfCharacter
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable, S, Table
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload

@@ -8,13 +8,11 @@ from typing import Any
 from tirada_rules.refusals import Fault, Refusal
 from tirada_rules.text import Text, join, number, verbatim
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import Operation, action_of, mutation
+from tirada_service.engine.declaration import ANYONE, Operation, Route, action_of, mutation
 from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.engine.fields import LONGEST_KEY
 from tirada_service.engine.inputs import DicedInput, DiceInput, EventInput
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import transact
 from tirada_service.engine.views.events import Event
 from tirada_service.engine.views.payloads import EventMutationPayload

@@ -14,14 +14,12 @@ from tirada_rules.encounters.steps import Step
 from tirada_rules.refusals import ErrorCode, Refusal, in_field, refused
 from tirada_rules.text import Text, sentences
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM, MEMBER, PLAYER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import GM, MEMBER, PLAYER, Route, query
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.fields import Id, Int, Lines, OptionalName, SomeLines
 from tirada_service.engine.inputs import DicedInput, EventInput, Input
 from tirada_service.engine.reports import Report, keeping_offstage, known_names
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable, TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload

@@ -4,11 +4,10 @@ from tirada_rules.conditions import ConditionChange, ConditionChangeKind, condit
 from tirada_rules.encounters import summaries
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, sentences
-from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import GM, Route
 from tirada_service.engine.fields import Id, Name, SomeLines
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report, keeping_offstage, something_happens
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload

@@ -2,12 +2,11 @@
 
 from tirada_rules.names import is_blank
 from tirada_rules.narration import noted
-from tirada_service.engine.access.roles import PLAYER
+from tirada_service.engine.declaration import PLAYER, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Prose
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload

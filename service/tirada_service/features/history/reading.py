@@ -12,16 +12,14 @@ from tirada_rules.refusals import ErrorCode, in_field
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import is_newcomer
-from tirada_service.engine.access.roles import MEMBER
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import ACTIONS, Operation, query, subscription
+from tirada_service.engine.declaration import ACTIONS, MEMBER, Operation, Route, query, subscription
 from tirada_service.engine.errors.refusals import require_not_both
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
 from tirada_service.engine.fields import Count, Cursor, Id, Key, Name
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
-from tirada_service.engine.views.events import Event, EventConnection, EventEdge
-from tirada_service.engine.views.pages import PageArguments, PageInfo, page_size
+from tirada_service.engine.views.events import Event, EventConnection
+from tirada_service.engine.views.pages import Edge, PageArguments, PageInfo, page_size
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.events import START, VOID_KIND, StoredEvent, character_events, key_index, kind_index
 from tirada_service.model.records import MemberRecord
@@ -121,7 +119,7 @@ class SubscriptionArguments(FeedArguments):
 
 
 @subscription(MEMBER)
-async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator[EventEdge]:
+async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator[Edge[Event]]:
     """Everything after the cursor, then what happens next: no gap and no repeat. With no cursor, from now on.
 
     A client that falls far behind gets RESUME_REQUIRED, and subscribes again from its last cursor.
@@ -153,7 +151,7 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
         async for entry in entries:
             if seat.sees_event(entry.event):
                 participants = Participants(campaign_id, (entry,), feed.load, feed.flights)
-                yield EventEdge(Event(entry, seat, participants.read, input.most_characters))
+                yield Edge(Event(entry, seat, participants.read, input.most_characters))
 
 
 def _views(caller: Caller, seat: Seat, entries: list[StoredEvent]) -> list[Event]:

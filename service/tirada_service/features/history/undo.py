@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from tirada_rules.text import Text, say
-from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import GM, Route
 from tirada_service.engine.inputs import CitingInput
 from tirada_service.engine.reports import Report, visibilities, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.undo import cannot_undo, reverse_event

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import Notice, WarningCode
-from tirada_rules.text import Language, Text, say
+from tirada_rules.text import Language, Text
 from tirada_service.engine.fields import Name
 from tirada_service.features.jobs.starting import (
     JobPlan,
@@ -51,10 +51,9 @@ def batch_plan(
     files = files_bytes(count) + 2 * sum(map(len, names)) + count * recipe.size
     warnings = []
     if spare := len(input.names or ()) - len(names):
-        message = say(
-            "Hay más nombres que personajes. Quedan sin usar: {n}.",
-            "There are more names than characters. Left unused: {n}.",
-            n=spare,
+        message = Text(
+            f"Hay más nombres que personajes. Quedan sin usar: {spare}.",
+            f"There are more names than characters. Left unused: {spare}.",
         )
         warnings.append(Notice(WarningCode.UNUSUAL_VALUE, message))
     return JobPlan(order, count, Reservation(files, saves=order.save), order.seed, tuple(warnings))

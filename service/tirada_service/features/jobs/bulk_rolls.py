@@ -13,8 +13,7 @@ from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, gathering, 
 from tirada_rules.text import Text, say
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import PLAYER
-from tirada_service.engine.declaration import mutation
+from tirada_service.engine.declaration import PLAYER, mutation
 from tirada_service.engine.errors.refusals import invalid, require_not_both
 from tirada_service.engine.fields import Int, Name
 from tirada_service.engine.inputs import Input

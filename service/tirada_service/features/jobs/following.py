@@ -8,13 +8,11 @@ from typing import TypeVar
 
 from tirada_rules.printing import file_stem
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER, PLAYER
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import Payload, mutation, query, subscription
+from tirada_service.engine.declaration import MEMBER, PLAYER, Payload, Route, mutation, query, subscription
 from tirada_service.engine.errors.refusals import no_such_job
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.views.pages import (
     Connection,
     PageArguments,

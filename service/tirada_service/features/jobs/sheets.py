@@ -11,9 +11,8 @@ from tirada_rules.printing import Paper, SheetFormat
 from tirada_rules.text import Language, Text
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import PLAYER
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import mutation
+from tirada_service.engine.declaration import PLAYER, mutation
 from tirada_service.engine.errors.refusals import invalid, no_such_character, no_such_job, require_not_both
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import KeyedInput

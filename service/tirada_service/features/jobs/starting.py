@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, refused
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
 from tirada_service.engine.access.seats import Seat
+from tirada_service.engine.declaration import Access, Route
 from tirada_service.engine.fields import Seed
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.engine.recording import room_for
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import transact
 from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.ids import new_id

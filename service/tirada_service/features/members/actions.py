@@ -7,13 +7,11 @@ from functools import partial
 from tirada_rules.text import Text, say, series, verbatim
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import member_with
-from tirada_service.engine.access.roles import ANYONE, GM, MANAGER, MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import ANYONE, GM, MANAGER, MEMBER, Route, query
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Id, Key, Lines
 from tirada_service.engine.inputs import EventInput, Input, VersionedInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.pages import (

@@ -9,13 +9,12 @@ from pydantic import Field
 
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.delegation import member_with
-from tirada_service.engine.access.roles import MANAGER
 from tirada_service.engine.access.tokens import ROLE_LABELS
+from tirada_service.engine.declaration import MANAGER, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Id, Name
 from tirada_service.engine.inputs import EditInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload

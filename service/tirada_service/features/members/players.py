@@ -4,10 +4,8 @@ import asyncio
 from dataclasses import dataclass
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.fields import MOST_LINES, Id
-from tirada_service.engine.routes import Route
 from tirada_service.engine.views.pages import (
     Connection,
     PageArguments,

@@ -5,10 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 
 # About what drawing the largest code costs, in the steps of the budget that a request's calculations share.
 _STEPS = 1_000_000

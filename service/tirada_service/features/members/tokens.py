@@ -6,14 +6,12 @@ from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.joining import room_for_a_member
-from tirada_service.engine.access.roles import TOKEN_HOLDER
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of, issue_token
-from tirada_service.engine.declaration import Payload, mutation
+from tirada_service.engine.declaration import TOKEN_HOLDER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
 from tirada_service.engine.fields import Id, Lines, OptionalName
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import transact
 from tirada_service.features.members.actions import member_in, require_playable

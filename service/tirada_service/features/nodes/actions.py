@@ -1,10 +1,8 @@
 """Finding anything by its id, as Relay does to fetch it again."""
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.views.nodes import Node
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.views import view_of
@@ -25,7 +23,7 @@ async def node(caller: Caller, input: NodeArguments) -> Node | None:
     """Whatever has this id. Null for an unknown id, and for what the caller may not know of."""
     seat, id = await caller.seat(), input.id
     if id == seat.campaign.id:
-        return Campaign(seat)
+        return Campaign.of(seat)
     for record in await load_all(caller.store, seat.campaign.id, CharacterRecord, [id]):
         return view_of(record, seat) if seat.knows(record) else None
     return (

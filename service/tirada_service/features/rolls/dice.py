@@ -9,12 +9,10 @@ from tirada_rules.dice import Roll, odds_of, parse, throw
 from tirada_rules.dice.veiling import veiled_roll
 from tirada_rules.narration import rolled
 from tirada_rules.refusals import Notice, in_field
-from tirada_service.engine.access.roles import ANYONE, ROLLER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, ROLLER, Payload, Route
 from tirada_service.engine.fields import Id, Int
 from tirada_service.engine.inputs import Input, SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload

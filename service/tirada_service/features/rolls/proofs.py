@@ -7,10 +7,8 @@ from typing import Any
 from tirada_rules.dice import DiceSource
 from tirada_rules.narration import says_whose_dice
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.views.events import Event
 from tirada_service.features.rolls import signing
 from tirada_service.model.audience import Viewpoint

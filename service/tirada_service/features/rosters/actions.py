@@ -10,7 +10,7 @@ from tirada_rules.dice import SeededDice
 from tirada_rules.text import Language
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import GM
 from tirada_service.engine.fields import Name
 from tirada_service.features.jobs.batches import CharacterFilesInput, files_bytes
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start

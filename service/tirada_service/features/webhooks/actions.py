@@ -13,13 +13,11 @@ from pydantic import Field, HttpUrl, ValidationError
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Language, Text
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MANAGER
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import Payload, mutation, query
+from tirada_service.engine.declaration import MANAGER, Payload, Route, mutation, query
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Id, Name, SomeLines
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import transact
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.history.reading import event_kind

@@ -95,6 +95,13 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
                     require_sound_spell(self.spells[id], self.spells.values())
 
 
+@dataclass(frozen=True)
+class OriginRecord(Record, kind="origin", undone=False, exported=Export.NEVER, backed_up=True):
+    """That the campaign with this id came from a file. A file can be edited, so no event in one is proven."""
+
+    last_imported_event_id: str
+
+
 def _following(definitions: Mapping[str, D], stored: Mapping[str, D]) -> dict[str, D]:
     return {
         id: each if each == stored.get(id, each) else replace(each, version=stored[id].version + 1)

@@ -1,5 +1,6 @@
 """A character, and the indexes that list it."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -8,6 +9,7 @@ from typing import Any, Self
 from tirada_rules.d12 import Character as D12State
 from tirada_rules.d12.integrity import COUNTS as D12_COUNTS
 from tirada_rules.names import fold
+from tirada_rules.numbering import stem_of
 from tirada_rules.two_d6 import Character as TwoD6State
 from tirada_rules.two_d6.character.integrity import COUNTS as TWO_D6_COUNTS
 from tirada_service.model.records.base import Export, Record
@@ -97,3 +99,17 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
 
     def before_creation(self) -> Self:
         return replace(self, archived=True)
+
+
+@dataclass(frozen=True)
+class Numbering(Record, kind="numbering", undone=False, exported=Export.NEVER, backed_up=False):
+    """The highest number that the last call to number a name gave. Each such call reads and rewrites it.
+
+    The characters' names are the truth. This speaks only for those made while a call was reading them.
+    """
+
+    highest: int
+
+    @staticmethod
+    def id_for(name: str) -> str:
+        return hashlib.sha256(fold(stem_of(name)).encode()).hexdigest()[:24]

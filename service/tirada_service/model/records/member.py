@@ -1,5 +1,6 @@
 """A member, with its tokens. Those are nobody's business and never come back, so it is not undone."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -44,3 +45,21 @@ class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         return frozenset() if self.removed else frozenset({(MEMBERS, self.id)})
+
+
+EXTERNAL_ID = "[!-~]{1,200}"
+"""Visible ASCII, so that it can go in a header."""
+
+
+@dataclass(frozen=True)
+class ExternalIdRecord(Record, kind="external", undone=False, exported=Export.NEVER, backed_up=True):
+    """The member that was last given an external id. It counts only while that member still has the id.
+
+    An export has the id on the member's line, and an import makes this again from it.
+    """
+
+    member_id: str
+
+    @staticmethod
+    def id_for(external_id: str) -> str:
+        return hashlib.sha256(external_id.encode()).hexdigest()[:24]

@@ -26,8 +26,9 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import Operation, Refused
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
 from tirada_service.engine.inputs import KeyedInput
-from tirada_service.engine.views.events import Event, EventEdge
-from tirada_service.shapes import public_name
+from tirada_service.engine.views.events import Event
+from tirada_service.engine.views.pages import Edge
+from tirada_service.shapes import field_type, public_name
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.transports.graphql.documents import Prepared
 from tirada_service.transports.graphql.plans import FieldStep, outline
@@ -108,11 +109,11 @@ class Execution:
         assert step.resolver, "introspection cannot be subscribed to"
         given = step.arguments(self._prepared.variables)
         stream = await step.resolver.act(self._caller, None, given)
-        selected = outline(step) if step.resolver.base is EventEdge else None
+        selected = outline(step) if step.resolver.base is field_type(Edge[Event]).base else None
         form = selected and f"{selected}{given | {'after': None}}"
 
         def answer_to(event: Event) -> Awaitable[bytes]:
-            return self._next_answer(step, EventEdge(event))
+            return self._next_answer(step, Edge(event))
 
         async with aclosing(stream):
             async for value in stream:

@@ -11,11 +11,9 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE, GM, MEMBER
-from tirada_service.engine.declaration import action_of
+from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Route, action_of
 from tirada_service.engine.errors.request_errors import wrong_token
 from tirada_service.engine.inputs import EventInput
-from tirada_service.engine.routes import Route
 from tirada_service.features.archives.campaigns import campaign_import
 from tirada_service.features.archives.characters import CharacterExportArguments, CharacterImportPayload
 from tirada_service.features.archives.exporting import export_campaign

@@ -11,14 +11,12 @@ from starlette.responses import Response
 
 from tirada_rules.refusals import Refusal
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
-from tirada_service.engine.declaration import Action
+from tirada_service.engine.declaration import Access, Action, Route
 from tirada_service.engine.errors.request_errors import (
     bad_request,
     token_needed,
 )
 from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
-from tirada_service.engine.routes import Route
 from tirada_service.shapes import ResultField, field_type, json_fields_of, to_json
 from tirada_service.transports.http.bodies import json_object, read_body
 from tirada_service.transports.http.gateway import Handler

@@ -9,11 +9,10 @@ from starlette.responses import Response
 
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import action_of
+from tirada_service.engine.declaration import MEMBER, Route, action_of
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
-from tirada_service.engine.views.events import Event, EventEdge
+from tirada_service.engine.views.events import Event
+from tirada_service.engine.views.pages import Edge
 from tirada_service.features.history.reading import FeedArguments, cursor
 from tirada_service.shapes import to_json
 from tirada_service.store.campaigns.history import read_acknowledged
@@ -60,7 +59,7 @@ async def _messages(caller: Caller, request: Request) -> AsyncGenerator[bytes]:
                     yield _message(event="problem", data=problem.decode())
 
 
-async def _next_message(caller: Caller, edges: AsyncIterator[EventEdge]) -> bytes:
+async def _next_message(caller: Caller, edges: AsyncIterator[Edge[Event]]) -> bytes:
     async def message_of(event: Event) -> bytes:
         await work.pace()
         return _message(id=event.id, data=to_json(event, caller.language).decode())

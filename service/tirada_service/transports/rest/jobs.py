@@ -13,10 +13,9 @@ from starlette.responses import Response, StreamingResponse
 from tirada_rules.text import Language, join
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE, GM
+from tirada_service.engine.declaration import ANYONE, GM, Route
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.features.jobs.following import open_file
 from tirada_service.features.jobs.views import CONTENT_TYPES, Job, content_type_of
 from tirada_service.features.rosters.actions import RosterArguments, roster_preview, roster_start

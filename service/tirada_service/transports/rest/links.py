@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tirada_service.engine.routes import Route
+from tirada_service.engine.declaration import Route
 from tirada_service.transports.rest.declaration import Endpoint
 from tirada_service.transports.rest.json_schemas import Schema
 

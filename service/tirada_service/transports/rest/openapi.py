@@ -8,10 +8,8 @@ from importlib.metadata import version
 from typing import Any
 
 from tirada_service.engine.access import delegation
-from tirada_service.engine.access.roles import Access
-from tirada_service.engine.declaration import Operation
+from tirada_service.engine.declaration import Access, Operation, Route
 from tirada_service.engine.inputs import Input, VersionedInput
-from tirada_service.engine.routes import Route
 from tirada_service.model.records import Role
 from tirada_service.shapes import FieldType, description_of, field_type, json_fields_of, public_name
 from tirada_service.transports.http.gateway import headers_for

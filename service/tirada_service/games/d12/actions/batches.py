@@ -6,11 +6,10 @@ from math import ceil
 from tirada_rules import d12
 from tirada_rules.dice import Budget, expected_dice, parse
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
-from tirada_rules.text import Language, say
+from tirada_rules.text import Language, Text
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
-from tirada_service.engine.declaration import mutation
+from tirada_service.engine.declaration import Access, mutation
 from tirada_service.engine.errors.refusals import no_such_character
 from tirada_service.engine.fields import Id, Lines, Name
 from tirada_service.engine.inputs import Input
@@ -104,10 +103,8 @@ def plan_d12_batch(
 
 def _require_few_dice(dice: int) -> None:
     if dice > MOST_DICE:
-        message = say(
-            "Las tiradas de cada personaje cuestan lo que {n} dados, y el límite es {limit}. Simplifícalas.",
-            "The rolls of each character cost as much as {n} dice, and the limit is {limit}. Simplify them.",
-            n=dice,
-            limit=MOST_DICE,
+        message = Text(
+            f"Las tiradas de cada personaje cuestan lo que {dice} dados, y el límite es {MOST_DICE}. Simplifícalas.",
+            f"The rolls of each character cost as much as {dice} dice, and the limit is {MOST_DICE}. Simplify them.",
         )
         raise Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))

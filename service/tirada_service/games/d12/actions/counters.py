@@ -5,11 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_rules.d12 import counters, summaries
-from tirada_service.engine.access.roles import PLAYER
+from tirada_service.engine.declaration import PLAYER, Route
 from tirada_service.engine.fields import Count, Int, Name
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.payloads import D12CharacterPayload
 from tirada_service.games.d12.table import D12Table

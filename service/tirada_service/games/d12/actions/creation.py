@@ -5,11 +5,10 @@ from tirada_rules.d12 import summaries
 from tirada_rules.d12.entries import remove_entries, set_entries
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Notice, in_field
-from tirada_service.engine.access.roles import GM, PLAYER
+from tirada_service.engine.declaration import GM, PLAYER, Route
 from tirada_service.engine.fields import Name, Prose
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.features.campaigns.annotations import MetadataInput
 from tirada_service.features.characters.actions import Described, edited

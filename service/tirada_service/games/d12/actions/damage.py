@@ -9,11 +9,10 @@ from tirada_rules.d12.lookup import find
 from tirada_rules.d12.magic import D12Magic, MagicOutcome
 from tirada_rules.refusals import Notice, in_field
 from tirada_rules.text import Text
-from tirada_service.engine.access.roles import ROLLER
+from tirada_service.engine.declaration import ROLLER, Route
 from tirada_service.engine.errors.refusals import already_dealt, invalid, require_not_both
 from tirada_service.engine.fields import Id, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload

@@ -3,10 +3,9 @@
 from tirada_rules import d12
 from tirada_rules.d12 import summaries
 from tirada_rules.d12.gifts import GiftUse
-from tirada_service.engine.access.roles import PLAYER
+from tirada_service.engine.declaration import PLAYER, Route
 from tirada_service.engine.fields import Id, Name
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
 from tirada_service.games.d12.table import D12Table

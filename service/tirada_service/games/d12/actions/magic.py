@@ -1,19 +1,16 @@
 """Magic rolls, and their odds."""
 
-from dataclasses import dataclass
-
 from tirada_rules import d12
 from tirada_rules.d12 import MagicRule, odds, summaries
 from tirada_rules.d12.magic import D12Magic, MagicOutcome, MagicPlan
 from tirada_rules.text import Text
-from tirada_service.engine.access.roles import ANYONE, ROLLER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, ROLLER, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Addend, Id, Lines, Name, OptionalName, OptionalNotation
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
+from tirada_service.engine.views.payloads import OddsPayload
 from tirada_service.games.d12.actions.targets import TargetedInput, TargetedPayload
 from tirada_service.games.d12.table import D12Table
 from tirada_service.model.results import EventResult
@@ -83,18 +80,10 @@ def d12_magic_roll(table: D12Table, input: D12MagicRollInput) -> Report:
     return with_veiled_version(report)
 
 
-@dataclass(frozen=True, slots=True)
-class D12MagicOddsPayload(Payload):
-    """The answer of `d12MagicOdds`."""
-
-    odds: odds.D12MagicOdds
-    """The odds."""
-
-
 @table_query(ANYONE, Route("POST /v1/odds/d12-magic", _MAGIC_EXAMPLE))
-def d12_magic_odds(table: D12Table, input: D12MagicRollInput) -> D12MagicOddsPayload:
+def d12_magic_odds(table: D12Table, input: D12MagicRollInput) -> OddsPayload[odds.D12MagicOdds]:
     """The exact odds of `d12MagicRoll` with the same input. It changes nothing."""
-    return D12MagicOddsPayload(odds.magic_odds(_plan(table, input)[1], table.caller.budget))
+    return OddsPayload(odds.magic_odds(_plan(table, input)[1], table.caller.budget))
 
 
 def _plan(

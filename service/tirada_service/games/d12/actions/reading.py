@@ -1,9 +1,7 @@
 """Reading characters of the d12 game."""
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import MEMBER
-from tirada_service.engine.declaration import query
-from tirada_service.engine.routes import Route
+from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.views.pages import Connection
 from tirada_service.features.archives.characters import CharacterImportPayload
 from tirada_service.features.campaigns.views import Campaign

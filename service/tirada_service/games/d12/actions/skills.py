@@ -1,6 +1,5 @@
 """Skill rolls, and their odds."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
@@ -9,16 +8,14 @@ from tirada_rules import d12
 from tirada_rules.d12 import odds, summaries
 from tirada_rules.d12.character import MOST_CIRCLES
 from tirada_rules.d12.skills import D12Check, SkillPlan
-from tirada_service.engine.access.roles import ANYONE, ROLLER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, ROLLER, Route
 from tirada_service.engine.errors.refusals import invalid, require_not_both, require_together
 from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
 from tirada_service.games.d12.table import D12Table
 from tirada_service.model.results import EventResult
 
@@ -64,18 +61,10 @@ def d12_skill_roll(table: D12Table, input: D12SkillRollInput) -> Report:
     return with_veiled_version(report)
 
 
-@dataclass(frozen=True, slots=True)
-class D12SkillOddsPayload(Payload):
-    """The answer of `d12SkillOdds`."""
-
-    odds: odds.D12SkillOdds
-    """The odds."""
-
-
 @table_query(ANYONE, Route("POST /v1/odds/d12-skill", _SKILL_EXAMPLE))
-def d12_skill_odds(table: D12Table, input: D12SkillRollInput) -> D12SkillOddsPayload:
+def d12_skill_odds(table: D12Table, input: D12SkillRollInput) -> OddsPayload[odds.D12SkillOdds]:
     """The exact odds of `d12SkillRoll` with the same input. It changes nothing."""
-    return D12SkillOddsPayload(odds.skill_odds(_plan(table, input)[1], table.caller.budget))
+    return OddsPayload(odds.skill_odds(_plan(table, input)[1], table.caller.budget))
 
 
 def _plan(

@@ -9,11 +9,10 @@ from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Modifier
 from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.equipment import inventory
-from tirada_service.engine.access.roles import GM
+from tirada_service.engine.declaration import GM, Route
 from tirada_service.engine.fields import Bonus, Int, Name, Score
 from tirada_service.engine.inputs import EditInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.two_d6.actions.equipment import GoodsInput
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, lines_of

@@ -6,8 +6,7 @@ from tirada_rules.text import Language
 from tirada_rules.two_d6 import Attribute, Builds, CharacterClass
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
-from tirada_service.engine.declaration import mutation
+from tirada_service.engine.declaration import Access, mutation
 from tirada_service.engine.fields import Count, Int, Lines
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.batches import BatchInput, batch_plan

@@ -19,13 +19,11 @@ from tirada_rules.two_d6.equipment import item_faults
 from tirada_rules.two_d6.equipment.catalog import FISTS
 from tirada_rules.two_d6.equipment.items import ArmorWeight, Item, ItemCategory, Slot, WeaponUse
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE, GM
-from tirada_service.engine.declaration import query
+from tirada_service.engine.declaration import ANYONE, GM, Route, query
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Count, Name, OptionalName, OptionalNotation, Prose
 from tirada_service.engine.inputs import EditInput, EventInput, Input, VersionedInput
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.encounters.effects import Effects, effects_of

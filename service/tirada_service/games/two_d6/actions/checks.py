@@ -1,6 +1,5 @@
 """Checks and opposed rolls, and their odds."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
@@ -8,16 +7,14 @@ from pydantic import Field
 from tirada_rules.refusals import in_field
 from tirada_rules.two_d6 import Character, checks, odds, summaries
 from tirada_rules.two_d6.checks import NORMAL, Check, CheckPlan, Opposed
-from tirada_service.engine.access.roles import ANYONE, ROLLER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, ROLLER, Route
 from tirada_service.engine.errors.refusals import require_not_both, require_together
 from tirada_service.engine.fields import Addend, Id, OptionalName
 from tirada_service.engine.inputs import Input, SecretRollInput
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.model.results import EventResult
@@ -72,20 +69,12 @@ def check_roll(table: TwoD6Table, input: CheckRollInput) -> Report:
     return with_veiled_version(report)
 
 
-@dataclass(frozen=True, slots=True)
-class CheckOddsPayload(Payload):
-    """The answer of `checkOdds`."""
-
-    odds: odds.CheckOdds
-    """The odds."""
-
-
 @table_query(ANYONE, Route("POST /v1/odds/check", _CHECK_EXAMPLE))
-def check_odds(table: TwoD6Table, input: CheckRollInput) -> CheckOddsPayload:
+def check_odds(table: TwoD6Table, input: CheckRollInput) -> OddsPayload[odds.CheckOdds]:
     """The exact odds of `checkRoll` with the same input. It changes nothing."""
     participant = table.own(input.character_id) if input.character_id else None
     plan = _plan(table, participant, input, input.difficulty)
-    return CheckOddsPayload(odds.check_odds(plan, table.caller.budget))
+    return OddsPayload(odds.check_odds(plan, table.caller.budget))
 
 
 class OpposedRollInput(SecretRollInput):
@@ -124,18 +113,10 @@ def opposed_roll(table: TwoD6Table, input: OpposedRollInput) -> Report:
     return with_veiled_version(report)
 
 
-@dataclass(frozen=True, slots=True)
-class OpposedOddsPayload(Payload):
-    """The answer of `opposedOdds`."""
-
-    odds: odds.OpposedOdds
-    """The odds."""
-
-
 @table_query(ANYONE, Route("POST /v1/odds/opposed", _OPPOSED_EXAMPLE))
-def opposed_odds(table: TwoD6Table, input: OpposedRollInput) -> OpposedOddsPayload:
+def opposed_odds(table: TwoD6Table, input: OpposedRollInput) -> OddsPayload[odds.OpposedOdds]:
     """The exact odds of `opposedRoll` with the same input. It changes nothing."""
-    return OpposedOddsPayload(odds.opposed_odds(_sides(table, input)[1], table.caller.budget))
+    return OddsPayload(odds.opposed_odds(_sides(table, input)[1], table.caller.budget))
 
 
 def _plan(

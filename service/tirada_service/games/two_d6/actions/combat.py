@@ -11,13 +11,11 @@ from tirada_rules.two_d6.character.health import require_alive
 from tirada_rules.two_d6.combat import attacks
 from tirada_rules.two_d6.combat.attacks import Attacker, AttackPlan, BareAttacker
 from tirada_rules.two_d6.combat.damage import Target, wounded
-from tirada_service.engine.access.roles import ANYONE, GM, ROLLER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, GM, ROLLER, Payload, Route
 from tirada_service.engine.errors.refusals import already_dealt, invalid, require_not_both
 from tirada_service.engine.fields import Bonus, Id, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import CitingInput
 from tirada_service.engine.reports import Report, same_for_everyone, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventPayload

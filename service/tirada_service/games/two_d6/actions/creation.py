@@ -11,8 +11,7 @@ from tirada_rules.two_d6 import Sheet, Weapon, faults, summaries
 from tirada_rules.two_d6.character import creation
 from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.equipment.inventory import load_warnings
-from tirada_service.engine.access.roles import ANYONE, GM, PLAYER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import ANYONE, GM, PLAYER, Payload, Route
 from tirada_service.engine.fields import (
     HIGHEST_SCORE,
     Count,
@@ -26,7 +25,6 @@ from tirada_service.engine.fields import (
 )
 from tirada_service.engine.inputs import DicedInput, Input
 from tirada_service.engine.reports import Report
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.features.characters.actions import Described, edited
 from tirada_service.features.characters.npcs import NpcsInput, WeaponInput, add_npcs

@@ -7,13 +7,11 @@ from tirada_rules.two_d6 import Sheet, summaries
 from tirada_rules.two_d6.character.health import require_alive
 from tirada_rules.two_d6.equipment import inventory, shop, wearing
 from tirada_rules.two_d6.equipment.items import Goods
-from tirada_service.engine.access.roles import MEMBER, PLAYER
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import MEMBER, PLAYER, Payload, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Count, Id, Lines, Name, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.games.two_d6.table import TwoD6Table

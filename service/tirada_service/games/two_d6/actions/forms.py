@@ -13,11 +13,9 @@ from tirada_rules.two_d6.checks import DIFFICULTY_NAMES, NORMAL
 from tirada_rules.two_d6.equipment.inventory import load_warnings
 from tirada_rules.two_d6.equipment.items import ArmorWeight, Item
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import ANYONE, MEMBER
-from tirada_service.engine.declaration import Payload, query
+from tirada_service.engine.declaration import ANYONE, MEMBER, Payload, Route, query
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import Input
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import table_query
 from tirada_service.games.two_d6.actions.catalog import game_for
 from tirada_service.games.two_d6.actions.creation import (

@@ -1,7 +1,5 @@
 """Hazards: traps, falls and fires."""
 
-from dataclasses import dataclass
-
 from tirada_rules.conditions import ConditionChange, ConditionChangeKind
 from tirada_rules.encounters.summaries import condition_changes
 from tirada_rules.text import Text, sentences
@@ -10,14 +8,12 @@ from tirada_rules.two_d6.checks import NORMAL
 from tirada_rules.two_d6.combat import hazards
 from tirada_rules.two_d6.combat.damage import Damage
 from tirada_rules.two_d6.combat.hits import Hit
-from tirada_service.engine.access.roles import GM
-from tirada_service.engine.declaration import Payload
+from tirada_service.engine.declaration import GM, Route
 from tirada_service.engine.fields import Addend, Id, Name, OptionalNotation, SomeLines
 from tirada_service.engine.inputs import DicedInput
 from tirada_service.engine.reports import Report, keeping_offstage
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
 from tirada_service.games.two_d6.table import TwoD6Table
@@ -79,18 +75,10 @@ def hazard_roll(table: TwoD6Table, input: HazardRollInput) -> Report:
     return keeping_offstage(table, result, summary)
 
 
-@dataclass(frozen=True, slots=True)
-class HazardOddsPayload(Payload):
-    """The answer of `hazardOdds`."""
-
-    odds: odds.HazardOdds
-    """The odds."""
-
-
 @table_query(GM, Route("POST /v1/odds/hazard", _PIT))
-def hazard_odds(table: TwoD6Table, input: HazardRollInput) -> HazardOddsPayload:
+def hazard_odds(table: TwoD6Table, input: HazardRollInput) -> OddsPayload[odds.HazardOdds]:
     """The exact odds of `hazardRoll` with the same input. It changes nothing."""
-    return HazardOddsPayload(odds.hazard_odds(_plan(table, input), table.caller.budget))
+    return OddsPayload(odds.hazard_odds(_plan(table, input), table.caller.budget))
 
 
 def _plan(table: TwoD6Table, input: HazardRollInput) -> hazards.HazardPlan:

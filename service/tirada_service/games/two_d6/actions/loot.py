@@ -3,11 +3,10 @@
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import collect_loot, summaries
 from tirada_rules.two_d6.equipment import inventory
-from tirada_service.engine.access.roles import PLAYER
+from tirada_service.engine.declaration import PLAYER, Route
 from tirada_service.engine.fields import Count, Id, Lines, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
-from tirada_service.engine.routes import Route
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.games.two_d6.actions.targets import put_back

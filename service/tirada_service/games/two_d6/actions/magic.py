@@ -1,6 +1,6 @@
 """Spells: defining, teaching and casting them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tirada_rules import two_d6
@@ -19,8 +19,7 @@ from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
 from tirada_rules.two_d6.magic.group_casting import GroupCastPlan
 from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import GM, MEMBER, PLAYER
-from tirada_service.engine.declaration import Payload, query
+from tirada_service.engine.declaration import GM, MEMBER, PLAYER, Route, query
 from tirada_service.engine.errors.refusals import invalid, require_not_both
 from tirada_service.engine.fields import (
     Addend,
@@ -34,10 +33,9 @@ from tirada_service.engine.fields import (
 )
 from tirada_service.engine.inputs import EditInput, EventInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.engine.views.payloads import EventMutationPayload
+from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.catalog import CatalogArguments
@@ -260,18 +258,10 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
     return with_veiled_version(report)
 
 
-@dataclass(frozen=True, slots=True)
-class CastOddsPayload(Payload):
-    """The answer of `castOdds`."""
-
-    odds: odds.CastOdds
-    """The odds."""
-
-
 @table_query(MEMBER, Route("POST /v1/odds/cast", _CAST_EXAMPLE))
-def cast_odds(table: TwoD6Table, input: CastRollInput) -> CastOddsPayload:
+def cast_odds(table: TwoD6Table, input: CastRollInput) -> OddsPayload[odds.CastOdds]:
     """The exact odds of `castRoll` with the same input. It changes nothing."""
-    return CastOddsPayload(odds.cast_odds(_plan(table, input)[2], table.caller.budget))
+    return OddsPayload(odds.cast_odds(_plan(table, input)[2], table.caller.budget))
 
 
 def _plan(

@@ -17,8 +17,7 @@ from tirada_rules.two_d6.equipment.catalog import STAFF
 from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.roles import Access
-from tirada_service.engine.declaration import mutation
+from tirada_service.engine.declaration import Access, mutation
 from tirada_service.engine.errors.refusals import invalid, no_such_character, require_not_both
 from tirada_service.engine.fields import Id, OptionalName, SomeLines
 from tirada_service.engine.inputs import Input
@@ -187,19 +186,15 @@ def _count_faults(input: FightSimulationStartInput) -> Iterator[Fault]:
             message = Text("Solo un combatiente puede llevar upTo.", "Only one fighter may have upTo.")
             yield Fault(ErrorCode.INVALID_INPUT, message).at(*path, "upTo")
         elif up_to < count:
-            message = say(
-                "El número de copias tiene que subir, y va de {count} a {up_to}.",
-                "The number of copies must rise, and it goes from {count} to {up_to}.",
-                count=count,
-                up_to=up_to,
+            message = Text(
+                f"El número de copias tiene que subir, y va de {count} a {up_to}.",
+                f"The number of copies must rise, and it goes from {count} to {up_to}.",
             )
             yield Fault(ErrorCode.INVALID_INPUT, message).at(*path, "upTo")
     if (size := sum(fighter.up_to or fighter.count for _, fighter in input.fighters())) > MOST_FIGHTERS:
-        message = say(
-            "Serían {size} combatientes, y el límite es {limit}.",
-            "That would be {size} fighters, and the limit is {limit}.",
-            size=size,
-            limit=MOST_FIGHTERS,
+        message = Text(
+            f"Serían {size} combatientes, y el límite es {MOST_FIGHTERS}.",
+            f"That would be {size} fighters, and the limit is {MOST_FIGHTERS}.",
         )
         yield Fault(ErrorCode.LIMIT_EXCEEDED, message).at("sides")
 
@@ -245,10 +240,9 @@ def _work_faults(
 def _warnings(fighter: Fighter, game: Game) -> Iterator[Notice]:
     who = fighter.character.name
     if next(stances(fighter.character, fighter.tactic, 1, game)).tactic != fighter.tactic:
-        message = say(
-            "{who} no tiene munición, así que pega desde el principio.",
-            "{who} has no ammunition, and so strikes from the start.",
-            who=who,
+        message = Text(
+            f"{who} no tiene munición, así que pega desde el principio.",
+            f"{who} has no ammunition, and so strikes from the start.",
         )
         yield Notice(WarningCode.UNUSUAL_VALUE, message)
     if by_the_turn := [

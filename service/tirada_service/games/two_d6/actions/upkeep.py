@@ -19,12 +19,11 @@ from tirada_rules.two_d6.equipment import shop, upkeep
 from tirada_rules.two_d6.equipment.catalog import INN_NIGHT
 from tirada_rules.two_d6.equipment.items import Goods, Lot
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
-from tirada_service.engine.access.roles import GM, PLAYER
+from tirada_service.engine.declaration import GM, PLAYER, Route
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import Count, Id, Name, OptionalNotation, SomeLines
 from tirada_service.engine.inputs import DicedInput, EventInput, OfCharacter
 from tirada_service.engine.reports import Report, with_veiled_version
-from tirada_service.engine.routes import Route
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload, Distance
