@@ -109,10 +109,14 @@ class Glossary(Generic[T]):
         things: Iterable[T],
         names: Callable[[T], Iterable[Text | str]],
         code: ErrorCode = ErrorCode.NOT_FOUND,
+        secret: Callable[[T], bool] = lambda _: False,
     ) -> None:
-        """`what` starts the refusal ("There is no item"), and a thing's first name is the one suggested."""
+        """`what` starts the refusal ("There is no item"), and a thing's first name is the one suggested.
+
+        A `secret` thing is found by its name, and never suggested: a refusal may be read out to the table.
+        """
         self._what = what
-        self._code = code
+        self._code, self._secret = code, secret
         self._entries: dict[str, tuple[T, Text]] = {}
         self._exact: dict[str, T] = {}
         for thing in things:
@@ -140,15 +144,19 @@ class Glossary(Generic[T]):
         raise Refusal(Fault(self._code, message))
 
     @cached_property
-    def _pairs(self) -> list[int]:
-        return [_letter_pairs(name[:_COMPARED_LETTERS]) for name in self._entries]
+    def _pairs(self) -> dict[str, int]:
+        """Of the names that may be suggested."""
+        names = (name for name, (thing, _) in self._entries.items() if not self._secret(thing))
+        return {name: _letter_pairs(name[:_COMPARED_LETTERS]) for name in names}
 
     def nearest(self, typed: str) -> str | None:
         """A folded name. Comparing all of every name would take seconds, so only the likeliest are compared."""
         typed = fold(typed)[:_COMPARED_LETTERS]
-        wanted, names = _letter_pairs(typed), list(self._entries)
+        wanted, names = _letter_pairs(typed), list(self._pairs)
         size = wanted.bit_count()
-        overlaps = [(wanted & pairs).bit_count() / (size + pairs.bit_count()) for pairs in self._pairs]
+        overlaps = [
+            (wanted & pairs).bit_count() / (size + pairs.bit_count()) for pairs in self._pairs.values()
+        ]
         likeliest = [names[n] for n in heapq.nlargest(_SHORTLIST, range(len(names)), overlaps.__getitem__)]
         return max(likeliest, key=lambda name: _likeness(name[:_COMPARED_LETTERS], typed), default=None)
 

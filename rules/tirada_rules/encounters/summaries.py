@@ -51,7 +51,7 @@ def initiatives(rolls: Sequence[InitiativeRoll]) -> Text:
 
 
 def turn(state: EncounterState, *, nobody_can_act: bool) -> Text:
-    whose = Text("le toca a alguien que no se ve", "it is the turn of someone unseen")
+    whose = Text("turno del DJ", "the GM's turn")
     if state.current:
         whose = say("turno de {who}", "{who}'s turn", who=state.current.name)
     elif nobody_can_act:

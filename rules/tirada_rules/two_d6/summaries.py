@@ -85,6 +85,10 @@ def cast(result: Cast, *, held: bool = False) -> Text:
     return line + _hits(result.hits, Text("lo resiste", "resists it"), wounds=result.damage is not None)
 
 
+def willing(names: Sequence[str]) -> Text:
+    return say("Sin resistirse: {who}.", "Willing: {who}.", who=first_few(names, _MOST_HITS))
+
+
 def hazard(name: str, hits: Sequence[Hit], damage: Damage | None) -> Text:
     who = first_few([hit.name for hit in hits], _MOST_HITS)
     line = say("Peligro para {who}: {name}.", "A hazard for {who}: {name}.", who=who, name=name)

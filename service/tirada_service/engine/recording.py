@@ -8,10 +8,11 @@ from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service.engine.inputs import DicedInput, EventInput, RollInput
 from tirada_service.engine.reports import Report, something_happens
 from tirada_service.engine.table import Table, TableCharacter
-from tirada_service.model.audience import Audience, Staging, audience_of
+from tirada_service.model.audience import Audience, Staging, after_showing, audience_of, declared_open, marked
 from tirada_service.model.differences import differences
 from tirada_service.model.events import Difference, EventContent, EventRecord
-from tirada_service.model.records import CharacterRecord, Record, Visibility, character_index
+from tirada_service.model.records import CampaignRecord, CharacterRecord, Record, Visibility, character_index
+from tirada_service.model.results import EventResult
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota
 
@@ -21,17 +22,29 @@ R = TypeVar("R", bound=Record)
 def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -> Commit:
     """The event, and the records that changed."""
     characters = [_bounded(table, each) for each in table.participants.values()]
-    staging = _staging(table, input, report, characters)
-    audience = audience_of(
-        table.seat.member_id, characters, staging, secret=input.is_secret, follows=report.follows
+    changes = tuple([d for each in (*characters, *table.others.values()) for d in _differences(table, each)])
+    staging, author = _staging(table, input, report, characters), table.seat.member_id
+    # What a result tells of an item or a spell is as hidden as that was.
+    definition = report.result.item or report.result.spell
+    veils = bool(definition and definition.hidden)
+    secret = input.is_secret or bool(
+        definition and veils and definition.id in table.seat.campaign.hidden_definitions
     )
+    audience = audience_of(
+        author, characters, staging, secret=secret, follows=report.follows, changes=changes
+    )
+    veils = veils or bool(audience.hidden_ids) or staging.keeps_off or audience.breaks_a_secret
+    # Having been seen cannot be undone, so neither this nor coming on stage is among the differences.
+    campaign = after_showing(table.campaign, characters, report.reveals)
+    if reveals := campaign is not table.campaign:
+        table.put(campaign)
     event = EventRecord(
         kind=kind,
-        member_id=table.seat.member_id,
+        member_id=author,
         actor=input.actor_label or table.seat.member.label,
         through=table.seat.through,
         content=EventContent(report.summary, report.result),
-        public=_public(report, characters) if audience.hidden_ids or staging.keeps_off else None,
+        public=_public(report, characters, audience) if veils else None,
         secret_for=audience.secret_for,
         character_ids=tuple(table.participants),
         hidden_ids=audience.hidden_ids,
@@ -39,9 +52,8 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         idempotency_key=input.idempotency_key,
         warnings=report.warnings,
         house_rules=_house_rules(table, report),
-        differences=tuple(
-            [d for each in (*characters, *table.others.values()) for d in _differences(table, each)]
-        ),
+        differences=changes,
+        reveals=reveals,
         reason=input.reason if isinstance(input, DicedInput) else None,
     )
     records = [*table.others.values(), *_written(table, characters, audience)]
@@ -66,14 +78,16 @@ def _staging(
     return report.staging or (Staging.BRINGS_ON if isinstance(input, RollInput) else Staging.PREPARES)
 
 
-def _public(report: Report, characters: list[CharacterRecord]) -> EventContent | None:
+def _public(report: Report, characters: list[CharacterRecord], audience: Audience) -> EventContent | None:
     """None where it would be the same as what GMs are told."""
-    if report.public is None:
-        return EventContent(something_happens(each.name for each in characters))
-    veiled = report.public()
-    if (veiled.summary, veiled.result) == (report.summary, report.result):
-        return None
-    return EventContent(veiled.summary, veiled.result)
+    veiled = report.public() if report.public else None
+    if veiled is None or audience.breaks_a_secret:
+        names = [each.name for each in characters if each.id not in audience.offstage_ids]
+        return EventContent(
+            something_happens(names), EventResult(encounter=veiled.result.encounter if veiled else None)
+        )
+    public = EventContent(veiled.summary, declared_open(veiled.result))
+    return None if public == EventContent(report.summary, report.result) else public
 
 
 def _house_rules(table: Table[Any], report: Report) -> dict[str, bool | int | str]:
@@ -82,25 +96,28 @@ def _house_rules(table: Table[Any], report: Report) -> dict[str, bool | int | st
 
 
 def _differences(table: Table[Any], record: Record) -> list[Difference]:
-    if not record.UNDONE:
+    if not record.UNDONE or (before := _before(table, record) or record.before_creation()) is record:
         return []
-    before = _before(table, record) or record.before_creation()
-    return [] if before is record else differences(before, record)
+    if isinstance(record, CampaignRecord):
+        hidden_ids = record.hidden_definitions | table.seat.campaign.hidden_definitions
+        return [marked(each, hidden_ids) for each in differences(before, record)]
+    return differences(before, record)
 
 
 def _written(table: Table[Any], characters: list[CharacterRecord], audience: Audience) -> Iterator[Record]:
     """Those that are new or have changed, with their versions raised."""
     for character in characters:
-        if (
-            character.id in audience.entering_ids
-        ):  # Having been seen cannot be undone, so it is no difference.
+        if character.id in audience.entering_ids:
             character = replace(character, visibility=Visibility.ON_STAGE)
         # A hidden character's version rises either way, or it would tell whether a hit had wounded.
-        veiled = character.hidden and audience.secret_for is None
+        untold = audience.secret_for is not None or character.id in audience.offstage_ids
+        veiled = character.hidden and not untold
         if (before := _before(table, character)) is None:
             yield character
         elif veiled or (character is not before and character != before):
-            yield replace(character, version=before.version + 1)
+            yield replace(
+                character, version=before.version + 1, secret_changes=before.secret_changes + untold
+            )
 
 
 def _quotas(table: Table[Any], characters: list[CharacterRecord]) -> list[Quota]:

@@ -1,6 +1,6 @@
 """What an action says happened, to GMs and to the rest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,6 +29,8 @@ class Report:
     """As in `Commit`."""
     follows: EventRecord | None = None
     """An earlier event that this one is about, and so is just as secret as."""
+    reveals: tuple[str, ...] = ()
+    """The ids of items or spells that it tells everyone of, though they are on no sheet."""
     staging: Staging | None = None
     """By default, a `RollInput` brings NPCs on stage, and anything else prepares them."""
 
@@ -52,7 +54,9 @@ def same_for_everyone(report: Report) -> Report:
     return replace(report, public=lambda: report)
 
 
-def something_happens(names: Iterable[str]) -> Text:
+def something_happens(names: Sequence[str]) -> Text:
+    if not names:
+        return Text("El DJ cambia algo.", "The GM changes something.")
     return say("Algo ocurre con {who}.", "Something happens with {who}.", who=series(map(verbatim, names)))
 
 

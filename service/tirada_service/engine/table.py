@@ -88,11 +88,14 @@ class Table(Generic[S]):
         return self._seat.campaign.house_rules if self._seat else HouseRules()
 
     @property
+    def campaign(self) -> CampaignRecord:
+        """With whatever the action has changed in it."""
+        changed = self.others.get(self.seat.campaign.record_name)
+        return changed if isinstance(changed, CampaignRecord) else self.seat.campaign
+
+    @property
     def ruleset(self) -> Ruleset[S]:
-        """The campaign's game, with any items and spells that the action has put on the table."""
-        campaign = self.seat.campaign
-        changed = self.others.get(campaign.record_name)
-        return (changed if isinstance(changed, CampaignRecord) else campaign).ruleset(self.limits)
+        return self.campaign.ruleset(self.limits)
 
     def need(self, character_ids: Iterable[str]) -> None:
         """Load several characters in one round trip, before taking them up one by one."""
@@ -100,10 +103,10 @@ class Table(Generic[S]):
             self.reads.need(map(CharacterRecord.named, character_ids))
 
     def anyone(self, id: str, field: str = "characterId", *, archived_too: bool = False) -> TableCharacter[S]:
-        """A character of the campaign, whoever controls it."""
+        """A character of the campaign, whoever controls it. To all but GMs, one that is off stage does not exist."""
         if id not in self.participants:
             seat = self.seat
-            if (record := self.reads.get(CharacterRecord, id)) is None:
+            if (record := self.reads.get(CharacterRecord, id)) is None or not seat.knows(record):
                 raise no_such_character(id, field)
             if self._read_only:
                 seat.require_sheet(record)
@@ -114,13 +117,6 @@ class Table(Generic[S]):
             state: Any = record.state
             self.participants[id] = TableCharacter(record, state)
         return self.participants[id]
-
-    def known(self, id: str, field: str = "characterId") -> TableCharacter[S]:
-        """A character that the caller may know of. To all but GMs, one that is off stage does not exist."""
-        seat, record = self.seat, self.reads.get(CharacterRecord, id)
-        if record and not seat.knows(record):
-            raise no_such_character(id, field)
-        return self.anyone(id, field)
 
     def leave_out(self, participant: TableCharacter[S]) -> None:
         """Take an unchanged character off the table, so that the event tells nothing of it."""

@@ -188,7 +188,10 @@ async def _perform(
     assert commit.event
     characters = {id: participant.record for id, participant in table.participants.items()}
     characters |= {record.id: record for record in commit.records if isinstance(record, CharacterRecord)}
-    answer = EventAnswer.of(input, StoredEvent(committed.outcome, commit.event), table.seat, characters)
+    seat = (
+        table.seat if table.campaign is table.seat.campaign else replace(table.seat, campaign=table.campaign)
+    )
+    answer = EventAnswer.of(input, StoredEvent(committed.outcome, commit.event), seat, characters)
     caller.budget.storage_left -= growth
     size, quota = committed.campaign_bytes, caller.settings.max_campaign_bytes
     if table.seat.is_gm and is_nearly_full(size, quota):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from tirada_rules.dice import Die
 from tirada_rules.dice.sources import Thrown
 from tirada_rules.refusals import Fault, Refusal
 from tirada_rules.text import Text, join, number, say, series, verbatim
@@ -12,10 +13,12 @@ from tirada_service.engine.inputs import DicedInput, EventInput
 from tirada_service.engine.table import Table
 from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
 from tirada_service.model.records import Visibility
+from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.codec import decode, encode
 
-_MOST_SHOWN = 30
+_MOST_SHOWN = 200
+"""In the summary, which must fit a chat message. The result has them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +54,15 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
     who = verbatim(", ") + series(verbatim(each.name) for each in named) if named else ""
     bare = say("Tirada nula ({kind}{who})", "Void roll ({kind}{who})", kind=kind, who=who)
     with_dice = bare + f": {_spelled(table.thrown)}."
+    result = EventResult(thrown=tuple([Die(sides, face, kept=True) for sides, face in table.thrown]))
     event = EventRecord(
         kind=VOID_KIND,
         member_id=seat.member_id,
         actor=input.actor_label or seat.member.label,
         through=seat.through,
-        content=EventContent(join(" ", [with_dice, reason])),
-        public=EventContent(bare + "." if hidden else with_dice),
+        content=EventContent(join(" ", [with_dice, reason]), result),
+        public=EventContent(bare + ".") if hidden else EventContent(with_dice, result),
+        voided_kind=kind,
         secret_for=seat.member_id if secret else None,
         character_ids=tuple(each.id for each in named),
         hidden_ids=tuple(each.id for each in named if each.hidden),

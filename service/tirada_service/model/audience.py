@@ -1,6 +1,6 @@
 """Who may see what. `audience_of` decides it as an event is written, and a `Viewpoint` applies it to every read."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Protocol, Self, TypeVar
@@ -50,6 +50,8 @@ class Audience:
     offstage_ids: tuple[str, ...] = ()
     entering_ids: tuple[str, ...] = ()
     """Those that it brings on stage."""
+    breaks_a_secret: bool = False
+    """Whether it is open though the event that it follows was not. Players then learn only whom it changed."""
 
 
 def audience_of(
@@ -59,20 +61,51 @@ def audience_of(
     *,
     secret: bool = False,
     follows: EventRecord | None = None,
+    changes: Sequence[Difference] = (),
 ) -> Audience:
-    """`characters` are as the event leaves them. One that `follows` another is just as secret as that."""
+    """`characters` are as the event leaves them. One that `follows` another is as secret as that, if it can be."""
     was_hidden = follows.hidden_ids if follows else ()
     hidden = tuple([each.id for each in characters if each.hidden or each.id in was_hidden])
-    if follows:
-        return Audience(author_id if secret else follows.secret_for, hidden, follows.offstage_ids)
     offstage = tuple([each.id for each in characters if each.visibility is Visibility.OFFSTAGE])
+    changes = [each for each in changes if not each.record.startswith(EventStatus.named(""))]
+    noticed = [each for each in changes if not _for_gms(each)]
+    if follows:
+        of_the_campaign = any(each.record.startswith(CampaignRecord.named("")) for each in noticed)
+        if follows.secret_for and (of_the_campaign or (noticed and len(offstage) < len(characters))):
+            return Audience(None, hidden, offstage, breaks_a_secret=True)
+        return Audience(author_id if secret else follows.secret_for, hidden, follows.offstage_ids)
     unseen = {Staging.PREPARES: hidden, Staging.KEEPS_OFF: offstage}.get(staging, ())
-    secret_for = author_id if secret or (offstage and len(unseen) == len(characters)) else None
+    backstage = offstage and len(unseen) == len(characters)
+    only_for_gms = changes and not noticed and not hidden
+    secret_for = author_id if secret or backstage or only_for_gms else None
     if staging is Staging.TAKES_OFF:
         return Audience(secret_for, hidden)
     if staging.keeps_off:
         return Audience(secret_for, hidden, offstage)
     return Audience(secret_for, hidden, entering_ids=() if secret_for else offstage)
+
+
+def marked(change: Difference, hidden_ids: Container[str]) -> Difference:
+    """Of an item or a spell that is hidden before or after an event, players learn only whether it is."""
+    match change.path:
+        case "items" | "spells", id, field, *_ if id in hidden_ids and field != "hidden":
+            return replace(change, secret=True)
+    return change
+
+
+def _for_gms(change: Difference) -> bool:
+    return change.secret or change.path == ("gm_notes",)
+
+
+def after_showing(
+    campaign: CampaignRecord, characters: Iterable[CharacterRecord], named: Iterable[str] = ()
+) -> CampaignRecord:
+    """What reaches a sheet that players see is revealed to all, and so is what an open event has `named`."""
+    if not campaign.hidden_definitions:
+        return campaign
+    return campaign.revealing(
+        [*named, *(id for each in characters if not each.hidden for id in each.definition_ids)]
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +138,25 @@ class Viewpoint:
     def gm_notes_of(self, record: CampaignRecord | CharacterRecord) -> str | None:
         return record.gm_notes if self.is_gm else None
 
+    def version_of(self, record: CampaignRecord | CharacterRecord) -> int:
+        """It counts only the changes that it was told of."""
+        return record.version if self.is_gm else record.version - record.secret_changes
+
+    @property
+    def known_campaign(self) -> CampaignRecord:
+        """For whatever copies the record whole, as an export or a job does."""
+        campaign = self.campaign
+        if self.is_gm:
+            return campaign
+        return replace(
+            campaign,
+            items={id: each for id, each in campaign.items.items() if not each.hidden},
+            spells={id: each for id, each in campaign.spells.items() if not each.hidden},
+            gm_notes=None,
+            version=self.version_of(campaign),
+            secret_changes=0,
+        )
+
     @property
     def only_secrets_of(self) -> str | None:
         """The member whose secret events and whose jobs it sees. None if it sees everyone's."""
@@ -123,20 +175,24 @@ class Viewpoint:
         return tuple([id for id in event.character_ids if id not in event.offstage_ids])
 
     def differences_of(self, event: EventRecord) -> Sequence[Difference]:
-        """What it changed, but for the GM's notes and the sheets that were hidden."""
+        """What it changed, but for the GM's notes and what was hidden."""
         if self.is_gm:
             return event.differences
         hidden = set(map(CharacterRecord.named, event.hidden_ids))
-        return [
-            each for each in event.differences if each.record not in hidden and each.path != ("gm_notes",)
-        ]
+        return [each for each in event.differences if each.record not in hidden and not _for_gms(each)]
 
     def character_as_seen(self, character: CharacterRecord) -> CharacterRecord | None:
         """For an export. A hidden sheet leaves a blank one."""
         if self.is_gm or not self.knows(character):
             return character if self.is_gm else None
         controllers = tuple(id for id in character.controllers if id == self.member_id)
-        character = replace(character, controllers=controllers, gm_notes=None)
+        character = replace(
+            character,
+            controllers=controllers,
+            gm_notes=None,
+            version=self.version_of(character),
+            secret_changes=0,
+        )
         if self.sees_sheet(character):
             return character
         return replace(character, metadata={}).with_state(self.ruleset.veiled(character.state))
@@ -152,8 +208,13 @@ class Viewpoint:
             result = replace(result, held_for_id=None)
         taking_part = [id for id in self.character_ids_of(event) if id in shown]
 
-        def is_open(record: str) -> bool:
-            kind, _, id = record.partition(":")
+        def is_open(change: Difference) -> bool:
+            kind, _, id = change.record.partition(":")
+            if any(
+                each in f"{change.path}{change.before}{change.after}"
+                for each in self.campaign.hidden_definitions
+            ):
+                return False  # It has been hidden since, and so is not in the file.
             if kind == EventStatus.KIND:  # That of an event that it does not cite would tell of a secret one.
                 return id == result.cited_event_id
             return kind == CampaignRecord.KIND or shown.get(id, False)
@@ -167,7 +228,7 @@ class Viewpoint:
             offstage_ids=(),
             idempotency_key=event.idempotency_key if own else None,
             warnings=event.warnings if own else (),
-            differences=tuple(each for each in self.differences_of(event) if is_open(each.record)),
+            differences=tuple(each for each in self.differences_of(event) if is_open(each)),
         )
 
 
@@ -191,6 +252,29 @@ def seen_of(entries: Iterable[A], visibility_of: VisibilityOf) -> tuple[A, ...]:
         if how is not Visibility.OFFSTAGE
     )
     return tuple([each for each in seen if each is not None])
+
+
+_OPEN_FIELDS = (
+    *(
+        "roll",
+        "check",
+        "opposed",
+        "outcome",
+        "damage",
+        "held_for_id",
+        "healing",
+        "goods",
+        "recoveries",
+        "journey",
+    ),
+    *("d12_check", "d12_magic", "d12_damage", "d12_gift", "counter_changes", "cited_event_id", "encounter"),
+    *("initiatives", "condition_changes", "hits", "difficulty", "success"),
+)
+
+
+def declared_open(result: EventResult) -> EventResult:
+    """Where something hidden takes part, players get only the fields that actions know how to veil."""
+    return EventResult(**{name: getattr(result, name) for name in _OPEN_FIELDS})
 
 
 def as_seen(result: EventResult, visibility_of: VisibilityOf) -> EventResult:

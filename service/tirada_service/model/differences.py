@@ -17,7 +17,7 @@ R = TypeVar("R", bound=Record)
 
 Path = tuple[str, ...]
 
-VERSION_FIELDS = frozenset({"version", "book_versions"})
+VERSION_FIELDS = frozenset({"version", "book_versions", "secret_changes"})
 
 
 class Overwritten(Exception):

@@ -35,6 +35,8 @@ class Difference:
     amount: int | None = None
     before: Any = None
     after: Any = None
+    secret: bool = False
+    """Whether it was to an item or a spell that was hidden."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,10 @@ class EventRecord:
     """Why its dice were thrown."""
     offstage_ids: tuple[str, ...] = ()
     """Those of `hidden_ids` that stayed off stage. Only GMs know that they took part."""
+    voided_kind: str | None = None
+    """Of a void roll: the kind that its event would have had."""
+    reveals: bool = False
+    """Whether a hidden item or spell came to light in it."""
 
     def indexes(self) -> list[str]:
         names = [kind_index(self.kind), *map(character_events, self.character_ids)]

@@ -8,7 +8,7 @@ from tirada_rules.d12.damage import D12Damage
 from tirada_rules.d12.gifts import GiftUse
 from tirada_rules.d12.magic import D12Magic
 from tirada_rules.d12.skills import D12Check
-from tirada_rules.dice import Roll
+from tirada_rules.dice import Die, Roll
 from tirada_rules.encounters.order import EncounterState, InitiativeRoll
 from tirada_rules.two_d6.checks import Check, Opposed
 from tirada_rules.two_d6.combat.damage import Damage
@@ -74,6 +74,8 @@ class EventResult:
     """Of that roll: whether it reached it."""
     note: str | None = None
     """Of `noteAdd`: the whole text."""
+    thrown: tuple[Die, ...] | None = None
+    """Of `rollVoid`: every die, in order."""
 
 
 NO_RESULT = EventResult()

@@ -100,8 +100,8 @@ def test_what_only_those_off_stage_do_is_secret_unless_a_round_begins(gm):
         gm.do("encounterNext")
         gm.do("encounterNext")
         assert [(each["node"]["summary"], each["node"]["characterIds"]) for each in islice(feed, 2)] == [
-            ("The start of the encounter. Round 1: it is the turn of someone unseen.", []),
-            ("Round 2: it is the turn of someone unseen.", []),
+            ("The start of the encounter. Round 1: the GM's turn.", []),
+            ("Round 2: the GM's turn.", []),
         ]
 
 

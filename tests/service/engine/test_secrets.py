@@ -205,6 +205,7 @@ def test_nothing_of_a_hidden_sheet_of_the_d12_game_reaches_a_player(d12_gm):
 def test_a_player_who_strikes_a_hidden_npc_sees_the_hit_and_the_damage_rolled(gm):
     knight, goblin = gm.knight(), gm.goblin(maxHealth=500)
     ana = gm.invite(characters=[knight])
+    gm.do("npcReveal", characterIds=[goblin["id"]], visibility="ON_STAGE")
     hit = ana.do("meleeRoll", attackerId=knight["id"], targetId=goblin["id"])
     assert numbers(hit["check"], "success difficulty margin difficultyTerms") == (True, None, None, [])
     assert numbers(hit["damage"], "absorbed wounds") == (None, None)

@@ -215,7 +215,8 @@ def test_an_alias_that_spends_the_dice_of_a_request_hides_no_roll(gm):
     )
     assert [answer[alias]["userErrors"][0]["code"] for alias in "bc"] == ["LIMIT_EXCEEDED"] * 2
     first, second = gm.history()
-    assert "… +9969." in first["summary"]
+    assert "… +9799." in first["summary"]
+    assert [die["sides"] for die in first["result"]["thrown"]] == [2] * 9996 + [10000] * 3
     assert second["summary"].startswith("Void roll (diceRoll): d20 [")
 
 

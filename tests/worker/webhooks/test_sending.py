@@ -120,6 +120,18 @@ def test_retry_after_is_obeyed_and_a_refused_event_is_passed_over_and_noted(worl
     assert state["lastError"] == f"HTTP 422: event {refused} was passed over"
 
 
+def test_a_void_roll_goes_to_every_webhook_that_its_roll_would_have_gone_to(world):
+    gm = new_campaign(world.api)
+    world.hook(gm, "/rolls", kinds=["diceRoll"])
+    world.hook(gm, "/notes", kinds=["noteAdd"])
+    gm.refusal("diceRoll", expression="1d1/(1d1-1)")
+    gm.do("noteAdd", text="Fin")
+    assert [json.loads(world.taken(path, 1)[0].body)["kind"] for path in ("/rolls", "/notes")] == [
+        "rollVoid",
+        "noteAdd",
+    ]
+
+
 def test_discord_gets_text_that_stays_text_and_mentions_nobody(world):
     gm = new_campaign(world.api)
     world.hook(gm, "/channel", format="DISCORD", language="EN")

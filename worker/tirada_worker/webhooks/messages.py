@@ -24,7 +24,11 @@ _USER_AGENTS = {
 
 def body_for(webhook: WebhookRecord, observer: Viewpoint, entry: StoredEvent) -> bytes | None:
     """None for an event that it is not sent."""
-    if not observer.sees_event(entry.event) or entry.event.kind not in (webhook.kinds or (entry.event.kind,)):
+    kinds = {
+        entry.event.kind,
+        entry.event.voided_kind,
+    }  # Or a channel would see only the rolls that went well.
+    if not observer.sees_event(entry.event) or kinds.isdisjoint(webhook.kinds or kinds):
         return None
     event = Event(entry, observer)
     if webhook.form is WebhookFormat.EVENT:

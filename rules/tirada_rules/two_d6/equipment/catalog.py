@@ -119,8 +119,13 @@ class Catalog:
         own: Iterable[Item] = (),
         prices: Mapping[str, int] | None = None,
         versions: Mapping[str, int] | None = None,
+        *,
+        veiled: bool = False,
     ) -> None:
-        """`prices` and `versions` are those of the book's items, where the campaign has changed them."""
+        """`prices` and `versions` are those of the book's items, where the campaign has changed them.
+
+        A `veiled` one is a player's. It neither lists nor names hidden items, which still count for whoever has them.
+        """
         prices, versions = prices or {}, versions or {}
         book = [
             replace(item, price=prices.get(item.id, item.price), version=versions.get(item.id, 1))
@@ -131,21 +136,25 @@ class Catalog:
         self._items = {item.id: item for item in (*book, *sorted(own, key=lambda item: item.id))}
         self._order = {id: place for place, id in enumerate(self._items)}
         self._affecting = {
-            stat: [item for item in self if any(effect.stat is stat for effect in item.effects)]
+            stat: [
+                item for item in self._items.values() if any(effect.stat is stat for effect in item.effects)
+            ]
             for stat in Stat
         }
+        self._listed = [item for item in self._items.values() if not (veiled and item.hidden)]
         self.names = Glossary(
             Text("No hay ningún objeto llamado", "There is no item called"),
-            self._items.values(),
+            self._listed,
             names_of,
             ErrorCode.UNKNOWN_ITEM,
+            secret=lambda item: item.hidden,
         )
 
     def __getitem__(self, id: str) -> Item:
         return self._items[id]
 
     def __iter__(self) -> Iterator[Item]:
-        return iter(self._items.values())
+        return iter(self._listed)
 
     def knows(self, id: str) -> bool:
         return id in self._items

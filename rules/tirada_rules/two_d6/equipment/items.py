@@ -90,9 +90,11 @@ class Item:
     retired: bool = False
     """Whether the GM has withdrawn it. Whoever carries it keeps it, but it is neither sold nor granted."""
     description: str | None = None
-    """What it is or does, in the GM's words, which everyone may read. Null for the book's items."""
+    """What it is or does, in the GM's words. Null for the book's items."""
     version: int = 1
     """Rises whenever the campaign changes it or its price. Send it as `ifVersion`."""
+    hidden: bool = False
+    """Whether only GMs know of it. It is revealed once it reaches a sheet that players see."""
 
 
 @dataclass(frozen=True, slots=True)

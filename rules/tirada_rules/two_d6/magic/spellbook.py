@@ -30,8 +30,19 @@ class Spell:
     """What it sets on whoever it falls on, which on a backfire is its caster."""
     version: int = 1
     """Rises with every change to it. Send it as `ifVersion`."""
+    hidden: bool = False
+    """Whether only GMs know of it. It is revealed once it reaches a sheet that players see."""
 
 
 def spell_names(spells: Mapping[str, Spell]) -> Glossary[Spell]:
     what = Text("No hay ningún conjuro llamado", "There is no spell called")
-    return Glossary(what, spells.values(), lambda spell: (spell.name, spell.id))
+    return Glossary(
+        what, spells.values(), lambda spell: (spell.name, spell.id), secret=lambda spell: spell.hidden
+    )
+
+
+def only_heals(spell: Spell) -> bool:
+    """At once, or turn by turn. Any other condition, even a bare name such as Sleep, may do harm."""
+    if lasting := spell.condition:
+        return bool(lasting.healing) and not (spell.damage or lasting.damage or lasting.effects)
+    return bool(spell.healing)

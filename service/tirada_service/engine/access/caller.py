@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+from collections.abc import Iterable
 
 from tirada_rules.text import Language
 from tirada_service import work
@@ -12,8 +13,9 @@ from tirada_service.engine.access.tokens import Credential, read_token
 from tirada_service.engine.errors.request_errors import token_needed, wrong_token
 from tirada_service.engine.service import Service
 from tirada_service.model.events import START
-from tirada_service.model.records import CampaignRecord, MemberRecord, Role
+from tirada_service.model.records import CampaignRecord, CharacterRecord, MemberRecord, Role
 from tirada_service.settings import Settings
+from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
 from tirada_service.store.campaigns.store import Store
 
@@ -77,6 +79,13 @@ class Caller:
         if self._seat is None:
             self._seat = asyncio.ensure_future(work.metered(self._read_seat()))
         return await self._seat
+
+    async def characters(self, ids: Iterable[str]) -> list[CharacterRecord]:
+        """Those that exist, in the order given. To all but GMs, one that is off stage does not."""
+        seat = await self.seat()
+        return list(
+            filter(seat.knows, await load_all(self.store, seat.campaign.id, CharacterRecord, list(ids)))
+        )
 
     def start_afresh(self) -> None:
         """Forget what was read, which a mutation may be about to change."""

@@ -129,8 +129,10 @@ class Event:
 
     @property
     def changes_other_sheets(self) -> bool:
-        """It may have changed sheets that it does not name, as editing an item does: read again those that you
-        show."""
+        """It may have changed sheets that it does not name, as editing an item does, or revealed a hidden item
+        or spell: read again what you show."""
+        if self._entry.event.reveals:
+            return True
         return self.kind not in _DEFINITIONS and any(
             each.record.startswith(CampaignRecord.named("")) and each.path[0] in _ON_SHEETS
             for each in self._entry.event.differences

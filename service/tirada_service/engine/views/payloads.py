@@ -10,6 +10,7 @@ from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Payload
+from tirada_service.engine.errors.refusals import no_such_character
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.events import Event
 from tirada_service.model.audience import Viewpoint
@@ -42,7 +43,15 @@ class EventAnswer:
     def of(
         cls, input: Input, entry: StoredEvent, seat: Seat, characters: Mapping[str, CharacterRecord]
     ) -> "EventAnswer":
-        return cls(input, seat.content_of(entry.event), entry.event.warnings, entry, seat, characters)
+        """A retry may come once the GM has put some of its characters off stage."""
+        known = {id: each for id, each in characters.items() if seat.knows(each)}
+        if (
+            (actor := next(iter(characters), None))
+            and actor not in known
+            and actor in input.named_characters()
+        ):
+            raise no_such_character(actor, "characterId")
+        return cls(input, seat.content_of(entry.event), entry.event.warnings, entry, seat, known)
 
 
 class EventMutationPayload(Payload):

@@ -13,8 +13,7 @@ from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.archives.character_files import read_character_file
 from tirada_service.features.archives.format import CharacterFile
 from tirada_service.features.archives.game_archive import archive_of
-from tirada_service.model.records import CharacterRecord, Role
-from tirada_service.store.campaigns.listing import load_all
+from tirada_service.model.records import Role
 
 
 class CharacterExportArguments(Input):
@@ -27,13 +26,14 @@ async def character_export(caller: Caller, input: CharacterExportArguments) -> s
     """A character of either game as the text of a JSON file, with the campaign's items and spells that it refers
     to. Null for an unknown id. A hidden sheet is FORBIDDEN to all but a GM."""
     seat = await caller.seat()
-    found = await load_all(caller.store, seat.campaign.id, CharacterRecord, [input.id])
+    found = await caller.characters([input.id])
     if not found:
         return None
     seat.require_sheet(character := found[0])
     caller.start_afresh()  # Read after the character, the campaign has all that it refers to.
-    character = replace(character, gm_notes=seat.gm_notes_of(character))
-    return CharacterFile.of(character, (await caller.seat()).campaign).text()
+    return CharacterFile.of(
+        seat.character_as_seen(character) or character, (await caller.seat()).campaign
+    ).text()
 
 
 class CharacterImportInput(EventInput):

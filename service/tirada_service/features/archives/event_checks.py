@@ -33,8 +33,8 @@ _SUSPECT = re.compile(rb"\\[ub]|\x7f|\xc2[\x80-\x9f]|:-?\d{10}")
 _MOST_REMEMBERED = 10_000
 
 _EDITABLE = {
-    "items": {"name", "description", "price", "load", "pack_size", "damage", "effects", "retired"},
-    "spells": {"name", "description", "power", "damage", "healing", "condition", "retired"},
+    "items": {"name", "description", "price", "load", "pack_size", "damage", "effects", "retired", "hidden"},
+    "spells": {"name", "description", "power", "damage", "healing", "condition", "retired", "hidden"},
 }
 
 

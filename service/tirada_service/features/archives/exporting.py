@@ -41,9 +41,9 @@ async def export_campaign(
 async def _lines(snapshot: Snapshot, viewpoint: Viewpoint | None) -> AsyncIterator[bytes]:
     by, veil = (
         viewpoint.member_id if viewpoint else None,
-        viewpoint if viewpoint and not viewpoint.is_gm else None,
+        replace(viewpoint, campaign=snapshot.campaign) if viewpoint and not viewpoint.is_gm else None,
     )
-    campaign = replace(snapshot.campaign, gm_notes=None) if veil else snapshot.campaign
+    campaign = veil.known_campaign if veil else snapshot.campaign
     yield CampaignLine(
         type="campaign", format=1, exported_at=datetime.now(UTC), exported_by=by, campaign=campaign
     ).line()

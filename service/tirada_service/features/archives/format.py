@@ -167,9 +167,10 @@ class CharacterFile(ExportObject):
             type="character_file",
             format=1,
             character=replace(character, controllers=()),
-            items=tuple(replace(items[id], version=1) for id in sorted(items)),
+            items=tuple(replace(items[id], version=1, hidden=False) for id in sorted(items)),
             spells=tuple(
-                replace(campaign.spells[id], version=1) for id in sorted(state.spells if state else ())
+                replace(campaign.spells[id], version=1, hidden=False)
+                for id in sorted(state.spells if state else ())
             ),
         )
 

@@ -111,6 +111,7 @@ def check_record(record: Record, character_ids: Container[str], limits: Limits) 
 
 def _check_common_fields(record: CampaignRecord | CharacterRecord, limits: Limits) -> None:
     require_between(record.version, 1, HIGHEST_VERSION, "version")
+    require_between(record.secret_changes, 0, record.version - 1, "secret_changes")
     require_prose(record.gm_notes, limits, "gm_notes")
     require_room_for_metadata(record.metadata)
     with in_field("metadata"):

@@ -17,7 +17,7 @@ from tirada_service.engine.access.tokens import ROLE_LABELS, issue_token
 from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
-from tirada_service.engine.inputs import EventInput, Input, VersionedInput
+from tirada_service.engine.inputs import Input, VersionedInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
@@ -124,7 +124,7 @@ async def campaign_create(caller: Caller, input: CampaignCreateInput) -> Campaig
     return CampaignCreatePayload(Campaign.of(await caller.successor.seat()), token, gm.tokens[0].id)
 
 
-class CampaignEditInput(EventInput, AnnotatingInput, VersionedInput):
+class CampaignEditInput(AnnotatingInput, VersionedInput):
     """Changes to a campaign. What is left out stays as it is."""
 
     name: Name | None = None
@@ -150,7 +150,7 @@ def campaign_edit(table: AnyTable, input: CampaignEditInput) -> Report:
             changes.append(describe_rule(rule.name, value))
     if after.metadata != before.metadata:
         changes.append(Text("los metadatos", "the metadata"))
-    if after.gm_notes != before.gm_notes:
+    if after.gm_notes != before.gm_notes and not changes:  # Then the event is secret.
         changes.append(Text("sus notas", "the notes"))
     what = join(", ", changes) if changes else Text("sin cambios", "no change")
     return Report(say("El DJ cambia la campaña: {what}.", "The GM changes the campaign: {what}.", what=what))

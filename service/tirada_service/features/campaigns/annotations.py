@@ -10,7 +10,7 @@ from tirada_rules.text import Text
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.fields import AS_GIVEN, Lines, Prose
-from tirada_service.engine.inputs import Input
+from tirada_service.engine.inputs import EventInput, Input
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.model.records.metadata import (
     LONGEST_METADATA_KEY,
@@ -42,9 +42,15 @@ class MetadataInput(Input):
         return record
 
 
-class AnnotatingInput(MetadataInput):
+class AnnotatingInput(MetadataInput, EventInput):
     gm_notes: Prose | None = None
     """New notes, which only a GM writes or reads. An empty text clears them."""
+
+    @property
+    def is_secret(self) -> bool:
+        """If it gives nothing but notes, even the same ones again."""
+        about = {*EventInput.model_fields, "character_id", "if_version"}
+        return self.model_dump(exclude=about, exclude_none=True).keys() == {"gm_notes"}
 
     def annotated(self, record: R, seat: Seat) -> R:
         if self.gm_notes is not None:

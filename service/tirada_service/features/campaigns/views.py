@@ -27,7 +27,7 @@ class Campaign:
     house_rules: HouseRules
     """Its house rules."""
     version: int
-    """Rises whenever its name, house rules, metadata or notes change. Send it as `ifVersion`."""
+    """Rises whenever its name, house rules, metadata or, for a GM, notes change. Send it as `ifVersion`."""
     metadata: list[MetadataEntry]
     """What clients keep with it, by key. Every member sees it."""
     gm_notes: str | None
@@ -36,5 +36,5 @@ class Campaign:
     @classmethod
     def of(cls, seat: Seat) -> "Campaign":
         it = seat.campaign
-        metadata, notes = entries_of(it.metadata), seat.gm_notes_of(it)
-        return cls(it.id, it.name, it.system, it.created_at, it.house_rules, it.version, metadata, notes)
+        version, metadata, notes = seat.version_of(it), entries_of(it.metadata), seat.gm_notes_of(it)
+        return cls(it.id, it.name, it.system, it.created_at, it.house_rules, version, metadata, notes)

@@ -124,7 +124,7 @@ class Described(EditInput, AnnotatingInput, VersionedInput):
         """The character, with the changes that both games share."""
         participant = table.own(self.character_id)
         participant.record = self.annotated(participant.record, table.seat)
-        self.require_version(participant.record.version, participant.record.name)
+        self.require_version(table.seat.version_of(participant.record), participant.record.name)
         state: Any = participant.state
         participant.state = replace(state, **self.given("name", "description"))
         return participant

@@ -13,10 +13,9 @@ from tirada_service.engine.views.pages import (
 )
 from tirada_service.features.characters.views import CharacterView
 from tirada_service.model.records import (
-    CharacterRecord,
     controlled_index,
 )
-from tirada_service.store.campaigns.listing import Listing, character_filters, list_ids, load_all
+from tirada_service.store.campaigns.listing import Listing, character_filters, list_ids
 
 V = TypeVar("V", bound=CharacterView)
 
@@ -41,7 +40,7 @@ class CharacterListArguments(PageArguments):
 
 async def one_character(caller: Caller, view: type[V], id: str) -> V | None:
     seat = await caller.seat()
-    found = await load_all(caller.store, seat.campaign.id, CharacterRecord, [id])
+    found = await caller.characters([id])
     return view(found[0], seat) if found and seat.campaign.system is view.SYSTEM else None
 
 
@@ -55,5 +54,5 @@ async def page_of_characters(caller: Caller, view: type[V], input: CharacterList
         if filters:
             caller.budget.spend_search()
         listing = await list_ids(caller.store, seat.campaign.id, index, size, input.after_id(), filters)
-    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+    records = await caller.characters(listing.ids)
     return page_of([view(record, seat) for record in records], listing, input.after)

@@ -39,10 +39,9 @@ class CharacterView:
 
     @property
     def version(self) -> int:
-        """Rises with every change to it, so that a client can tell which of two copies is newer.
-
-        Send it as `ifVersion`."""
-        return self._record.version
+        """Rises with every change to it that the caller is told of, so that a client can tell which of two
+        copies is newer. Send it as `ifVersion`."""
+        return self._viewpoint.version_of(self._record)
 
     @property
     def npc(self) -> bool:

@@ -53,6 +53,8 @@ async def history(caller: Caller, input: HistoryArguments) -> EventConnection:
         *([character_events(input.character_id)] if input.character_id else []),
         *([kind_index(event_kind(input.kind, "kind"))] if input.kind else []),
     ]
+    if input.character_id and not await caller.characters([input.character_id]):
+        indexes = [character_events("")]  # It has no events, as an unknown id has none.
     caller.budget.spend_history(0)
     entries = await read_events(
         caller.store,

@@ -23,8 +23,7 @@ from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.views import CharacterView
 from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.jobs.orders import SheetsOrder
-from tirada_service.model.records import CharacterRecord
-from tirada_service.store.campaigns.listing import Filter, Listing, list_ids, load_all
+from tirada_service.store.campaigns.listing import Filter, Listing, list_ids
 from tirada_service.store.jobs.keys import INDEX, JobKey
 from tirada_service.store.jobs.pieces import stream_part
 from tirada_service.store.jobs.records import JobHead, JobRecord
@@ -92,7 +91,7 @@ async def saved_by_job(caller: Caller, view: type[V], input: SavedArguments) -> 
     seat, size, after = await caller.seat(), page_size(caller, input.first), input.after_id()
     job = await required_job(caller, input.job_id)
     listing = Listing.page_of(job.saved_ids() if seat.campaign.system is view.SYSTEM else [], size, after)
-    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, listing.ids)
+    records = await caller.characters(listing.ids)
     return page_of([view(each, seat) for each in records], listing, input.after)
 
 

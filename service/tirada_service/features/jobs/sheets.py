@@ -70,19 +70,19 @@ async def _plan(caller: Caller, input: SheetsStartInput) -> JobPlan:
     else:
         order, field = _of_stored(order, input.character_ids or await _all_seen(caller, seat)), "characterIds"
     if order.count == 1:
-        order = replace(order, name=await _only_name(caller, seat, order))
+        order = replace(order, name=await _only_name(caller, order))
     plan = sheets_plan(order, caller.settings, field)
-    async for id, record in _records(caller, seat, input.character_ids or []):
+    async for id, record in _records(caller, input.character_ids or []):
         if record is None:
             raise no_such_character(id, field)
         seat.require_sheet(record)
     return plan
 
 
-async def _only_name(caller: Caller, seat: Seat, order: SheetsOrder) -> str:
+async def _only_name(caller: Caller, order: SheetsOrder) -> str:
     if order.batch:
         return (await work.in_thread(order.batch.characters))[0].name
-    names = [each.name async for _, each in _records(caller, seat, list(order.character_ids)) if each]
+    names = [each.name async for _, each in _records(caller, list(order.character_ids)) if each]
     return names[0] if names else ""
 
 
@@ -123,16 +123,14 @@ async def _all_seen(caller: Caller, seat: Seat) -> list[str]:
         return listed
     only_npcs = character_filters(npc=True)  # No one else can be hidden.
     npcs = await list_ids(caller.store, seat.campaign.id, index, len(listed), filters=only_npcs)
-    hidden = {id async for id, record in _records(caller, seat, npcs.ids) if record and record.hidden}
+    hidden = {id async for id, record in _records(caller, npcs.ids) if record and record.hidden}
     return [id for id in listed if id not in hidden]
 
 
-async def _records(
-    caller: Caller, seat: Seat, ids: list[str]
-) -> AsyncIterator[tuple[str, CharacterRecord | None]]:
+async def _records(caller: Caller, ids: list[str]) -> AsyncIterator[tuple[str, CharacterRecord | None]]:
     """A few at a time, so that other requests are served in between."""
     for first in range(0, len(ids), _READ_AT_ONCE):
         some = ids[first : first + _READ_AT_ONCE]
-        reads = await caller.store.load(seat.campaign.id, map(CharacterRecord.named, some))
+        found = {each.id: each for each in await caller.characters(some)}
         for id in some:
-            yield id, reads.get(CharacterRecord, id)
+            yield id, found.get(id)

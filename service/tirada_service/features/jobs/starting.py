@@ -61,7 +61,15 @@ async def start(
         key, kind = JobKey(seat.campaign.id, new_id()), plan.order.KIND
         secret = secrets.token_hex(16)
         head = JobHead(
-            key, kind, seat.member_id, seat.member.label, plan.total, plan.seed, secret, plan.warnings
+            key,
+            kind,
+            seat.member_id,
+            seat.member.label,
+            plan.total,
+            plan.seed,
+            secret,
+            plan.warnings,
+            secrets.token_hex(16),
         )
         commit = start_commit(head, plan.order, plan.reservation, caller.settings)
         if plan.reservation.saves:
@@ -82,7 +90,7 @@ async def start(
 
 
 def campaign_rules(seat: Seat) -> CampaignRules:
-    return CampaignRules(replace(seat.campaign, metadata={}, gm_notes=None), seat.limits)
+    return CampaignRules(replace(seat.known_campaign, metadata={}, gm_notes=None), seat.limits)
 
 
 def require_one_job(settings: Settings, setting: str, asked: int, things: Text, field: str) -> None:

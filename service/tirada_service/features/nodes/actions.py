@@ -9,8 +9,6 @@ from tirada_service.features.characters.views import view_of
 from tirada_service.features.encounters.actions import EncounterArguments, encounter
 from tirada_service.features.history.reading import EventArguments, event
 from tirada_service.features.jobs.following import JobArguments, job
-from tirada_service.model.records import CharacterRecord
-from tirada_service.store.campaigns.listing import load_all
 
 
 class NodeArguments(Input):
@@ -24,8 +22,8 @@ async def node(caller: Caller, input: NodeArguments) -> Node | None:
     seat, id = await caller.seat(), input.id
     if id == seat.campaign.id:
         return Campaign.of(seat)
-    for record in await load_all(caller.store, seat.campaign.id, CharacterRecord, [id]):
-        return view_of(record, seat) if seat.knows(record) else None
+    for record in await caller.characters([id]):
+        return view_of(record, seat)
     return (
         await event(caller, EventArguments(id=id))
         or await encounter(caller, EncounterArguments(id=id))

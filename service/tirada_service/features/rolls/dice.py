@@ -46,8 +46,7 @@ def dice_roll(table: AnyTable, input: DiceRollInput) -> Report:
         expression = parse(input.expression, table.limits)
     name = None
     if input.character_id:
-        table.require_control([roller := table.known(input.character_id)])
-        name = roller.state.name
+        name = table.own(input.character_id).state.name
     roll = throw(expression, table.dice(input.dice))
     success = None if input.difficulty is None else roll.reaches(input.difficulty)
 

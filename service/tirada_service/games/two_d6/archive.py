@@ -144,8 +144,15 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
             return items[id].id if id in items else id
 
         brought = [replace(each, ammunition=each.ammunition and here(each.ammunition)) for each in file.items]
-        new_items = {each.id: each for each in brought if not campaign.catalog.knows(here(each.id))}
-        new_spells = {id: each for id, each in spells.items() if each.id not in campaign.spells}
+        hidden = file.character.hidden  # What it brings is as hidden as its sheet.
+        new_items = {
+            each.id: replace(each, hidden=hidden)
+            for each in brought
+            if not campaign.catalog.knows(here(each.id))
+        }
+        new_spells = {
+            id: replace(each, hidden=hidden) for id, each in spells.items() if each.id not in campaign.spells
+        }
         require_room_for_items(len(campaign.items), len(new_items))
         require_room_for_spells(len(campaign.spells), len(new_spells))
         if new_items or new_spells:
@@ -170,7 +177,7 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
         warnings = tuple(
             _differs(theirs)
             for theirs, ours in pairs
-            if replace(theirs, id=ours.id, version=ours.version) != ours
+            if replace(theirs, id=ours.id, version=ours.version, hidden=ours.hidden) != ours
         )
         return integrity.settle(state, campaign.two_d6_game(self.limits)), warnings
 

@@ -141,7 +141,7 @@ def buy(scene: Scene, command: Command) -> list[ActionCall]:
     if not cart:
         raise missing(Text("qué comprar", "what to buy"))
     unknown = any(game.catalog.names.get(each.item) is None for each in cart)
-    on_sale = _items([item for item in game.catalog if not item.retired] if unknown else [])
+    on_sale = _items([item for item in game.catalog if not (item.retired or item.hidden)] if unknown else [])
     items = [
         {
             "item": each.item if game.catalog.names.get(each.item) else on_sale.completed(each.item),

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 from tirada_rules.d12.ruleset import D12Ruleset
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import Limits
+from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.ruleset import Ruleset
 from tirada_rules.two_d6 import Game, Spell
 from tirada_rules.two_d6.definitions import require_sound_item, require_sound_spell
@@ -22,7 +23,7 @@ from tirada_service.model.records.metadata import require_room_for_metadata
 
 D = TypeVar("D", Item, Spell)
 
-_OWN_FIELDS = attrgetter("name", "house_rules", "metadata", "gm_notes")
+_OPEN_FIELDS = attrgetter("name", "house_rules", "metadata")
 
 
 class GameSystem(StrEnum):
@@ -56,12 +57,43 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
     """Of its name, house rules, metadata and notes. Each item and spell has its own."""
     book_versions: Mapping[str, int] = field(default_factory=dict)
     """Of the book's items that have ever been priced."""
+    secret_changes: int = 0
+    """How many of its versions players were not told of."""
 
     @cached_property
     def catalog(self) -> Catalog:
         if self.items or self.prices or self.book_versions:
             return Catalog(self.items.values(), self.prices, self.book_versions)
         return BOOK_CATALOG
+
+    @cached_property
+    def veiled_catalog(self) -> Catalog:
+        if any(each.hidden for each in self.items.values()):
+            return Catalog(self.items.values(), self.prices, self.book_versions, veiled=True)
+        return self.catalog
+
+    @cached_property
+    def hidden_definitions(self) -> frozenset[str]:
+        """The ids of the items and spells that only GMs know of."""
+        return frozenset(
+            id for shelf in (self.items, self.spells) for id, each in shelf.items() if each.hidden
+        )
+
+    def revealing(self, ids: Iterable[str]) -> Self:
+        """With these items and spells no longer hidden, nor the ammunition of any item that is not."""
+        items, spells, wanted = dict(self.items), dict(self.spells), list(ids)
+        wanted += (each.ammunition for each in items.values() if each.ammunition and not each.hidden)
+        while wanted:
+            if (spell := spells.get(id := wanted.pop())) and spell.hidden:
+                spells[id] = replace(spell, hidden=False)
+            elif (item := items.get(id)) and item.hidden:
+                items[id] = replace(item, hidden=False)
+                wanted += [item.ammunition] if item.ammunition else []
+        return (
+            self
+            if (items, spells) == (self.items, self.spells)
+            else replace(self, items=items, spells=spells)
+        )
 
     def ruleset(self, limits: Limits) -> Ruleset[Any]:
         """Its game, as it plays it."""
@@ -72,9 +104,11 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
 
     def following(self, stored: Self) -> Self:
         repriced = {id for id, _ in self.prices.items() ^ stored.prices.items()}
+        openly, secretly = _OPEN_FIELDS(self) != _OPEN_FIELDS(stored), self.gm_notes != stored.gm_notes
         return replace(
             self,
-            version=stored.version + (_OWN_FIELDS(self) != _OWN_FIELDS(stored)),
+            version=stored.version + (openly or secretly),
+            secret_changes=stored.secret_changes + (secretly and not openly),
             items=_following(self.items, stored.items),
             spells=_following(self.spells, stored.spells),
             book_versions={**stored.book_versions, **{id: stored.catalog[id].version + 1 for id in repriced}},
@@ -85,8 +119,14 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
 
     def require_sound(self, changed: Iterable[tuple[str, ...]]) -> None:
         """An old name may have been taken since, and a spell that lost its damage may have come to heal."""
-        for path in dict.fromkeys(path[:2] for path in changed):
+        for path in dict.fromkeys(path[:3] if path[2:] == ("hidden",) else path[:2] for path in changed):
             match path:
+                case _, id, "hidden" if id in self.hidden_definitions:
+                    es, en = (
+                        "Los jugadores ya lo han visto. Edítalo para ocultarlo.",
+                        "Players have seen it. Edit it to hide it.",
+                    )
+                    raise refused(ErrorCode.INVALID_INPUT, es, en)
                 case "metadata", *_:
                     require_room_for_metadata(self.metadata)
                 case "items", id if id in self.items:

@@ -55,6 +55,8 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     """Clients' own data, by key."""
     gm_notes: str | None = None
     """For GMs alone."""
+    secret_changes: int = 0
+    """How many of its versions players were not told of."""
 
     @classmethod
     def of(cls, id: str, state: CharacterState, **fields: Any) -> Self:
@@ -80,6 +82,11 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     @property
     def hidden(self) -> bool:
         return self.visibility is not Visibility.SHOWN
+
+    @property
+    def definition_ids(self) -> tuple[str, ...]:
+        """Of the items and the spells that its sheet refers to."""
+        return (*self.two_d6.inventory, *self.two_d6.spells) if self.two_d6 else ()
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         """The entry holds all that a list can be filtered by, so filtering reads no record."""

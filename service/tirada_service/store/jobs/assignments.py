@@ -1,11 +1,12 @@
 """A worker's side of a job: it leases a chunk, does it, and delivers it. A chunk's first delivery is the one kept."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal
 from tirada_rules.text import Text, say
+from tirada_service.model.audience import after_showing
 from tirada_service.model.events import EventRecord
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.records import CampaignRecord, CharacterRecord
@@ -136,15 +137,16 @@ class Assignment:
         key, count = self.key, len(characters)
 
         def decide(reads: ReadSet) -> Commit:
-            if reads.get(CampaignRecord, key.campaign_id) is None:
+            if (campaign := reads.get(CampaignRecord, key.campaign_id)) is None:
                 raise JobOver
             if reads.get(CharacterRecord, characters[0].id):
                 raise _SavedBefore
             # The permit holds -1, so this quota is passed once it is gone, and a cancelled job adds no one.
             permit = Quota((key.permit,), 0, -1, lambda _: JobOver())
+            revealed = after_showing(campaign, characters)
             return Commit(
-                list(characters),
-                event=event,
+                [*characters, *([] if revealed is campaign else [revealed.following(campaign)])],
+                event=replace(event, reveals=revealed is not campaign),
                 quotas=[permit],
                 commands=[
                     ("HINCRBY", keys.reserved(key.campaign_id), key.job_id, -count),

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
+from tirada_service.model.ids import microsecond_of
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.model.jobs.status import JobStatus
@@ -27,10 +28,16 @@ class JobHead:
     seed: str | None
     secret: str
     warnings: tuple[Notice, ...]
+    id_key: str = ""
+    """Makes the ids of its characters unguessable. A job that an earlier release started has none."""
 
     def character_id(self, place: int) -> str:
         """Of the character at this place in a batch or a roster. They sort by the job's age, then by place."""
-        return f"{self.key.job_id[:14]}{place:06x}{self.key.job_id[-4:]}"
+        id = self.key.job_id
+        if not self.id_key:
+            return f"{id[:14]}{place:06x}{id[-4:]}"
+        tail = hashlib.blake2s(b"%d" % place, key=self.id_key.encode(), digest_size=5).hexdigest()
+        return f"{microsecond_of(id) + place:014x}{tail}"
 
     def file_secret(self, name: str) -> str:
         """Each file has its own, so a link that is passed on opens no other."""

@@ -83,7 +83,9 @@ def test_a_wrong_file_is_refused_with_its_cause(gm, d12_gm):
 def test_only_a_gm_imports_or_exports_a_hidden_sheet(api, gm):
     ana, goblin, knight = gm.invite(), gm.goblin(), gm.knight()
     assert send(ana, WITCH.encode()).status_code == 403
-    assert ana.http("GET", f"/v1/characters/{goblin['id']}/export").status_code == 403
+    for visibility, status in (("ON_STAGE", 403), ("OFFSTAGE", 404)):
+        gm.do("npcReveal", characterIds=[goblin["id"]], visibility=visibility)
+        assert ana.http("GET", f"/v1/characters/{goblin['id']}/export").status_code == status
     assert ana.http("GET", f"/v1/characters/{knight['id']}/export").json()["character"]["controllers"] == []
     assert new_campaign(api).http("GET", f"/v1/characters/{knight['id']}/export").status_code == 404
     twin = gm.do("characterImport", file=gm.call("characterExport", id=goblin["id"]))

@@ -80,10 +80,11 @@ def test_the_notes_reach_nobody_but_a_gm(holder):
     holder.edit(gm, gmNotes=NOTE)
     gm.do("eventUndo", eventId=holder.edit(gm, gmNotes="")["event"]["id"])
     assert holder.edit(table.player, "denial", gmNotes="Mías") == "FORBIDDEN"
+    holder.edit(gm, gmNotes=f"{NOTE}!", name="Otro nombre")
 
     def seen_by(member):
         with member.subscribed("events", "node { summary changes { before after } }", after=start) as feed:
-            live = [next(feed) for _ in range(3)]
+            live = [next(feed) for _ in range(4 if member is gm else 1)]
         paths = ["/v1/events", "/v1/export", *[f"/v1/characters/{holder.id}/export"] * bool(holder.id)]
         texts = [holder.read(member), live, *(member.http("GET", path).text for path in paths)]
         return {NOTE in str(text) for text in texts}

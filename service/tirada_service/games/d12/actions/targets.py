@@ -68,4 +68,4 @@ class TargetedPayload(EventMutationPayload):
         """The targets as they now are."""
         named = getattr(self._answer.input, "target_ids", None) or ()
         everyone = {character.id: character for character in self._all(D12Character)}
-        return [everyone[id] for id in named]
+        return [everyone[id] for id in named if id in everyone]

@@ -95,7 +95,9 @@ class ItemDefineInput(EventInput):
     heals: bool = False
     """Whether using it restores health. Such an item is consumable."""
     description: Prose | None = None
-    """What it is or does. Every member may read it."""
+    """What it is or does."""
+    hidden: bool = False
+    """Keep it from all but GMs, until it reaches a sheet that players see."""
 
 
 @event_mutation(ItemPayload, GM, Route("POST /v1/catalog", {"name": "Brújula", "price": 12}, status=201))
@@ -125,6 +127,7 @@ def item_define(table: TwoD6Table, input: ItemDefineInput) -> Report:
         heals=input.heals,
         custom=True,
         description=input.description or None,
+        hidden=input.hidden,
     )
     summary = say("El DJ añade {it} al catálogo.", "The GM adds {it} to the catalog.", it=item.name)
     return _save_item(table, item, summary)
@@ -151,6 +154,8 @@ class ItemEditInput(VersionedInput, EditInput):
     """Withdraw it, or bring it back. Whoever carries it keeps it, and may use, sell or give it."""
     description: Prose | None = None
     """What it is or does. An empty one clears it."""
+    hidden: bool | None = None
+    """Reveal it, or hide one that is on no sheet that players see."""
 
 
 @event_mutation(ItemPayload, GM, Route("PATCH /v1/catalog/{item}", {"item": "Honda", "load": 1}))
@@ -166,12 +171,14 @@ def item_edit(table: TwoD6Table, input: ItemEditInput) -> Report:
         )
     if input.damage is not None and item.damage is None:
         raise invalid("damage", f"«{item.name.es}» no es un arma.", f'"{item.name.en}" is not a weapon.')
+    if input.hidden and not item.hidden:
+        table.require_unseen(item.id)
     item = replace(
         item,
         name=Text(input.name or item.name.es, input.english_name or input.name or item.name.en),
         effects=item.effects if input.effects is None else effects_of(input.effects),
         description=item.description if input.description is None else input.description or None,
-        **input.given("load", "pack_size", "damage", "retired"),
+        **input.given("load", "pack_size", "damage", "retired", "hidden"),
     )
     verb = Text("retira", "retires") if input.retired else Text("cambia", "changes")
     return _save_item(table, item, say("El DJ {verb} {it}.", "The GM {verb} {it}.", verb=verb, it=item.name))

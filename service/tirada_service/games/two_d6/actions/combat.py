@@ -230,6 +230,7 @@ def _attack(table: TwoD6Table, input: AnyAttack, *house_rules: str) -> Report:
             summaries.attack(shown, held=held_for_id is not None),
             EventResult(check=shown.check, damage=shown.damage, held_for_id=held_for_id),
             house_rules=("critical_doubles_damage", *house_rules),
+            reveals=(plan.weapon.id,) if plan.weapon and not attacker else (),
         )
 
     return with_veiled_version(report)

@@ -31,9 +31,9 @@ class LootCollectInput(OfCharacter):
 def loot_collect(table: TwoD6Table, input: LootCollectInput) -> Report:
     """Take items and gold from the dead, all that is asked for or nothing. It arrives stowed, and may be OVERLOADED."""
     table.need([input.character_id, *input.source_ids])
-    table.require_control([looter := table.known(input.character_id)])
+    looter = table.own(input.character_id)
     for id in input.source_ids:
-        body = table.known(id, "sourceIds")
+        body = table.anyone(id, "sourceIds")
         table.seat.require_sheet(body.record)
         if not body.record.npc:
             table.require_gm_to(Text("saquear al personaje de un jugador", "loot a player's character"))

@@ -17,10 +17,11 @@ from tirada_rules.two_d6.definitions import require_room_for_spells, require_sou
 from tirada_rules.two_d6.magic import casting, group_casting
 from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
 from tirada_rules.two_d6.magic.group_casting import GroupCastPlan
-from tirada_rules.two_d6.magic.spellbook import spell_names
+from tirada_rules.two_d6.magic.spellbook import only_heals, spell_names
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import GM, MEMBER, PLAYER, Route, query
 from tirada_service.engine.errors.refusals import invalid, require_not_both
+from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.fields import (
     Addend,
     Bonus,
@@ -41,18 +42,18 @@ from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.catalog import CatalogArguments
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload
 from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, put_back
-from tirada_service.games.two_d6.table import TwoD6Table
+from tirada_service.games.two_d6.table import TwoD6Table, game_of
 from tirada_service.games.two_d6.views import TwoD6Character
 from tirada_service.model.audience import as_seen
 from tirada_service.model.ids import new_id
-from tirada_service.model.records import Visibility
+from tirada_service.model.records import MemberRecord, Role, Visibility
 from tirada_service.model.results import EventResult
 
 
 @query(MEMBER, Route("GET /v1/spells"), on=Campaign)
 async def spells(caller: Caller, input: CatalogArguments) -> list[Spell]:
     """The spells that its GM has defined, by name."""
-    defined = (await caller.seat()).campaign.spells.values()
+    defined = game_of(await caller.seat()).spells.values()
     listed = (spell for spell in defined if input.retired or not spell.retired)
     return sorted(listed, key=lambda spell: fold(spell.name))
 
@@ -75,6 +76,8 @@ class SpellDefineInput(_SpellFigures):
 
     name: Name
     """Its name, which no other spell may have."""
+    hidden: bool = False
+    """Keep it from all but GMs, until it reaches a sheet that players see."""
 
 
 class SpellPayload(EventMutationPayload):
@@ -89,7 +92,9 @@ def spell_define(table: TwoD6Table, input: SpellDefineInput) -> Report:
     """Define a spell. The book lists none."""
     require_room_for_spells(len(table.game.spells))
     spell = Spell(new_id(), input.name, input.description, input.power, input.damage, input.healing)
-    spell = replace(spell, condition=input.condition.condition() if input.condition else None)
+    spell = replace(
+        spell, condition=input.condition.condition() if input.condition else None, hidden=input.hidden
+    )
     return _save_spell(table, spell, Text("define", "defines"))
 
 
@@ -102,18 +107,22 @@ class SpellEditInput(_SpellFigures, EditInput, VersionedInput):
     """Its new name."""
     retired: bool | None = None
     """Withdraw it, or bring it back. Whoever knows it can still cast it."""
+    hidden: bool | None = None
+    """Reveal it, or hide one that is on no sheet that players see."""
 
 
 @event_mutation(SpellPayload, GM, Route("PATCH /v1/spells/{spell}", {"spell": "Rayo", "damage": "1d8"}))
 def spell_edit(table: TwoD6Table, input: SpellEditInput) -> Report:
     """Change or retire a spell, for all who know it."""
     numbers = input.given_or_cleared("description", "power", "damage", "healing")
-    changes = input.given("name", "retired") | numbers
+    changes = input.given("name", "retired", "hidden") | numbers
     if "condition" in input.model_fields_set:
         changes["condition"] = input.condition and input.condition.condition()
     verb = Text("retira", "retires") if input.retired else Text("cambia", "changes")
     spell = _spell(table, input.spell)
     input.require_version(spell.version, spell.name)
+    if input.hidden and not spell.hidden:
+        table.require_unseen(spell.id)
     return _save_spell(table, replace(spell, **changes), verb)
 
 
@@ -159,7 +168,8 @@ class CastRollInput(AimedInput):
     spell: Name
     """The id or the name of a spell that it knows."""
     willing: bool = False
-    """Whether the target accepts the spell, so that its power does not resist."""
+    """Whether the target accepts the spell, so that its power does not resist. A player may say so only of a
+    player's character, or for a spell that only heals."""
     difficulty: Addend | None = None
     """The number to reach, in place of the spell's power, the target's or the caster's."""
     power: Bonus | None = None
@@ -175,9 +185,6 @@ class CastRollInput(AimedInput):
                 "Solo se dejan pendientes las heridas de un blanco. Elige solo uno, o aplícalas ya.",
                 "Only the wounds of one target can be held back. Choose just one, or deal them now.",
             )
-        table.need(self.target_ids or ())
-        for id in self.target_ids or ():
-            table.known(id, "targetIds")
         return table.party(self.target_ids or (), "targetIds", own=False)
 
 
@@ -252,7 +259,13 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
         )
         result = as_seen(result, visibility_of)
         line = summaries.cast(replace(shown, hits=result.hits or ()), held=held_for_id is not None)
-        summary = sentences([line, condition_changes(result.condition_changes or ())])
+        summary = sentences(
+            [
+                line,
+                _willing(targets) if input.willing else None,
+                condition_changes(result.condition_changes or ()),
+            ]
+        )
         return Report(summary, result, house_rules=("critical_doubles_damage",))
 
     return with_veiled_version(report)
@@ -278,6 +291,8 @@ def _plan(
     else:
         participants = input.several_targets(table)
     spell = _spell(table, input.spell)
+    if input.willing and not table.seat.is_gm and not only_heals(spell):
+        _require_played(table, participants)
     if spell.condition:
         for each in participants:
             with table.hiding_refusals(each):
@@ -286,6 +301,22 @@ def _plan(
         return caster, participants, casting.plan_cast(caster.state, spell, target, **options)
     targets = {each.record.id: each.state for each in participants}
     return caster, participants, group_casting.plan_group_cast(caster.state, spell, targets, **options)
+
+
+def _require_played(table: TwoD6Table, targets: list[TableCharacter[two_d6.Character]]) -> None:
+    """Whether any other accepts a spell is for the GM to say."""
+    table.reads.need(MemberRecord.named(id) for each in targets for id in each.record.controllers)
+    for target in targets:
+        members = (table.reads.get(MemberRecord, id) for id in target.record.controllers)
+        if not any(each and each.role is Role.PLAYER and not each.removed for each in members):
+            raise forbidden(
+                f"Ningún jugador lleva a {target.state.name}, así que solo el DJ dice si acepta el conjuro.",
+                f"No player controls {target.state.name}, so only the GM says whether it accepts the spell.",
+            )
+
+
+def _willing(targets: list[TableCharacter[two_d6.Character]]) -> Text | None:
+    return summaries.willing([each.state.name for each in targets]) if targets else None
 
 
 def _spell(table: TwoD6Table, typed: str) -> Spell:

@@ -27,9 +27,8 @@ from tirada_service.features.jobs.views import JobPayload
 from tirada_service.games.two_d6.actions.inputs import Distance
 from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Side, Targeting
 from tirada_service.model.jobs.orders import CampaignRules
-from tirada_service.model.records import CharacterRecord, GameSystem, Role
+from tirada_service.model.records import GameSystem, Role
 from tirada_service.settings import Settings
-from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.jobs.starting import Reservation
 
 MOST_FIGHTERS = 100
@@ -127,7 +126,7 @@ async def fight_simulation_start(caller: Caller, input: FightSimulationStartInpu
 async def _plan(caller: Caller, input: FightSimulationStartInput) -> JobPlan:
     seat = await caller.seat()
     ids = list({fighter.character_id for _, fighter in input.fighters()})
-    records = await load_all(caller.store, seat.campaign.id, CharacterRecord, ids)
+    records = await caller.characters(ids)
     for record in records:
         seat.require_sheet(record)
     caller.start_afresh()  # Read after the characters, the campaign has all that they refer to.

@@ -8,9 +8,9 @@ export const ROLL = `{ expression ${DICE} total }`;
 export const JOB = "{ id kind status progress { done total } error warnings { message } files { name url } }";
 
 export const ITEM = `{ id version name category price load packSize slot damage use twoHanded ammunition
-  effects { stat value } consumable heals intangible custom retired description }`;
+  effects { stat value } consumable heals intangible custom retired hidden description }`;
 const CONDITION = "{ name rounds effects { stat value } damage healing counter }";
-export const SPELL = `{ id version name description power damage healing condition ${CONDITION} retired }`;
+export const SPELL = `{ id version name description power damage healing condition ${CONDITION} retired hidden }`;
 
 const IDENTITY = "id version name npc visibility archived mine description";
 const CONDITIONS = `conditions ${CONDITION}`;

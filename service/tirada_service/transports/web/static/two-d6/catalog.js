@@ -35,6 +35,7 @@ const spellFields = (table, spell) => ({
   healing: text(t("healing"), { value: spell?.healing, kind: "dice", optional: true, narrow: true }),
   description: text(t("description"), { value: spell?.description, kind: "prose", optional: true }),
   condition: leftCondition(table, spell?.condition),
+  hidden: toggle(t("keepHidden"), spell?.hidden),
 });
 
 /** @param {Table} table */
@@ -58,7 +59,7 @@ export function spellsPanel(table) {
       });
     return line(
       spell.name,
-      dotted(spellDetail(spell), spell.retired && t("retired")),
+      dotted(spellDetail(spell), spell.retired && t("retired"), spell.hidden && t("keepHidden")),
       button(t("edit"), change),
     );
   }
@@ -96,6 +97,7 @@ function itemFields(table, item) {
     damage: text(t("damage"), { value: item?.damage, kind: "dice", optional: true, narrow: true }),
     effects: effectsField(table, item?.effects),
     description: text(t("description"), { value: item?.description, kind: "prose", optional: true }),
+    hidden: toggle(t("keepHidden"), item?.hidden),
   };
 }
 
@@ -179,7 +181,10 @@ export function catalogPanel(table) {
     const price = item.price === null ? t("noPrice") : t("price", { n: figure(item.price) });
     return line(
       item.name,
-      [dotted(itemDetail(table, item), item.retired && t("retired")), described(item.description)],
+      [
+        dotted(itemDetail(table, item), item.retired && t("retired"), item.hidden && t("keepHidden")),
+        described(item.description),
+      ],
       item.custom && button(t("edit"), change, { class: "quiet" }),
       button(price, setPrice, { "aria-label": `${item.name}: ${price}` }),
     );
