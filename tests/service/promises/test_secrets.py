@@ -80,7 +80,7 @@ FOE, HERO, GHOST = {"characterId": "FOE"}, {"characterId": "HERO"}, {"characterI
 ALL = {"characterIds": ["HERO", "FOE", "GHOST"]}
 SECRETS = {"description": "WORD", "metadata": [{"key": "WORD", "value": "WORD"}]}
 SERVER_DICE = {"dice": None}
-NEVER_ENDS_WELL = "1d1/(1d1-1)"
+NEVER_ENDS_WELL = "1d2/(3d10000/30000)"
 
 
 def in_either_game(edit, condition):
@@ -95,7 +95,13 @@ def in_either_game(edit, condition):
         gm("diceRoll", "SECRET_EVENT", expression=Secret("1d4 # WORD", "2d6"), secret=True),
         gm("diceRoll", **FOE, expression="1d1 [WORD] # WORD", **SERVER_DICE),
         gm("diceRoll", **GHOST, expression=NEVER_ENDS_WELL, refused=True, **SERVER_DICE),
-        gm("diceRoll", **FOE, expression=Secret(NEVER_ENDS_WELL, "2d1/(1d1-1)"), refused=True, **SERVER_DICE),
+        gm(
+            "diceRoll",
+            **FOE,
+            expression=Secret(NEVER_ENDS_WELL, f"2+{NEVER_ENDS_WELL}"),
+            refused=True,
+            **SERVER_DICE,
+        ),
         player("diceRoll", expression="2d1", **SERVER_DICE),
         gm("noteAdd", text="WORD", secret=True),
         gm("characterCopy", **FOE, count=N, name="WORD"),
@@ -338,6 +344,7 @@ def test_campaigns_that_differ_only_in_their_secrets_tell_players_the_same(api, 
     pairs = zip_longest(*(twin.transcript() for twin in twins), fillvalue=("the end", ""))
     leaks = {way: where_they_part(first, second) for (way, first), (_, second) in pairs if first != second}
     assert not leaks, "\n".join(f"{way}: {parts}" for way, parts in leaks.items())
+    assert len(twins[0].observer.history(kind="rollVoid")) == 1
     imported(api, exported(twins[0].player))
 
 

@@ -124,7 +124,7 @@ def test_a_void_roll_goes_to_every_webhook_that_its_roll_would_have_gone_to(worl
     gm = new_campaign(world.api)
     world.hook(gm, "/rolls", kinds=["diceRoll"])
     world.hook(gm, "/notes", kinds=["noteAdd"])
-    gm.refusal("diceRoll", expression="1d1/(1d1-1)")
+    gm.refusal("diceRoll", expression="1d2/(3d10000/30000)")
     gm.do("noteAdd", text="Fin")
     assert [json.loads(world.taken(path, 1)[0].body)["kind"] for path in ("/rolls", "/notes")] == [
         "rollVoid",

@@ -24,10 +24,8 @@ _USER_AGENTS = {
 
 def body_for(webhook: WebhookRecord, observer: Viewpoint, entry: StoredEvent) -> bytes | None:
     """None for an event that it is not sent."""
-    kinds = {
-        entry.event.kind,
-        entry.event.voided_kind,
-    }  # Or a channel would see only the rolls that went well.
+    # With only the first, a channel would see none of the rolls that went badly.
+    kinds = {entry.event.kind, entry.event.voided_kind}
     if not observer.sees_event(entry.event) or kinds.isdisjoint(webhook.kinds or kinds):
         return None
     event = Event(entry, observer)
