@@ -5,7 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BeforeValidator, Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
+from pydantic import (
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
@@ -32,7 +40,9 @@ class Settings(BaseSettings):
     redis_timeout: float = Field(default=2.0, gt=0)
     """Seconds to wait for one answer from Redis."""
     redis_replicas: NonNegativeInt = 0
-    """Replicas that must have a commit before it is acknowledged."""
+    """Replicas that must have a commit before it is acknowledged. With sentinels, 1 by default."""
+    accept_data_loss: bool = False
+    """Start even on a Redis whose settings can lose what was acknowledged."""
     commit_timeout: float = Field(default=5.0, gt=0)
     """Seconds for which an action tries again after a clash with another process."""
     public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+(/[^\s?#]*)?$")] | None = None
@@ -103,6 +113,12 @@ class Settings(BaseSettings):
     """In one campaign."""
     max_job_file_bytes: PositiveInt = GIB
     """On the whole server. A campaign may take a quarter of what the others leave."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_replica_with_sentinels(cls, given: dict[str, object]) -> dict[str, object]:
+        scheme = str(given.get("redis_url")).partition(":")[0]
+        return {"redis_replicas": int(scheme.lower().endswith("+sentinel")), **given}
 
     @cached_property
     def limits(self) -> Limits:

@@ -56,8 +56,11 @@ enabled = false
 @pytest.fixture(scope="module")
 def stage():
     """A server, and a campaign with a finished job for each run. Its worker then leaves the cores to the fuzzer."""
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, max_unfinished_jobs=10_000) as api:
-        with Worker(redis.url):
+    with (
+        RedisServer(appendfsync="no") as redis,
+        Api(redis.url, accept_data_loss=True, max_unfinished_jobs=10_000) as api,
+    ):
+        with Worker(redis.url, accept_data_loss=True):
             tables = {
                 (system, location): with_a_file(laid_table(api, system))
                 for system in ("TWO_D6", "D12")

@@ -59,7 +59,7 @@ def api(
     if supervised_on is None:
         require_signup_policy(settings)
         listener, local = Address.resolve(host, port).listen(), False
-        inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
+        inspect_redis(redis_url, settings)
     else:
         end_with_supervisor()
         listener = socket.socket(fileno=supervised_on)
@@ -92,7 +92,7 @@ def worker(
     if supervised:
         end_with_supervisor()
     else:
-        inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
+        inspect_redis(redis_url, settings)
 
     from tirada_service.store.upgrade import CannotUpgrade
     from tirada_worker.runner.process import work

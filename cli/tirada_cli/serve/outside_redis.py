@@ -10,17 +10,19 @@ from redis import AuthenticationError, Redis, RedisError, ResponseError, Sentine
 from tirada_cli.failures import Failure
 from tirada_cli.serve.rights import ACL, missing_rights
 from tirada_cli.serve.server_programs import OLDEST_VERSION
+from tirada_service.settings import Settings
 from tirada_service.store.redis.clients import blocking_client, for_asking
 from tirada_service.store.redis.url import Sentinels, read_url
 
 log = logging.getLogger(__name__)
 
 
-def inspect_redis(url: str, timeout: float, replicas: int = 0) -> None:
-    """Refuse a server that Tirada cannot use, and warn of settings that can lose data.
+def inspect_redis(url: str, settings: Settings) -> None:
+    """Refuse a server that Tirada cannot use, or whose settings can lose data.
 
     One that does not answer is only warned of: it may be starting too, and every part waits for it.
     """
+    timeout, replicas = settings.redis_timeout, settings.redis_replicas
     try:
         if sentinels := read_url(url).sentinels:
             _check_sentinels(sentinels, timeout)
@@ -40,7 +42,13 @@ def inspect_redis(url: str, timeout: float, replicas: int = 0) -> None:
         log.warning("Redis could not be asked for its version and settings: %s", error)
         return
     check_usable(info)
-    for risk in (*_risks(info, config), *_failover_risks(info, config, replicas)):
+    risks = list(_risks(info, config))
+    if risks and not settings.accept_data_loss:
+        raise Failure(
+            f"Redis can lose data: {'. '.join(risks)}. "
+            "To run on it as it is, set TIRADA_ACCEPT_DATA_LOSS=true."
+        )
+    for risk in (*risks, *_failover_risks(info, config, replicas)):
         log.warning("Redis can lose data: %s", risk)
     if (attached := info.get("connected_slaves", replicas)) < replicas:
         log.warning(
@@ -50,7 +58,7 @@ def inspect_redis(url: str, timeout: float, replicas: int = 0) -> None:
         )
     if not config:
         log.warning(
-            "Redis hides its settings. Make sure that appendfsync is always, or a crash can lose data"
+            "Redis hides its settings. Unless appendonly is yes and appendfsync is always, a crash can lose data"
         )
 
 
@@ -94,7 +102,7 @@ def _sync_config(redis: Redis) -> Mapping[Any, Any]:
 
 
 def _risks(info: Mapping[str, Any], config: Mapping[str, Any]) -> Iterator[str]:
-    if not info.get("aof_enabled"):
+    if info.get("aof_enabled") == 0:
         yield "appendonly is no, so a crash loses all since the last snapshot. Set it to yes"
     if (sync := config.get("appendfsync", "always")) != "always":
         yield f"appendfsync is {sync}, so a crash can lose the last writes. Set it to always"

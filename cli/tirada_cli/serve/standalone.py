@@ -38,7 +38,7 @@ def run_everything(settings: Settings, address: Address, folder: DataFolder, wor
         # The supervisor holds the port, so callers wait for a restarting API instead of being refused.
         listener = stack.enter_context(address.listen())
         if not storage:
-            inspect_redis(redis_url, settings.redis_timeout, settings.redis_replicas)
+            inspect_redis(redis_url, settings)
         stack.enter_context(supervisor.obeying_signals())
         stack.enter_context(supervisor)
         stack.callback(listener.close)  # First of all, so that no caller waits for an API that is stopping.

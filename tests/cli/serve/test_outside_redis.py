@@ -1,11 +1,14 @@
 import pytest
 
 from tests.support.processes.replicated import ReplicaSet, spare_port
-from tests.support.processes.servers import RedisServer
+from tests.support.processes.servers import RedisServer, run_tirada
 from tirada_cli.failures import Failure
 from tirada_cli.serve.outside_redis import check_usable, inspect_redis
+from tirada_service.settings import Settings
 
-TIMEOUT = 30
+
+def inspect(url, **settings):
+    inspect_redis(url, Settings(redis_url=url, redis_timeout=30, **settings))
 
 
 @pytest.fixture
@@ -15,40 +18,57 @@ def own_redis():
 
 
 def test_a_durable_server_draws_no_warning(redis_server, caplog):
-    inspect_redis(redis_server.url, TIMEOUT)
+    inspect(redis_server.url)
 
     assert caplog.messages == []
 
 
 @pytest.mark.parametrize(
-    ("name", "value"),
+    ("name", "value", "right"),
     [
-        ("appendonly", "no"),
-        ("appendfsync", "everysec"),
-        ("no-appendfsync-on-rewrite", "yes"),
-        ("maxmemory-policy", "allkeys-lru"),
+        ("appendonly", "no", "yes"),
+        ("appendfsync", "everysec", "always"),
+        ("no-appendfsync-on-rewrite", "yes", "no"),
+        ("maxmemory-policy", "allkeys-lru", "noeviction"),
     ],
 )
-def test_a_setting_that_can_lose_data_is_named(own_redis, caplog, name, value):
+def test_a_setting_that_can_lose_data_is_refused_unless_that_is_accepted(
+    own_redis, caplog, name, value, right
+):
     url, client = own_redis
     client.config_set(name, value)
 
-    inspect_redis(url, TIMEOUT)
+    with pytest.raises(Failure, match=f"{name} is {value}.*Set it to {right}.*TIRADA_ACCEPT_DATA_LOSS=true"):
+        inspect(url)
+    inspect(url, accept_data_loss=True)
 
     (warning,) = caplog.messages
     assert f"can lose data: {name} is {value}" in warning
 
 
+@pytest.mark.parametrize("command", ["serve --port 0", "api --port 0", "worker"])
+def test_no_part_starts_on_a_server_that_can_lose_data_and_each_names_every_cause(command):
+    with RedisServer(appendonly="no", maxmemory_policy="volatile-lru") as server:
+        done = run_tirada(*command.split(), redis_url=server.url, open_signup=True)
+
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "appendonly is no" in line
+    assert "maxmemory-policy is volatile-lru" in line
+
+
 def test_a_server_that_forbids_config_is_judged_on_the_rest(own_redis, caplog):
     url, client = own_redis
+    client.execute_command("ACL", "SETUSER", "hosted", "on", "nopass", "~*", "&*", "+@all", "-config")
+    url = url.replace("://", "://hosted:any@")
+
+    inspect(url)
+    (warning,) = caplog.messages
+    assert "hides its settings" in warning
+
     client.config_set("appendonly", "no")
-    client.execute_command("ACL", "SETUSER", "default", "-config")
-
-    inspect_redis(url, TIMEOUT)
-
-    first, second = caplog.messages
-    assert "appendonly is no" in first
-    assert "hides its settings" in second
+    with pytest.raises(Failure, match="appendonly is no"):
+        inspect(url)
 
 
 @pytest.mark.parametrize("credentials", ["", ":wrong@"])
@@ -57,12 +77,12 @@ def test_a_missing_or_wrong_password_is_refused(own_redis, credentials):
     client.config_set("requirepass", "right")
 
     with pytest.raises(Failure, match="password"):
-        inspect_redis(url.replace("://", f"://{credentials}"), TIMEOUT)
+        inspect(url.replace("://", f"://{credentials}"))
 
 
 def test_an_unknown_option_in_the_url_is_refused(redis_server):
     with pytest.raises(Failure, match="colour"):
-        inspect_redis(f"{redis_server.url}?colour=red", TIMEOUT)
+        inspect(f"{redis_server.url}?colour=red")
 
 
 @pytest.mark.parametrize(
@@ -88,7 +108,7 @@ def watched():
     [(1, []), (0, ["TIRADA_REDIS_REPLICAS is 0"]), (2, ["TIRADA_REDIS_REPLICAS is 2 and the primary has 1"])],
 )
 def test_too_few_or_too_many_required_replicas_are_warned_of(watched, caplog, replicas, warnings):
-    inspect_redis(watched.url, TIMEOUT, replicas)
+    inspect(watched.url, redis_replicas=replicas)
 
     assert all(warning in message for warning, message in zip(warnings, caplog.messages, strict=True))
 
@@ -99,15 +119,32 @@ def test_too_few_or_too_many_required_replicas_are_warned_of(watched, caplog, re
 )
 def test_sentinels_that_cannot_lead_to_the_primary_are_refused(watched, right, wrong, cause):
     with pytest.raises(Failure, match=cause):
-        inspect_redis(watched.url.replace(right, wrong), TIMEOUT)
+        inspect(watched.url.replace(right, wrong))
 
 
 def test_a_server_named_as_a_sentinel_is_refused(watched):
     with pytest.raises(Failure, match="is no sentinel"):
-        inspect_redis(f"redis+sentinel://:right@127.0.0.1:{watched.servers[0].port}/tirada", TIMEOUT)
+        inspect(f"redis+sentinel://:right@127.0.0.1:{watched.servers[0].port}/tirada")
 
 
 def test_sentinels_that_are_down_are_waited_for(caplog):
-    inspect_redis(f"redis+sentinel://127.0.0.1:{spare_port()}/tirada", TIMEOUT)
+    inspect(f"redis+sentinel://127.0.0.1:{spare_port()}/tirada")
 
     assert 'No sentinel names a live primary called "tirada"' in caplog.messages[-1]
+
+
+@pytest.mark.parametrize(
+    ("url", "said", "required"),
+    [
+        ("redis+sentinel://127.0.0.1/tirada", "", 1),
+        ("REDISS+SENTINEL://127.0.0.1/tirada", "", 1),
+        ("redis+sentinel://127.0.0.1/tirada", "0", 0),
+        ("redis://:+sentinel@127.0.0.1", "", 0),
+        ("", "", 0),
+    ],
+)
+def test_with_sentinels_one_replica_is_required_unless_the_operator_says(monkeypatch, url, said, required):
+    monkeypatch.setenv("TIRADA_REDIS_URL", url)
+    monkeypatch.setenv("TIRADA_REDIS_REPLICAS", said)
+
+    assert Settings().redis_replicas == required

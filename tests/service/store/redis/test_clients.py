@@ -62,7 +62,7 @@ def test_sentinels_are_followed_with_tls_and_passwords_of_their_own(certificate)
     secured = {"tls": certificate, "password": "for-servers", "sentinel_password": "for-sentinels"}
     with ReplicaSet(servers=2, sentinels=1, down_after=1, min_replicas_to_write=0, **secured) as servers:
         url = f"{servers.url}&sentinel_password=for-sentinels"
-        with Worker(url) as worker, Api(url) as api:
+        with Worker(url, redis_replicas=0) as worker, Api(url, redis_replicas=0) as api:
             gm = new_campaign(api)
             with gm.subscribed("events", "cursor", after="0") as feed:
                 assert gm.do("diceRoll", expression="1")["event"]["id"] == next(feed)["cursor"]
