@@ -1,19 +1,17 @@
 """A server that is out of memory or of disk is still safe."""
 
-import asyncio
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support.backups import with_store
 from tests.support.campaigns.sagas import exported
 from tests.support.client import Client, new_campaign
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_cli.serve import disk_guard
 from tirada_service.model.records import CharacterRecord
-from tirada_service.settings import Settings
 from tirada_service.store.archives import claims, snapshots
 from tirada_service.store.archives.backups import restore_backup
-from tirada_service.store.campaigns.store import Store
 
 
 @pytest.fixture(scope="module")
@@ -32,25 +30,17 @@ def table(servers):
     return SimpleNamespace(url=server.url, redis=redis, gm=gm, knight=gm.knight(), id=gm.token.split("_")[1])
 
 
-def with_store(url, work):
-    async def run():
-        store = Store(Settings(redis_url=url))
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    return asyncio.run(run())
-
-
 def test_access_can_be_taken_away_and_metrics_read_while_play_is_told_why_not(table):
     gm, ana, bea = table.gm, table.gm.invite(), table.gm.invite()
+    carlos = gm.invite("GM")
     token_id, member_id = ana.call("viewer")["tokenId"], bea.call("viewer")["memberId"]
     table.redis.config_set("maxmemory", 1)
 
     assert gm.refusal("tokenRevoke", tokenId="none")["code"] == "NOT_FOUND"
     gm.do("tokenRevoke", tokenId=token_id)
     gm.do("memberRemove", memberId=member_id)
+    gm.do("memberEdit", memberId=carlos.member_id, role="PLAYER")
+    assert gm.denial("memberEdit", memberId=carlos.member_id, role="GM") == "UNAVAILABLE"
     assert [each.denial("campaign") for each in (ana, bea)] == ["UNAUTHENTICATED"] * 2
     assert "tirada_campaigns 1.0" in Client(gm.url).http("GET", "/metrics").text
     refused = gm.http("POST", "/v1/rolls", json={"expression": "d6"})

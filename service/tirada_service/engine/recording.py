@@ -57,7 +57,7 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         reason=input.reason if isinstance(input, DicedInput) else None,
     )
     records = [*table.others.values(), *_written(table, characters, audience)]
-    return Commit(records, event=event, quotas=_quotas(table, characters), urgent=report.urgent)
+    return Commit(records, event=event, quotas=_quotas(table, characters))
 
 
 def _bounded(table: Table[Any], participant: TableCharacter[Any]) -> CharacterRecord:

@@ -25,8 +25,6 @@ class Report:
     """What all but GMs are told, asked only if a hidden sheet took part. Without it they learn only who did."""
     house_rules: tuple[str, ...] = ()
     """The names of those that bore on it. One that is unset is left out."""
-    urgent: bool = False
-    """As in `Commit`."""
     follows: EventRecord | None = None
     """An earlier event that this one is about, and so is just as secret as."""
     reveals: tuple[str, ...] = ()

@@ -11,8 +11,10 @@ from tirada_rules.narration import annotated
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.departures import follow_access
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Access, Operation, Payload, Route, declare, operation_name
+from tirada_service.engine.errors.refusals import gone_since
 from tirada_service.engine.errors.request_errors import token_needed
 from tirada_service.engine.inputs import DicedInput, EventInput, Input, KeyedInput
 from tirada_service.engine.recording import to_commit
@@ -21,7 +23,10 @@ from tirada_service.engine.table import Table
 from tirada_service.engine.views.payloads import EventAnswer
 from tirada_service.engine.voids import error_in, void_commit
 from tirada_service.model.events import EventContent, StoredEvent
+from tirada_service.model.ids import new_id
 from tirada_service.model.records import CharacterRecord
+from tirada_service.store import keys
+from tirada_service.store.campaigns import foundings
 from tirada_service.store.campaigns.commits import Commit, Receipt
 from tirada_service.store.campaigns.quota import event_too_large, is_nearly_full, nearly_full
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
@@ -112,25 +117,54 @@ async def transact(
     """Commit as the caller, whose token is checked within the transaction, and once for each idempotency key."""
     credential, receipt = caller.credential(), None
     if isinstance(input, KeyedInput) and input.idempotency_key is not None:
-        fingerprint = hashlib.sha256(f"{kind} {input.fingerprinted()}".encode()).hexdigest()[:32]
         member_id = credential.member_id if caller.on_behalf_of is None else (await caller.seat()).member_id
-        receipt = Receipt(f"{member_id}:{input.idempotency_key}", fingerprint)
-    committed = await caller.store.transact(
-        credential.campaign_id,
-        credential.record_names() + names,
-        lambda reads: decide(caller.seat_in(reads, credential), reads),
-        receipt,
-    )
+        receipt = _receipt(f"{member_id}:{input.idempotency_key}", kind, input)
+
+    def decide_in_full(reads: ReadSet) -> Commit:
+        commit = decide(seat := caller.seat_in(reads, credential), reads)
+        follow_access(commit, seat, reads, caller.store)
+        return commit
+
+    names = credential.record_names() + names
+    committed = await caller.store.transact(credential.campaign_id, names, decide_in_full, receipt)
     if committed.replayed:
         await caller.seat()  # A receipt is found before anything is checked, the token included.
-        if receipt and committed.fingerprint != receipt.fingerprint:
-            raise refused(
-                ErrorCode.IDEMPOTENCY_KEY_REUSED,
-                "Esa clave de idempotencia ya se usó para otra petición. Usa una nueva para cada una.",
-                "That idempotency key was used for a different request. Use a new one for each.",
-                "idempotencyKey",
-            )
+        _require_same_request(committed, receipt)
     return committed
+
+
+async def found_campaign(
+    caller: Caller, kind: str, input: Input, name: str | None, decide: Callable[[str], Commit]
+) -> tuple[str, Committed]:
+    """Make a campaign, once for each `name` of a caller and its key. `decide` is given its id, as is the caller."""
+    receipt = _receipt(foundings.RECEIPT_START + name, kind, input) if name else None
+    id, made = await foundings.campaign_for(caller.store, receipt.name) if receipt else (new_id(), False)
+
+    def decide_in_full(_: ReadSet) -> Commit:
+        if made:  # And its receipt is not found, so it has been deleted.
+            raise gone_since()
+        commit = decide(id)
+        commit.commands.append(("SADD", keys.CAMPAIGNS, id))
+        commit.commands += [foundings.marking_made(receipt.name, id)] if receipt else []
+        return commit
+
+    committed = await caller.store.transact(id, [], decide_in_full, receipt)
+    _require_same_request(committed, receipt)
+    return id, committed
+
+
+def _receipt(name: str, kind: str, input: Input) -> Receipt:
+    return Receipt(name, hashlib.sha256(f"{kind} {input.fingerprinted()}".encode()).hexdigest()[:32])
+
+
+def _require_same_request(committed: Committed, receipt: Receipt | None) -> None:
+    if receipt and committed.replayed and committed.fingerprint != receipt.fingerprint:
+        raise refused(
+            ErrorCode.IDEMPOTENCY_KEY_REUSED,
+            "Esa clave de idempotencia ya se usó para otra petición. Usa una nueva para cada una.",
+            "That idempotency key was used for a different request. Use a new one for each.",
+            "idempotencyKey",
+        )
 
 
 async def _perform(
@@ -180,6 +214,8 @@ async def _perform(
         if table and table.thrown and (committed is None or committed.replayed):
             caller.budget.dice = dice_left  # Else what is left would tell of faces that nobody was shown.
 
+    if committed.replayed:
+        (await caller.seat()).require(access.role)  # It may have been demoted since.
     if error := error_in(committed.outcome):
         raise failure if failure and not committed.replayed else error
     if committed.replayed:

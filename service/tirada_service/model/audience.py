@@ -159,7 +159,7 @@ class Viewpoint:
 
     @property
     def only_secrets_of(self) -> str | None:
-        """The member whose secret events and whose jobs it sees. None if it sees everyone's."""
+        """The member whose secret events it sees. None if it sees everyone's."""
         return None if self.is_gm else self.member_id
 
     def sees_event(self, event: EventRecord) -> bool:

@@ -67,7 +67,7 @@ class EventResult:
     condition_changes: tuple[ConditionChange, ...] | None = None
     """Of whatever sets or lifts a condition, or rolls its dice, in the order that it happened."""
     hits: tuple[Hit, ...] | None = None
-    """Of `hazardRoll`, and of `castRoll` with `targetIds`."""
+    """Of `hazardRoll`, and of `castRoll` at characters."""
     difficulty: int | None = None
     """Of a `diceRoll` that was given one: the total to reach."""
     success: bool | None = None

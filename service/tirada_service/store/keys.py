@@ -12,6 +12,7 @@ tirada:c:ID:reserved               hash    job id -> room held for its character
 tirada:c:ID:events                 stream  the history
 tirada:c:ID:events:NAME            zset    ids of the events of one character, kind or idempotency key
 tirada:c:ID:receipt:MEMBER:KEY     string  what an operation did; expires
+tirada:founding:NAME               string  the campaign that a key made: see `campaigns/foundings.py`
 
 `jobs/keys.py` lists the keys of jobs, `webhooks/` those of webhooks, and
 `archives/` those of exports and imports under way.

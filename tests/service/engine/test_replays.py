@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.support.client import faces
+from tests.support.client import document, faces
 from tests.support.play import at_once, carried, codes, lines, undo
 
 
@@ -71,3 +71,24 @@ def test_a_key_is_the_members_whichever_of_its_tokens_sends_it(gm):
     gm.do("tokenRevoke", tokenId=ana.token_id)
     assert new_phone.do("diceRoll", **roll) == first
     assert ana.denial("diceRoll", **roll) == "UNAUTHENTICATED"
+
+
+def test_a_retried_spell_is_not_lethal_because_its_target_has_died_since(gm):
+    conjurer, target = gm.conjurer()["id"], gm.knight()["id"]
+    gm.do("spellDefine", name="Rayo", damage="1")
+    gm.do("spellLearn", characterId=conjurer, spell="Rayo")
+    cast = {"casterId": conjurer, "targetId": target, "spell": "Rayo", "modifier": 50, "dice": faces(3, 3)}
+    first = gm.do("castRoll", **cast, idempotencyKey="k")["hits"]
+    gm.do("healthAdjust", characterId=target, amount=-99)
+    assert gm.do("castRoll", **cast, idempotencyKey="k")["hits"] == first
+    assert [hit["lethal"] for hit in first] == [False]
+
+
+def test_a_purchase_with_if_match_is_refused_by_either_transport(gm):
+    knight, stale = gm.knight(), {"If-Match": '"stale"'}
+    cart = {"items": lines("knife")}
+    by_rest = gm.http("POST", f"/v1/characters/{knight['id']}/purchases", json=cart, headers=stale)
+    given = {"input": cart | {"characterId": knight["id"]}}
+    by_graphql = gm.post(document("equipmentBuy", "summary")[0], given, headers=stale)
+    assert by_rest.json()["code"] == by_graphql.json()["errors"][0]["extensions"]["code"] == "BAD_REQUEST"
+    assert gm.sheet(knight)["gold"] == 21

@@ -8,8 +8,6 @@ from tirada_service.store.campaigns.reads import ReadSet
 
 HEADER = "Tirada-On-Behalf-Of"
 
-_RANKS = (Role.OBSERVER, Role.PLAYER, Role.GM)
-
 
 def member_with(external_id: str, reads: ReadSet) -> MemberRecord | None:
     """It may have been removed."""
@@ -39,7 +37,7 @@ def represented(external_id: str, holder: MemberRecord, token: TokenRecord, read
             "El DJ ha quitado a esa persona de la campaña.",
             "The GM has removed that person from the campaign.",
         )
-    if _RANKS.index(member.role) > _RANKS.index(holder.role):
+    if member.role.rank > holder.role.rank:
         raise forbidden(
             "Este token no actúa por quien tiene un papel superior al suyo.",
             "This token does not act for anyone whose role is higher than its own.",

@@ -8,6 +8,8 @@ from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.model.audience import Viewpoint
 from tirada_service.model.records import CharacterRecord, GameSystem, MemberRecord, Role
 
+_MOST_ISSUERS = 16
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Seat(Viewpoint):
@@ -24,6 +26,13 @@ class Seat(Viewpoint):
     def through(self) -> str | None:
         """The member whose delegate token acts for this one."""
         return self.delegate.id if self.delegate and self.delegate.id != self.member_id else None
+
+    @property
+    def issuers(self) -> tuple[str, ...]:
+        """Who may be behind what it issues: those who issued its token and so have seen it, and last itself."""
+        token = (self.delegate or self.member).token(self.token_id)
+        others = [id for id in (token.issuers if token else ()) if id != self.member_id]
+        return (*others, self.member_id)[-_MOST_ISSUERS:]
 
     def require(self, role: Role | None, system: GameSystem | None = None) -> None:
         if role is Role.GM and not self.is_gm:

@@ -46,10 +46,15 @@ def read_token(token: str) -> Credential:
 
 
 def issue_token(
-    campaign_id: str, member: MemberRecord, label: str | None = None, *, delegate: bool = False
+    campaign_id: str,
+    member: MemberRecord,
+    label: str | None = None,
+    *,
+    delegate: bool = False,
+    secret: str | None = None,
 ) -> tuple[MemberRecord, str]:
     """The member with one more token, which comes last, and the token's secret, which is never stored."""
-    token = f"tirada_{campaign_id}_{member.id}_{secrets.token_hex(20)}"
+    token = token_text(campaign_id, member.id, secret or secrets.token_hex(20))
     record = TokenRecord(
         f"{member.id}-{secrets.token_hex(4)}",
         _digest(token),
@@ -58,6 +63,10 @@ def issue_token(
         delegate=delegate,
     )
     return replace(member, tokens=(*member.tokens, record)), token
+
+
+def token_text(campaign_id: str, member_id: str, secret: str) -> str:
+    return f"tirada_{campaign_id}_{member_id}_{secret}"
 
 
 def holder_of(token_id: str) -> str:

@@ -26,6 +26,16 @@ def no_such_job(id: str, field: str) -> Refusal:
     return not_found(Text("ningún trabajo", "job"), id, field)
 
 
+def gone_since() -> Refusal:
+    """For a retry, which brings nothing back."""
+    return refused(
+        ErrorCode.NOT_FOUND,
+        "Lo que se creó con esa clave se ha revocado o borrado. Usa otra clave para crearlo de nuevo.",
+        "What was made with that key has been revoked or deleted. Use another key to make it again.",
+        "idempotencyKey",
+    )
+
+
 def version_conflict(name: Text | str, version: int, expected: int) -> Refusal:
     message = say(
         "«{name}» ha cambiado: va por la versión {version}, no por la {expected}. Vuelve a leerlo y repite el cambio.",

@@ -13,20 +13,20 @@ from tirada_rules.limits import Limits
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, join, say
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.access.tokens import ROLE_LABELS, issue_token
+from tirada_service.engine.access.issuing import TokenIssue
+from tirada_service.engine.access.tokens import ROLE_LABELS
 from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
-from tirada_service.engine.inputs import Input, VersionedInput
+from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
-from tirada_service.engine.transaction import event_mutation
+from tirada_service.engine.transaction import event_mutation, found_campaign
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.campaigns.annotations import AnnotatingInput
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import CampaignRecord, GameSystem, MemberRecord, Role
-from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit
 
 
@@ -73,8 +73,8 @@ def _amended(rules: HouseRules, changes: HouseRulesInput | None, limits: Limits)
     return replace(rules, **values)
 
 
-class CampaignCreateInput(Input):
-    """A new campaign. It takes no idempotency key: its token is shown once and never stored."""
+class CampaignCreateInput(KeyedInput):
+    """A new campaign. Its idempotency key counts only with a token and, with the admin key, from 32 characters."""
 
     name: Name
     """Its name."""
@@ -93,7 +93,7 @@ class CampaignCreatePayload(Payload):
     campaign: Campaign
     """The campaign."""
     token: str
-    """The GM's. Keep it: it is not shown again."""
+    """The GM's. Keep it: only a retry shows it again."""
     token_id: str
     """The id by which that token is revoked."""
 
@@ -113,15 +113,18 @@ def require_signup(caller: Caller) -> None:
 async def campaign_create(caller: Caller, input: CampaignCreateInput) -> CampaignCreatePayload:
     """Start a campaign, and become its GM. Where the server says so, the bearer token must be its admin key."""
     require_signup(caller)
+    issue = TokenIssue(caller, input.idempotency_key)
     rules = _amended(HouseRules(), input.house_rules, caller.budget.limits)
-    record = CampaignRecord(new_id(), input.name, input.system, datetime.now(UTC), rules)
     label = input.gm_label or ROLE_LABELS[Role.GM][caller.language]
-    gm, token = issue_token(record.id, MemberRecord(new_id(), Role.GM, label))
-    commit = Commit([record, gm], commands=[("SADD", keys.CAMPAIGNS, record.id)])
-    await caller.store.transact(record.id, [], lambda _: commit)
 
-    caller.successor = Caller(caller.service, token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign.of(await caller.successor.seat()), token, gm.tokens[0].id)
+    def decide(id: str) -> Commit:
+        commit = issue.commit(id, MemberRecord(new_id(), Role.GM, label))
+        commit.put(CampaignRecord(id, input.name, input.system, datetime.now(UTC), rules))
+        return commit
+
+    issued = await issue.issued(*await found_campaign(caller, "campaignCreate", input, issue.name, decide))
+    caller.successor = Caller(caller.service, issued.token, caller.language, base_url=caller.base_url)
+    return CampaignCreatePayload(Campaign.of(await caller.successor.seat()), issued.token, issued.id)
 
 
 class CampaignEditInput(AnnotatingInput, VersionedInput):

@@ -1,6 +1,5 @@
 """Reading jobs, following them, and putting an end to them. A GM may reach any, and others only their own."""
 
-import hmac
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,12 +20,13 @@ from tirada_service.engine.views.pages import (
 )
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.views import CharacterView
+from tirada_service.features.jobs.readers import link_opens, may_read
 from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.jobs.orders import SheetsOrder
 from tirada_service.store.campaigns.listing import Filter, Listing, list_ids
 from tirada_service.store.jobs.keys import INDEX, JobKey
 from tirada_service.store.jobs.pieces import stream_part
-from tirada_service.store.jobs.records import JobHead, JobRecord
+from tirada_service.store.jobs.records import JobHead, JobRecord, job_owner
 from tirada_service.store.jobs.state import cancel_job, delete_job, forget_expired, read_job, read_order
 from tirada_service.store.redis.outages import Unavailable
 
@@ -37,7 +37,7 @@ _PAGE_BYTES = 2**19
 
 async def visible_job(caller: Caller, seat: Seat, id: str, *, acknowledged: bool = False) -> JobRecord | None:
     record = await read_job(caller.store, JobKey(seat.campaign.id, id), acknowledged=acknowledged)
-    return record if record and seat.only_secrets_of in (None, record.head.member_id) else None
+    return record if record and may_read(seat.member, record.head) else None
 
 
 async def required_job(
@@ -56,8 +56,8 @@ class JobArguments(Input):
 @query(MEMBER, Route("GET /v1/jobs/{id}"))
 async def job(caller: Caller, input: JobArguments) -> Job | None:
     """One job. Null for an unknown id, for one that has expired, and for another's unless the caller is a GM."""
-    record = await visible_job(caller, await caller.seat(), input.id)
-    return Job(record, caller.base_url) if record else None
+    record = await visible_job(caller, seat := await caller.seat(), input.id)
+    return Job(record, caller.base_url, seat) if record else None
 
 
 @query(MEMBER, Route("GET /v1/jobs"), on=Campaign)
@@ -68,7 +68,7 @@ async def jobs(caller: Caller, input: PageArguments) -> Connection[Job]:
     """
     seat, size = await caller.seat(), page_size(caller, input.first)
     await forget_expired(caller.store)
-    filters: list[Filter] = [(1, "is", author)] if (author := seat.only_secrets_of) else []
+    filters: list[Filter] = [] if seat.is_gm else [(1, "is", job_owner(seat.member))]
     listing = await list_ids(caller.store, seat.campaign.id, INDEX, size, input.after_id(), filters)
     nodes, weight = [], 0
     for place, id in enumerate(listing.ids):
@@ -76,7 +76,7 @@ async def jobs(caller: Caller, input: PageArguments) -> Connection[Job]:
             listing = Listing(listing.ids[:place], listing.total, more=True)
             break
         if record := await visible_job(caller, seat, id):
-            nodes.append(Job(record, caller.base_url))
+            nodes.append(Job(record, caller.base_url, seat))
             weight += len(record.stored_result or b"") + len(record.stored_summary or b"")
     return page_of(nodes, listing, input.after)
 
@@ -100,10 +100,10 @@ async def job_progress(caller: Caller, input: JobArguments) -> AsyncGenerator[Jo
     """The job as it is, and again whenever it has advanced. It ends once the job has, or has been deleted."""
     with caller.store.notifier.listening(caller.credential().campaign_id) as listener:
         record: JobRecord | None = await required_job(caller, input.id, "id", acknowledged=True)
-        told = None
+        seat, told = await caller.seat(), None
         while record:
             if told != (told := (record.status, record.done, record.saved)):
-                yield Job(record, caller.base_url)
+                yield Job(record, caller.base_url, seat)
             if record.status.final:
                 return
             await listener.wait()
@@ -126,7 +126,7 @@ async def job_cancel(caller: Caller, input: JobCancelInput) -> JobPayload:
     """Stop a job. It leaves no files, and the characters that it has saved stay. One that has ended is left
     as it is."""
     await cancel_job(caller.store, (await required_job(caller, input.job_id)).head.key)
-    return JobPayload(Job(await required_job(caller, input.job_id), caller.base_url))
+    return JobPayload(Job(await required_job(caller, input.job_id), caller.base_url, await caller.seat()))
 
 
 class JobDeleteInput(OfJob):
@@ -155,7 +155,7 @@ async def open_file(
 ) -> tuple[str, int, AsyncIterator[bytes]] | None:
     """The name to save it under, the size and the bytes of a job's file, for whoever has its secret."""
     record = await read_job(caller.store, key)
-    if record and hmac.compare_digest(secret.encode(), record.head.file_secret(name).encode()):
+    if record and await link_opens(caller.store, record.head, name, secret):
         for part in record.result.parts:
             if part.name == name:
                 saved_as = await _saved_as(caller, record.head, name)

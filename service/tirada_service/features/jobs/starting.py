@@ -13,6 +13,7 @@ from tirada_service.engine.fields import Seed
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.engine.recording import room_for
 from tirada_service.engine.transaction import transact
+from tirada_service.features.jobs.following import visible_job
 from tirada_service.features.jobs.views import Job, JobPayload
 from tirada_service.model.ids import new_id
 from tirada_service.model.jobs.orders import CampaignRules, Order
@@ -22,7 +23,7 @@ from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.jobs.records import JobHead
 from tirada_service.store.jobs.starting import Reservation, start_commit
-from tirada_service.store.jobs.state import arrange_queue, forget_expired, read_job
+from tirada_service.store.jobs.state import arrange_queue, forget_expired
 
 
 class SeededInput(KeyedInput):
@@ -70,6 +71,7 @@ async def start(
             secret,
             plan.warnings,
             secrets.token_hex(16),
+            seat.member.demotions,
         )
         commit = start_commit(head, plan.order, plan.reservation, caller.settings)
         if plan.reservation.saves:
@@ -79,12 +81,15 @@ async def start(
     committed = await transact(caller, type(input).__name__, input, [], decide)
     key = JobKey(caller.credential().campaign_id, committed.outcome)
     await arrange_queue(caller.store, key)
-    if record := await read_job(caller.store, key):
-        return JobPayload(Job(record, caller.base_url))
+    seat = await caller.seat()
+    if record := await visible_job(caller, seat, key.job_id):
+        return JobPayload(Job(record, caller.base_url, seat))
     raise refused(
         ErrorCode.NOT_FOUND,
-        "El trabajo que se inició con esa clave ha caducado o se ha borrado. Usa otra para repetirlo.",
-        "The job that was started with that key has expired or been deleted. Use another to run it again.",
+        "El trabajo que se inició con esa clave ha caducado, se ha borrado o se perdió al restaurar una copia. "
+        "Usa otra para repetirlo.",
+        "The job that was started with that key has expired, been deleted or been lost in a restore. "
+        "Use another to run it again.",
         "idempotencyKey",
     )
 

@@ -7,8 +7,10 @@ from urllib.parse import quote
 
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
+from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.views.nodes import Node
+from tirada_service.features.jobs.readers import link_secret
 from tirada_service.model.jobs.orders import JobKind
 from tirada_service.model.jobs.status import JobStatus
 from tirada_service.model.jobs.summaries import FightSummaries, FightSummary, RollSummaries, RollSummary
@@ -43,8 +45,8 @@ class JobFile:
     size: int
     """Its length in bytes."""
     url: str
-    """It holds a secret of its own and expires with the job. It needs no header, so a browser or a phone can
-    open it."""
+    """It holds a secret of its own, and lasts while the token that read it can read the job. It needs no header,
+    so a browser or a phone can open it."""
 
     @property
     def content_type(self) -> str:
@@ -63,6 +65,7 @@ class Job:
 
     _record: JobRecord
     _base_url: str
+    _seat: Seat
 
     def identity(self) -> str:
         return self.id
@@ -114,7 +117,11 @@ class Job:
         head = self._record.head
         folder = f"{self._base_url}/files/{head.key.campaign_id}/{self.id}"
         return [
-            JobFile(part.name, part.size, f"{folder}/{head.file_secret(part.name)}/{quote(part.name)}")
+            JobFile(
+                part.name,
+                part.size,
+                f"{folder}/{link_secret(head, part.name, self._seat)}/{quote(part.name)}",
+            )
             for part in self._record.result.parts
         ]
 

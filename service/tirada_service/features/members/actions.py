@@ -149,7 +149,11 @@ class MemberRemoveInput(EventInput):
 
 @event_mutation(EventPayload, MANAGER, Route("DELETE /v1/members/{memberId}"))
 def member_remove(table: AnyTable, input: MemberRemoveInput) -> Report:
-    """Remove a member for good, with all its tokens. Its characters and its events stay."""
+    """Remove a member for good, with all its tokens. Its characters and its events stay.
+
+    What it issued as a GM ends too: tokens of other GMs, delegate tokens, the role of the GMs that it named, and
+    its webhooks. The caller is spared.
+    """
     member = member_in(table.reads, input.member_id, "memberId")
     if member.id == table.seat.member_id:
         raise invalid(
@@ -158,7 +162,7 @@ def member_remove(table: AnyTable, input: MemberRemoveInput) -> Report:
             "A GM cannot remove itself. Another may.",
         )
     table.put(replace(member, removed=True, tokens=()))
-    return Report(say("{who} deja la campaña.", "{who} leaves the campaign.", who=member.label), urgent=True)
+    return Report(say("{who} deja la campaña.", "{who} leaves the campaign.", who=member.label))
 
 
 class CharacterAssignInput(EventInput, VersionedInput):

@@ -38,7 +38,8 @@ class MemberEditInput(EditInput):
     label: Name | None = None
     """What the history calls it from now on."""
     role: Role | None = None
-    """Its new role. A change ends its subscriptions. The last GM stays one."""
+    """Its new role. A change ends its subscriptions. The last GM stays one. What a demoted GM issued ends, as in
+    `memberRemove`."""
     external_id: Annotated[str, Field(max_length=200)] | None = None
     """The id by which a delegate token acts for it, such as `discord:1234`. A null clears it."""
 

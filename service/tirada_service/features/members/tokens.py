@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.issuing import TokenIssue
 from tirada_service.engine.access.joining import room_for_a_member
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of, issue_token
+from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of
 from tirada_service.engine.declaration import TOKEN_HOLDER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
 from tirada_service.engine.fields import Id, Lines, OptionalName
-from tirada_service.engine.inputs import Input
+from tirada_service.engine.inputs import Input, KeyedInput
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import transact
 from tirada_service.features.members.actions import member_in, require_playable
@@ -29,7 +30,7 @@ from tirada_service.store.campaigns.listing import list_ids
 from tirada_service.store.campaigns.reads import ReadSet
 
 
-class TokenCreateInput(Input):
+class TokenCreateInput(KeyedInput):
     """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one."""
 
     role: Role | None = None
@@ -51,7 +52,7 @@ class TokenCreatePayload(Payload):
     """The answer of `tokenCreate`."""
 
     token: str
-    """The bearer token. Keep it: it is not shown again."""
+    """The bearer token. Keep it: only a retry shows it again."""
     token_id: str
     """The id by which it is revoked."""
     member_id: str
@@ -61,25 +62,14 @@ class TokenCreatePayload(Payload):
 @mutation(TOKEN_HOLDER, Route("POST /v1/tokens", {"role": "PLAYER", "label": "Ana"}, status=201))
 async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePayload:
     """Invite a new member, which takes a GM, or make one more token for an existing one."""
-    issued: TokenCreatePayload
+    issue = TokenIssue(caller, input.idempotency_key)
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
-        nonlocal issued
-        if input.member_id != seat.member_id or input.character_ids:
-            seat.require_gm_to(
-                Text("invitar a otros o darles personajes", "invite others or give them characters")
-            )
-        if input.delegate:
-            seat.require_gm_to(
-                Text("crear un token que actúe por otros", "issue a token that acts for others")
-            )
-        member, token = issue_token(
-            seat.campaign.id, _invited(input, reads, caller), label=input.token_label, delegate=input.delegate
-        )
-        if len(member.tokens) > MOST_TOKENS:
+        _require_right_to_issue(seat, input)
+        member = _invited(input, reads, caller)
+        if len(member.tokens) >= MOST_TOKENS:
             raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
-        issued = TokenCreatePayload(token, member.tokens[-1].id, member.id)
-        commit = Commit([member])
+        commit = issue.commit(seat.campaign.id, member, input.token_label, delegate=input.delegate)
         for participant in AnyTable(caller, seat, reads).party(input.character_ids or [], own=False):
             require_playable(participant.record, member, "characterIds")
             controllers = tuple(dict.fromkeys((*participant.record.controllers, member.id)))
@@ -92,8 +82,20 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
 
     names = [CharacterRecord.named(id) for id in input.character_ids or ()]
     names += [MemberRecord.named(input.member_id)] if input.member_id else []
-    await transact(caller, "tokenCreate", input, names, decide)
-    return issued
+    committed = await transact(caller, "tokenCreate", input, names, decide)
+    if committed.replayed:
+        _require_right_to_issue(await caller.seat(), input)
+    issued = await issue.issued(caller.credential().campaign_id, committed)
+    return TokenCreatePayload(issued.token, issued.id, holder_of(issued.id))
+
+
+def _require_right_to_issue(seat: Seat, input: TokenCreateInput) -> None:
+    if input.member_id != seat.member_id or input.character_ids:
+        seat.require_gm_to(
+            Text("invitar a otros o darles personajes", "invite others or give them characters")
+        )
+    if input.delegate:
+        seat.require_gm_to(Text("crear un token que actúe por otros", "issue a token that acts for others"))
 
 
 class TokenRevokeInput(Input):
@@ -122,7 +124,7 @@ async def token_revoke(caller: Caller, input: TokenRevokeInput) -> TokenRevokePa
         holder = reads.get(MemberRecord, holder_id)
         if holder and holder.id != seat.member_id:
             seat.require_gm_to(Text("revocar los tokens de otros", "revoke the tokens of others"))
-        if holder is None or all(token.id != input.token_id for token in holder.tokens):
+        if holder is None or not holder.token(input.token_id):
             raise not_found(Text("ningún token", "token"), input.token_id, "tokenId")
         revoked = replace(holder, tokens=tuple(t for t in holder.tokens if t.id != input.token_id))
         others = (reads.get(MemberRecord, id) for id in member_ids if id != holder.id)

@@ -3,7 +3,7 @@
 import base64
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from typing import Annotated
@@ -15,9 +15,9 @@ from tirada_rules.text import Language, Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import MANAGER, Payload, Route, mutation, query
-from tirada_service.engine.errors.refusals import invalid, not_found
+from tirada_service.engine.errors.refusals import gone_since, invalid, not_found
 from tirada_service.engine.fields import Id, Name, SomeLines
-from tirada_service.engine.inputs import Input
+from tirada_service.engine.inputs import Input, KeyedInput
 from tirada_service.engine.transaction import transact
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.history.reading import event_kind
@@ -66,8 +66,8 @@ class Webhook:
 
     @property
     def active(self) -> bool:
-        """One that has failed for a day, whose address is gone, or that comes from a backup, is off until
-        `webhookEdit` turns it on."""
+        """One that has failed for a day, whose address is gone, whose GM has gone, or that comes from a backup, is
+        off until `webhookEdit` turns it on."""
         return self._state.active
 
     @property
@@ -88,8 +88,8 @@ async def webhooks(caller: Caller, _: Input) -> list[Webhook]:
     return await _read(caller, (await list_ids(caller.store, campaign_id, WEBHOOKS, MOST_WEBHOOKS)).ids)
 
 
-class WebhookCreateInput(Input):
-    """A new webhook. It takes no idempotency key: its secret is shown once."""
+class WebhookCreateInput(KeyedInput):
+    """A new webhook."""
 
     url: Annotated[str, Field(max_length=2_000)]
     """An http or https address, public unless the operator allows others. Redirects are not followed."""
@@ -108,7 +108,7 @@ class WebhookCreatePayload(Payload):
     webhook: Webhook
     """The webhook."""
     secret: str
-    """What its posts are signed with. Shown once."""
+    """What its posts are signed with. Only a retry shows it again."""
 
 
 @mutation(
@@ -132,10 +132,15 @@ async def webhook_create(caller: Caller, input: WebhookCreateInput) -> WebhookCr
         seat.require(MANAGER.role)
         room = Quota((keys.index(seat.campaign.id, WEBHOOKS),), 1, MOST_WEBHOOKS, lambda _: full)
         commands = deliveries.turning_on(WebhookKey(seat.campaign.id, record.id), cursor)
-        return Commit([record], quotas=[room], commands=commands)
+        issued = replace(record, issuers=seat.issuers)
+        return Commit([issued], quotas=[room], commands=commands, outcome=record.id)
 
-    await transact(caller, "webhookCreate", input, [], decide)
-    return WebhookCreatePayload(Webhook(record, DeliveryState(active=True)), secret)
+    committed = await transact(caller, "webhookCreate", input, [], decide)
+    if not committed.replayed:
+        return WebhookCreatePayload(Webhook(record, DeliveryState(active=True)), secret)
+    for webhook in await _read(caller, [committed.outcome]):
+        return WebhookCreatePayload(webhook, webhook._record.secret)
+    raise gone_since()
 
 
 class WebhookDeleteInput(Input):
@@ -145,7 +150,7 @@ class WebhookDeleteInput(Input):
     """The webhook."""
 
 
-class WebhookEditInput(WebhookDeleteInput):
+class WebhookEditInput(WebhookDeleteInput, KeyedInput):
     """A webhook to turn on or off."""
 
     active: bool
@@ -166,9 +171,11 @@ async def webhook_edit(caller: Caller, input: WebhookEditInput) -> WebhookEditPa
     cursor = (await caller.seat()).last_event_id
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
-        key = WebhookKey(seat.campaign.id, _found(seat, reads, input.webhook_id).id)
-        if input.active:
-            return Commit(commands=deliveries.turning_on(key, cursor))
+        record = _found(seat, reads, input.webhook_id)
+        key = WebhookKey(seat.campaign.id, record.id)
+        if input.active:  # One that is nobody's becomes the caller's.
+            issued = replace(record, issuers=record.issuers or seat.issuers)
+            return Commit([issued], commands=deliveries.turning_on(key, cursor))
         return Commit(commands=deliveries.turning_off(key), urgent=True)
 
     await transact(caller, "webhookEdit", input, [], decide)

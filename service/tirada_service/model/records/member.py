@@ -1,9 +1,10 @@
 """A member, with its tokens. Those are nobody's business and never come back, so it is not undone."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from tirada_service.model.records.base import Export, Record
 
@@ -15,6 +16,10 @@ class Role(StrEnum):
     PLAYER = "PLAYER"
     OBSERVER = "OBSERVER"
 
+    @property
+    def rank(self) -> int:
+        return (Role.OBSERVER, Role.PLAYER, Role.GM).index(self)
+
 
 @dataclass(frozen=True, slots=True)
 class TokenRecord:
@@ -23,6 +28,8 @@ class TokenRecord:
     created_at: datetime
     label: str | None = None
     delegate: bool = False
+    issuers: tuple[str, ...] = ()
+    """The members on whose word it stands. One from the operator or from an earlier release has none."""
 
 
 MEMBERS = "members"
@@ -37,11 +44,32 @@ class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM
     tokens: tuple[TokenRecord, ...] = ()
     removed: bool = False
     external_id: str | None = None
+    appointed_by: tuple[str, ...] = ()
+    """The issuers of its role, if that is GM."""
+    demotions: int = 0
+    """How often it has stopped being a GM."""
+    revision: int = 0
+    """Rises with each change, so that a restore can tell which of two versions is the later."""
 
     @property
     def manages(self) -> bool:
         """Whether it can let others in: a GM with a token that is no delegate."""
         return self.role is Role.GM and any(not token.delegate for token in self.tokens)
+
+    def token(self, id: str) -> TokenRecord | None:
+        return next((each for each in self.tokens if each.id == id), None)
+
+    def within(self, now: Self) -> Self:
+        """This version of a member, less the access that it has lost since."""
+        if now.revision < self.revision:  # As on a spare server, which is given each new backup.
+            return self
+        return replace(
+            now,
+            label=self.label,
+            role=min(self.role, now.role, key=lambda role: role.rank),
+            tokens=tuple(each for each in now.tokens if self.token(each.id)),
+            external_id=self.external_id if self.external_id == now.external_id else None,
+        )
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         return frozenset() if self.removed else frozenset({(MEMBERS, self.id)})

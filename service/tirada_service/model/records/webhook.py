@@ -26,6 +26,8 @@ class WebhookRecord(Record, kind="webhook", undone=False, exported=Export.NEVER,
     form: WebhookFormat
     language: Language
     kinds: tuple[str, ...] | None = None
+    issuers: tuple[str, ...] = ()
+    """As in a token. It has none while it is off because they have gone."""
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         return frozenset({(WEBHOOKS, self.id)})

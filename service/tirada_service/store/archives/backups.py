@@ -7,16 +7,17 @@ separated by tabs, which JSON never holds bare:
     campaign  RECORD                  starts a campaign
     record    KIND  RECORD
     event     ID    EVENT
-    receipt   [NAME, RECEIPT, EXPIRY]
     gone      ID                      takes back a campaign that was deleted while it was being read
+    receipt   [NAME, RECEIPT, EXPIRY, CAMPAIGN]
+                                      these come last; an earlier release put them within their campaign, unnamed
     end
 """
 
 import gzip
-import time
+import sqlite3
 import zlib
 from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import groupby
 from typing import IO
 
@@ -24,18 +25,15 @@ import orjson
 
 from tirada_service.model.events import EventRecord
 from tirada_service.model.records import RECORD_TYPES, CampaignRecord, record_type
-from tirada_service.store import keys
 from tirada_service.store.archives.directory import campaign_ids
+from tirada_service.store.archives.receipts import KeptReceipt, receipts_until
 from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snapshot_of
 from tirada_service.store.archives.staging import StagedCampaign, staging
-from tirada_service.store.campaigns.commits import KEYED_RECEIPT_SECONDS
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat, decode
 from tirada_service.store.signing_keys import SigningKey, restore_signing_key, stored_keys
 
 _TITLE, _FORMAT = b"tirada backup ", b"1\n"
-_CLOCK_DOUBT_SECONDS = 24 * 3600
-"""By how much this machine's clock may be ahead of Redis's."""
 
 
 class BadBackup(Exception):
@@ -44,7 +42,7 @@ class BadBackup(Exception):
 
 async def write_backup(store: Store, file: IO[bytes]) -> int:
     """Each campaign is as of one instant of its own. Gives how many there are."""
-    count = 0
+    instants = {}
     with gzip.GzipFile("", "wb", 3, file) as packed:
         packed.write(_TITLE + _FORMAT)
         for key in await stored_keys(store):
@@ -52,17 +50,19 @@ async def write_backup(store: Store, file: IO[bytes]) -> int:
         for id in await campaign_ids(store):
             try:
                 async with snapshot_of(store, id) as snapshot:
-                    async for piece in _pieces(store, snapshot):
+                    async for piece in _pieces(snapshot):
                         packed.write(piece)
             except CampaignGone:
                 packed.write(b"gone\t%b\n" % id.encode())
             else:
-                count += 1
+                instants[id] = snapshot.instant
+        async for receipt in receipts_until(store, instants):
+            packed.write(b"receipt\t%b\n" % orjson.dumps(tuple(receipt)))
         packed.write(b"end\n")
-    return count
+    return len(instants)
 
 
-async def _pieces(store: Store, snapshot: Snapshot) -> AsyncIterator[bytes]:
+async def _pieces(snapshot: Snapshot) -> AsyncIterator[bytes]:
     for kind in sorted(RECORD_TYPES, key=lambda kind: (kind != CampaignRecord.KIND, kind)):
         if not RECORD_TYPES[kind].BACKED_UP:
             continue
@@ -71,30 +71,6 @@ async def _pieces(store: Store, snapshot: Snapshot) -> AsyncIterator[bytes]:
             yield start + body + b"\n"
     async for page in snapshot.events():
         yield b"".join(b"event\t%b\t%b\n" % (id.encode(), body) for id, body in page)
-        yield b"".join(
-            b"receipt\t%b\n" % orjson.dumps(each)
-            for each in await _receipts(store, snapshot.campaign.id, page)
-        )
-
-
-async def _receipts(
-    store: Store, campaign_id: str, page: list[tuple[str, bytes]]
-) -> list[tuple[str, str, int]]:
-    """The live receipts of these events. So no receipt can outrun the history that is kept with it."""
-    oldest = (time.time() - KEYED_RECEIPT_SECONDS - _CLOCK_DOUBT_SECONDS) * 10**6
-    recent = ((id, decode(EventRecord, body)) for id, body in page if int(id) > oldest)
-    names = {id: f"{each.member_id}:{each.idempotency_key}" for id, each in recent if each.idempotency_key}
-    reading = store.redis.pipeline()
-    for name in names.values():
-        key = f"{keys.prefix(campaign_id)}receipt:{name}"
-        reading.get(key)
-        reading.pexpiretime(key)
-    reply = await reading.execute()
-    return [
-        (name, receipt.decode(), expiry)
-        for (id, name), receipt, expiry in zip(names.items(), reply[::2], reply[1::2], strict=True)
-        if receipt and receipt.endswith(f" {id}".encode())
-    ]
 
 
 def campaigns_in(file: IO[bytes]) -> list[CampaignRecord]:
@@ -124,7 +100,11 @@ async def restore_backup(
             current = decode(CampaignRecord, line[1]).id
         return current
 
-    with _as_backup():
+    with _as_backup(), closing(sqlite3.connect("")) as receipts:  # A private file, as in a snapshot.
+        receipts.execute(
+            "CREATE TABLE receipts (name, value, expires_at, campaign, PRIMARY KEY (campaign, name))"
+        )
+        receipts.executemany("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)", _receipts_in(file))
         for id, lines in groupby(_lines(file), campaign_of):
             if not id:
                 for key in (SigningKey(*orjson.loads(rest)) for word, rest in lines if word == b"key"):
@@ -133,6 +113,9 @@ async def restore_backup(
                 with staging(id, replace=replace) as staged:
                     for word, rest in lines:
                         _add(staged, word, rest)
+                    query = "SELECT name, value, expires_at FROM receipts WHERE campaign = ?"
+                    for receipt in receipts.execute(query, (id,)):
+                        staged.add_receipt(*receipt)
                     await staged.publish(store)
                 yield id
 
@@ -145,8 +128,16 @@ def _add(staged: StagedCampaign, word: bytes, rest: bytes) -> None:
         staged.add_record(decode(record_type(first.decode()), body))
     elif word == b"event":
         staged.add_event(first.decode(), decode(EventRecord, body), body)
-    elif word == b"receipt":
-        staged.add_receipt(*orjson.loads(rest))
+
+
+def _receipts_in(file: IO[bytes]) -> Iterator[KeptReceipt]:
+    campaign_id = ""
+    for word, rest in _lines(file):
+        if word == b"campaign":
+            campaign_id = decode(CampaignRecord, rest).id
+        elif word == b"receipt":
+            name, value, expires_at, *named = orjson.loads(rest)
+            yield KeptReceipt(name, value, expires_at, named[0] if named else campaign_id)
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:

@@ -1,7 +1,8 @@
 #!lua flags=no-writes
 -- Reads, at one instant, how a campaign's records differ from a copy of them.
 -- Given: the campaign's `prefix`, and the stamp of each record in the copy, by name, as `held`.
--- Returns the last event's id, the names that are gone, and the name and body of each that is new or has changed.
+-- Returns the last event's id, the millisecond, the names that are gone, and
+-- the name and body of each that is new or has changed.
 
 local held, last, gone, changed = given.held, '0', {}, {}
 local stamps = redis.call('HGETALL', given.prefix .. 'stamps')
@@ -18,4 +19,5 @@ end
 for name in pairs(held) do
   gone[#gone + 1] = name
 end
-return { last, gone, changed }
+local time = redis.call('TIME')
+return { last, time[1] * 1000 + math.floor(time[2] / 1000), gone, changed }

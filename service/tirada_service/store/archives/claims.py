@@ -62,12 +62,16 @@ class Claim:
         ending = [("SADD", keys.CAMPAIGNS, id), ("SREM", UNSETTLED, id), ("DEL", claim_key(id))]
         await self.write(orjson.dumps(last + ending))
 
-    async def swap_for(self, id: str) -> None:
-        """Put what was written in the place of that campaign, whose id starts this claim's. All or nothing."""
+    async def swap_for(self, id: str, read: dict[str, str]) -> None:
+        """Put what was written in the place of that campaign, whose id starts this claim's. All or nothing.
+
+        `read` has the stamps of that campaign's records on which what was written depends.
+        """
         verdict = await self._step(
             _SWAP,
             id=id,
             prefix=keys.prefix(id),
+            read=read,
             own_claim=claim_key(id),
             staged_id=self.campaign_id,
             staged_prefix=keys.prefix(self.campaign_id),
@@ -78,6 +82,8 @@ class Claim:
         )
         if verdict == b"busy":
             raise Claimed(id)
+        if verdict == b"changed":
+            raise Unavailable(f"A member or a webhook of campaign {id} changed at that moment. Try again")
         await forget_jobs(self.store, id)
 
     async def empty(self) -> None:
@@ -94,7 +100,7 @@ class Claim:
             self.store, _RELEASE, claim=claim_key(id), owner=self.owner, unsettled=UNSETTLED, id=id
         )
 
-    async def _step(self, script: Script, **fields: str | bytes) -> bytes:
+    async def _step(self, script: Script, **fields: object) -> bytes:
         reply: bytes | None = await run_acknowledged(
             self.store,
             script,

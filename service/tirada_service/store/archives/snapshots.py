@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tirada_service.model.events import START
 from tirada_service.model.records import CampaignRecord, Record
@@ -29,10 +29,16 @@ class CampaignGone(Exception):
     """There is no such campaign, or it was deleted while it was being read."""
 
 
+class Instant(NamedTuple):
+    millisecond: int
+    """By Redis's clock."""
+    last_event_id: str
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     campaign: CampaignRecord
-    last_event_id: str
+    instant: Instant
     _store: Store
     _records: sqlite3.Connection
 
@@ -50,13 +56,13 @@ class Snapshot:
     async def events(self) -> AsyncIterator[list[tuple[str, bytes]]]:
         """The history in pages, each event as its id and its stored body."""
         after = START
-        while after != self.last_event_id:
+        while after != self.instant.last_event_id:
             reply = await run(
                 self._store,
                 _EVENTS,
                 prefix=keys.prefix(self.campaign.id),
                 after=after,
-                last=self.last_event_id,
+                last=self.instant.last_event_id,
             )
             if not reply:
                 raise CampaignGone(self.campaign.id)
@@ -70,15 +76,13 @@ async def snapshot_of(store: Store, campaign_id: str) -> AsyncIterator[Snapshot]
     # A database with no name is a private file that goes when it is closed, or when the process dies.
     with closing(sqlite3.connect("")) as records:
         records.execute("CREATE TABLE records (kind TEXT, id TEXT, body BLOB, PRIMARY KEY (kind, id))")
-        last_event_id = await _copy_records(store, keys.prefix(campaign_id), records)
+        instant = await _copy_records(store, keys.prefix(campaign_id), records)
         if (campaign := _find(records, CampaignRecord, campaign_id)) is None:
             raise CampaignGone(campaign_id)
-        yield Snapshot(campaign, last_event_id, store, records)
+        yield Snapshot(campaign, instant, store, records)
 
 
-async def _copy_records(store: Store, prefix: str, records: sqlite3.Connection) -> str:
-    """Gives the id of the last event."""
-
+async def _copy_records(store: Store, prefix: str, records: sqlite3.Connection) -> Instant:
     def keep(name: bytes, body: bytes) -> None:
         records.execute(
             "INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (*name.decode().split(":", 1), body)
@@ -90,12 +94,12 @@ async def _copy_records(store: Store, prefix: str, records: sqlite3.Connection) 
         for name, body, stamp in found:
             held[name] = stamp
             keep(name, body)
-    last_event_id, gone, changed = await run(store, _CATCH_UP, prefix=prefix, held=held)
+    last_event_id, millisecond, gone, changed = await run(store, _CATCH_UP, prefix=prefix, held=held)
     for name in gone:
         records.execute("DELETE FROM records WHERE kind = ? AND id = ?", name.decode().split(":", 1))
     for name, body in changed:
         keep(name, body)
-    return str(last_event_id.decode())
+    return Instant(millisecond, last_event_id.decode())
 
 
 def _find(records: sqlite3.Connection, kind: type[R], id: str) -> R | None:

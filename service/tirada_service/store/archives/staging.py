@@ -12,7 +12,9 @@ from redis.exceptions import RedisError
 from tirada_service.model.events import START, EventRecord
 from tirada_service.model.records import CampaignRecord, Record
 from tirada_service.store import keys
-from tirada_service.store.archives.claims import TextCommand, claim, sweep
+from tirada_service.store.archives.access import ACCESS_TYPES, access_now, still_standing
+from tirada_service.store.archives.claims import Claim, TextCommand, claim, sweep
+from tirada_service.store.campaigns import foundings
 from tirada_service.store.campaigns.commits import reindexing
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import encode, encode_event
@@ -35,19 +37,16 @@ class StagedCampaign:
         self._stamp = secrets.token_hex(8)  # New, so that no process trusts what it has cached.
         self._batches, self._batch = batches, bytearray()
         self._last: list[TextCommand] = []
+        self._access: list[Record] = []
+        """Those records of a replacement that let someone in. They wait until the last moment."""
 
     def add_record(self, record: Record, *, unless_there: bool = False) -> None:
-        name, body = record.record_name, encode(record)
-        self.size += len(body)
-        commands: list[TextCommand] = [
-            ("HSETNX" if unless_there else "HSET", keys.records(self._keys_id), name, body.decode()),
-            ("HSET", f"{self._prefix}stamps", name, self._stamp),
-            *(tuple(map(str, command)) for command in reindexing(self._keys_id, None, record)),
-        ]
-        if isinstance(record, CampaignRecord):  # No token works without it, so it is written last.
-            self._last += commands
+        if self._keys_id != self.campaign_id and isinstance(record, ACCESS_TYPES):
+            self._access.append(record)
+        elif isinstance(record, CampaignRecord):  # No token works without it, so it is written last.
+            self._last += self._writing(record)
         else:
-            self._add(commands)
+            self._add(self._writing(record, unless_there=unless_there))
 
     def add_event(self, id: str, event: EventRecord, stored: bytes | None = None) -> None:
         """Oldest first. `stored` is how it was stored before, which saves encoding it."""
@@ -60,6 +59,8 @@ class StagedCampaign:
     def add_receipt(self, name: str, receipt: str, expires_at: int) -> None:
         """`expires_at` is in milliseconds since 1970. A receipt that has expired is dropped by Redis."""
         self._add([("SET", f"{self._prefix}receipt:{name}", receipt, "PXAT", str(expires_at))])
+        if name.startswith(foundings.RECEIPT_START):
+            self._last.append(foundings.marking_made(name, self.campaign_id, "PXAT", str(expires_at)))
 
     async def publish(self, store: Store) -> None:
         assert self._last, "a campaign has its own record"
@@ -77,12 +78,26 @@ class StagedCampaign:
             if self._keys_id == self.campaign_id:
                 await held.settle(self._last)
             else:
-                await held.write(orjson.dumps(self._last))
-                await held.swap_for(self.campaign_id)
+                await self._swap(store, held)
         except BaseException:
             with suppress(RedisError, Unavailable):  # Then it is left for the next sweep.
                 await held.discard()
             raise
+
+    async def _swap(self, store: Store, held: Claim) -> None:
+        now = await access_now(store, self.campaign_id)
+        access = [command for each in still_standing(self._access, now) for command in self._writing(each)]
+        await held.write(orjson.dumps(access + self._last))
+        await held.swap_for(self.campaign_id, {name: each.stamp for name, each in now.stored.items()})
+
+    def _writing(self, record: Record, *, unless_there: bool = False) -> list[TextCommand]:
+        name, body = record.record_name, encode(record)
+        self.size += len(body)
+        return [
+            ("HSETNX" if unless_there else "HSET", keys.records(self._keys_id), name, body.decode()),
+            ("HSET", f"{self._prefix}stamps", name, self._stamp),
+            *(tuple(map(str, command)) for command in reindexing(self._keys_id, None, record)),
+        ]
 
     def _add(self, commands: list[TextCommand]) -> None:
         self._batch += b"," * bool(self._batch) + orjson.dumps(commands)[1:-1]

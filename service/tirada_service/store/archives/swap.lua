@@ -3,12 +3,18 @@
 -- Given: the campaign's `id`, `prefix` and `own_claim`; the `staged_id` and `staged_prefix`, with their `claim` and
 -- its `owner`; a `pattern` that finds the keys of both; the keys of the sets of live `campaigns` and of
 -- `unsettled` ones; and the `channel`.
--- Returns 'swapped', or 'busy' if another process is at the campaign.
+-- Also the stamps that were `read` of the campaign's records, by name.
+-- Returns 'swapped', 'busy' if another process is at the campaign, or 'changed' if one of those records has.
 
 if redis.call('GET', given.claim) ~= given.owner then
   return false
 elseif redis.call('EXISTS', given.own_claim) == 1 then
   return 'busy'
+end
+for name, seen in pairs(given.read) do
+  if (redis.call('HGET', given.prefix .. 'stamps', name) or '') ~= seen then
+    return 'changed'
+  end
 end
 
 local old, staged, cursor = {}, {}, '0'

@@ -62,6 +62,11 @@ class Commit:
     """Its records as they will be stored, by name. `growth` fills it."""
     event_body: bytes = field(default=b"", init=False)
 
+    def put(self, record: Record) -> None:
+        """Write this too, in place of any other version of it."""
+        self.records = [*(each for each in self.records if each.record_name != record.record_name), record]
+        self.bodies.pop(record.record_name, None)
+
     def growth(self, read: Mapping[str, Stored], room: float = inf) -> int:
         """The bytes that it adds to its campaign. Each part is encoded once, and none after `room` is passed."""
         if self.event and not self.event_body:

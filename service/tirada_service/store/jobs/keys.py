@@ -23,7 +23,7 @@ UNFINISHED, EXPIRY, HELD, BYTES, SERVED, SWEPT = (
     f"{keys.ROOT}jobs:{name}" for name in ("pending", "expiry", "held", "bytes", "served", "swept")
 )
 INDEX = "jobs"
-"""The campaign's index of jobs. An entry is the job's id and its member's."""
+"""The campaign's index of jobs. An entry is the job's id and its owner."""
 
 
 class JobKey(NamedTuple):

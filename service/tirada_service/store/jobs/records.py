@@ -12,6 +12,7 @@ from tirada_service.model.ids import microsecond_of
 from tirada_service.model.jobs.files import FilePart
 from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.model.jobs.status import JobStatus
+from tirada_service.model.records import MemberRecord
 from tirada_service.store.codec import decode
 from tirada_service.store.jobs.keys import JobKey
 
@@ -30,6 +31,12 @@ class JobHead:
     warnings: tuple[Notice, ...]
     id_key: str = ""
     """Makes the ids of its characters unguessable. A job that an earlier release started has none."""
+    demotions: int | None = None
+    """Its member's, when it started. None if an earlier release started it."""
+
+    @property
+    def owner(self) -> str:
+        return _owner(self.member_id, self.demotions)
 
     def character_id(self, place: int) -> str:
         """Of the character at this place in a batch or a roster. They sort by the job's age, then by place."""
@@ -42,6 +49,15 @@ class JobHead:
     def file_secret(self, name: str) -> str:
         """Each file has its own, so a link that is passed on opens no other."""
         return hmac.new(self.secret.encode(), name.encode(), hashlib.sha256).hexdigest()[:32]
+
+
+def job_owner(member: MemberRecord) -> str:
+    """A demoted GM is a new owner, since what it started before may hold secrets."""
+    return _owner(member.id, member.demotions)
+
+
+def _owner(member_id: str, demotions: int | None) -> str:
+    return f"{member_id}.{demotions}" if demotions else member_id
 
 
 @dataclass(frozen=True, slots=True)

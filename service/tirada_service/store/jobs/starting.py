@@ -58,7 +58,7 @@ def start_commit(head: JobHead, order: Order, reservation: Reservation, settings
     commands: list[RedisCommand] = [
         ("HSET", key.state, *(part for field in state.items() for part in field)),
         *(("HSET", key.pieces, *piece) for piece in inputs.pieces.items()),
-        ("ZADD", keys.index(campaign, job_keys.INDEX), 0, f"{id}\t{head.member_id}"),
+        ("ZADD", keys.index(campaign, job_keys.INDEX), 0, f"{id}\t{head.owner}"),
         ("SADD", job_keys.UNFINISHED, key.name),
         ("SADD", job_keys.unfinished_of(campaign), id),
         ("HSET", job_keys.HELD, key.name, held),

@@ -21,7 +21,7 @@ from tirada_service.transports.graphql.execution import Answer, Execution, encod
 from tirada_service.transports.graphql.graphiql import graphiql_page
 from tirada_service.transports.http.bodies import json_object, read_body
 from tirada_service.transports.http.gateway import headers_for, status_of
-from tirada_service.transports.http.idempotency import idempotency_key
+from tirada_service.transports.http.idempotency import idempotency_key, refuse_if_match
 
 _JSON = "application/json; charset=utf-8"
 _GRAPHQL_RESPONSE = "application/graphql-response+json; charset=utf-8"
@@ -60,6 +60,8 @@ class GraphQLOverHttp:
         if refusal := _misplaced(prepared, caller, request):
             return refusal
         try:
+            if prepared.type is OperationType.MUTATION:
+                refuse_if_match(request)
             answer = await Execution(self._schema, prepared, caller, idempotency_key(request)).answer()
         except RequestError as failure:
             answer = {"data": None, "errors": [error_entry(failure, caller)]}

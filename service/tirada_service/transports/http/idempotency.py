@@ -1,9 +1,10 @@
-"""The `Idempotency-Key` header."""
+"""The headers that guard a change: `Idempotency-Key` and `If-Match`."""
 
 import hashlib
 
 from starlette.requests import Request
 
+from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
 from tirada_service.engine.fields import LONGEST_KEY
 
 
@@ -14,6 +15,16 @@ def idempotency_key(request: Request) -> str | None:
             key: str = value.decode(errors="backslashreplace")
             return key[1:-1] if len(key) > 1 and key[0] == key[-1] == '"' else key
     return None
+
+
+def refuse_if_match(request: Request) -> None:
+    """For whatever changes something. To ignore it would overwrite what the caller meant to protect."""
+    if "if-match" in request.headers:
+        raise RequestError(
+            RequestErrorCode.BAD_REQUEST,
+            "No se admite If-Match. Usa ifVersion, en las operaciones que lo tienen.",
+            "If-Match is not supported. Use ifVersion, in the operations that have it.",
+        )
 
 
 def key_of_alias(key: str, alias: str) -> str:

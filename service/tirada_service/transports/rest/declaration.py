@@ -11,16 +11,16 @@ from starlette.responses import Response
 
 from tirada_rules.refusals import Refusal
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.declaration import Access, Action, Route
+from tirada_service.engine.declaration import Access, Action, Operation, Route
 from tirada_service.engine.errors.request_errors import (
     bad_request,
     token_needed,
 )
-from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
+from tirada_service.engine.inputs import Input, KeyedInput
 from tirada_service.shapes import ResultField, field_type, json_fields_of, to_json
 from tirada_service.transports.http.bodies import json_object, read_body
 from tirada_service.transports.http.gateway import Handler
-from tirada_service.transports.http.idempotency import idempotency_key
+from tirada_service.transports.http.idempotency import idempotency_key, refuse_if_match
 from tirada_service.transports.rest.problems import nothing_here
 from tirada_service.transports.rest.readings import (
     Given,
@@ -52,6 +52,8 @@ class ActionEndpoint:
 
     async def handler(self, caller: Caller, request: Request) -> Response:
         route = self.route
+        if self.action.operation is Operation.MUTATION:
+            refuse_if_match(request)
         given = await self._body(caller, request) if route.has_body else self._query(caller, request)
         selection = self._selection(request) if request.scope["query_string"] else {}
         try:
@@ -96,10 +98,6 @@ class ActionEndpoint:
         return self._with_path_and_key(given, request)
 
     @cached_property
-    def _versioned(self) -> bool:
-        return issubclass(self.action.input, VersionedInput)
-
-    @cached_property
     def _keyed(self) -> bool:
         return self.route.method != "GET" and issubclass(self.action.input, KeyedInput)
 
@@ -108,9 +106,6 @@ class ActionEndpoint:
             merged(
                 given, ((self.route.id_field if name == "id" else name, each) for name, each in named.items())
             )
-        if self._versioned and "if-match" in request.headers:
-            # To ignore it would overwrite what the caller meant to protect.
-            raise bad_request("Usa ifVersion en lugar de If-Match.", "Use ifVersion in place of If-Match.")
         if self._keyed and (key := idempotency_key(request)) is not None:
             merged(given, [("idempotencyKey", key)])
         return given
@@ -148,6 +143,8 @@ class FileEndpoint:
     """The class of the 200 that it answers to `dryRun`."""
 
     async def handler(self, caller: Caller, request: Request) -> Response:
+        if self.route.method != "GET":
+            refuse_if_match(request)
         response = await self.respond(caller, request)
         # Plain bytes are the only kind of file that generated clients all download.
         gives_bytes = isinstance(self.gives, tuple) and BYTES in self.gives

@@ -199,8 +199,9 @@ class CastPayload(AimedPayload):
     @property
     def hits(self) -> tuple[Hit, ...] | None:
         """What each of `targetIds` got, or the one `targetId`. Null where no character was the target."""
-        if (target := self.target) is None:
+        if self._result.hits or (target := self.target) is None:
             return self._result.hits
+        # The retry of an earlier release's casting, whose event has none for one target.
         fell = self._result.outcome is CastOutcome.SUCCESS
         damage = self._result.damage if fell else None
         wounds = damage.wounds if damage else 0 if target.sheet else None
@@ -234,6 +235,7 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
     if cast.affected is Participant.CASTER:
         fallen = [caster]
     held_for_id = input.held_for(fallen[0] if fallen else None, cast.damage)
+    hits = cast.hits or tuple(_lone_hit(each, cast, held=held_for_id is not None) for each in targets)
     changes = tuple(
         ConditionChange(each.record.id, each.state.name, ConditionChangeKind.SET, condition.name)
         for each in fallen
@@ -254,11 +256,12 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
             damage=shown.damage,
             healing=shown.healing,
             held_for_id=held_for_id,
-            hits=cast.hits or None,
+            hits=hits or None,
             condition_changes=changes,
         )
         result = as_seen(result, visibility_of)
-        line = summaries.cast(replace(shown, hits=result.hits or ()), held=held_for_id is not None)
+        several = result.hits if cast.hits else None
+        line = summaries.cast(replace(shown, hits=several or ()), held=held_for_id is not None)
         summary = sentences(
             [
                 line,
@@ -269,6 +272,14 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
         return Report(summary, result, house_rules=("critical_doubles_damage",))
 
     return with_veiled_version(report)
+
+
+def _lone_hit(target: TableCharacter[two_d6.Character], cast: casting.Cast, *, held: bool) -> Hit:
+    """Of the one `targetId`, as the spell has left it."""
+    fell = cast.outcome is CastOutcome.SUCCESS
+    damage = cast.damage if fell else None
+    lethal = damage is not None and not held and target.state.dead
+    return Hit(target.record.id, target.state.name, not fell, damage.wounds if damage else 0, lethal)
 
 
 @table_query(MEMBER, Route("POST /v1/odds/cast", _CAST_EXAMPLE))

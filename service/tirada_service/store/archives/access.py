@@ -1,0 +1,42 @@
+"""Who can get into a campaign now, so that replacing it with its backup lets nobody back in."""
+
+from collections.abc import Iterable, Iterator
+
+from tirada_service.model.records import CampaignRecord, ExternalIdRecord, MemberRecord, Record, WebhookRecord
+from tirada_service.store import keys
+from tirada_service.store.campaigns.reads import ReadSet
+from tirada_service.store.campaigns.store import Store
+
+ACCESS_TYPES = (MemberRecord, WebhookRecord, ExternalIdRecord)
+_KINDS = {each.KIND for each in ACCESS_TYPES}
+
+
+async def access_now(store: Store, campaign_id: str) -> ReadSet:
+    """Its records of those types. There are none if it is not in play."""
+    stamps = store.redis.hscan_iter(f"{keys.prefix(campaign_id)}stamps", count=1_000)
+    names = [name.decode() async for name, _ in stamps if name.decode().partition(":")[0] in _KINDS]
+    in_play = await store.redis.hexists(keys.records(campaign_id), CampaignRecord.named(campaign_id))
+    return await store.load(campaign_id, names if in_play else [])
+
+
+def still_standing(backed_up: Iterable[Record], now: ReadSet) -> Iterable[Record]:
+    """The backup's records of those types, less all the access that has ended since."""
+    present = {name: each.record for name, each in now.stored.items() if each.record}
+    standing = {each.record_name: each for each in backed_up}
+    for name in standing.keys() & present.keys():
+        record, current = standing[name], present[name]
+        if isinstance(record, MemberRecord) and isinstance(current, MemberRecord):
+            standing[name] = record.within(current)
+        elif isinstance(current, WebhookRecord):  # Only its issuers ever change. Any restored webhook is off.
+            standing[name] = current
+    return (standing | {each.record_name: each for each in _shut_out(present)}).values()
+
+
+def _shut_out(present: dict[str, Record]) -> Iterator[Record]:
+    """Even one who came after the backup, whom a delegate token would otherwise take for a newcomer."""
+    for member in present.values():
+        if isinstance(member, MemberRecord) and member.removed:
+            yield member
+            link = ExternalIdRecord(ExternalIdRecord.id_for(member.external_id or ""), member.id)
+            if present.get(link.record_name) == link:
+                yield link
