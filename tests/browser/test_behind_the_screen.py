@@ -1,5 +1,6 @@
 """The GM's tab: rosters, batches, webhooks, the campaign's size and its items."""
 
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -168,11 +169,19 @@ def test_a_webhook_is_made_tested_turned_off_and_removed(visit, small_server):
     assert Webhook(secret).verify(*receiver.posts[0])["result"]["note"] == "Testing a webhook."
     receiver.status = 403
     dj.press("Test")
-    dj.sees("It has not arrived. Last failure: it answered HTTP 403.")
+    dj.sees("It has not arrived. Last failure: it gives no permission to post (HTTP 403).")
+    expect(dj.page.locator(".screen .badge")).to_have_text("Failing")
     dj.inspect("webhook")
+    receiver.status = 204
+    dj.press("Test")
+    dj.sees("It has arrived.")
+    expect(dj.page.locator(".screen .badge")).to_have_count(0)
+    receiver.status = 500
+    dj.press("Test")
+    dj.sees("It has not arrived. Last failure: it answered HTTP 500.")
     dj.press("Turn off")
     expect(dj.view.locator(".badge")).to_have_text("Off")
-    dj.sees("Last failure: it answered HTTP 403")
+    expect(dj.view).to_contain_text(re.compile(r"Failing since \d.*because it answered HTTP 500"))
     dj.inspect("gm-webhooks")
     assert gm.campaign("webhooks", "active") == [{"active": False}]
 

@@ -7,7 +7,6 @@ import pytest
 from tirada_rules import Refusal
 from tirada_service.features.webhooks.actions import checked_url
 from tirada_service.features.webhooks.destinations import is_allowed
-from tirada_worker.webhooks.posting import seconds_in
 
 INSIDE = [
     "127.0.0.1",
@@ -65,10 +64,3 @@ def test_a_url_with_any_spelling_of_an_inside_address_is_refused(url):
     with pytest.raises(Refusal) as raised:
         checked_url(url, ())
     assert raised.value.code == "INVALID_INPUT"
-
-
-def test_retry_after_is_seconds_or_a_date():
-    assert [
-        seconds_in(each) for each in ("3", "0.5", "-1", "nan", "soon", "Sun, 06 Nov 1994 08:49:37 GMT")
-    ] == [3, 0.5, 0, 0, 0, 0]
-    assert seconds_in("Fri, 31 Dec 2100 23:59:59 GMT") > 10**9

@@ -20,7 +20,10 @@ ALLOWED = {"webhook_networks": "127.0.0.1/32"}
 
 
 class Receiver(BaseHTTPRequestHandler):
-    """Answers each path's script in order, and then 204. A "stall" answers nothing until the test is over."""
+    """Answers each path's script in order, and then 204. A "stall" answers nothing until the test is over.
+
+    A pair is a status and its JSON.
+    """
 
     def do_POST(self):
         body, server = self.rfile.read(int(self.headers["Content-Length"])), self.server
@@ -31,13 +34,15 @@ class Receiver(BaseHTTPRequestHandler):
         if answer == "stall":
             server.over.wait()
             return
-        self.send_response(answer)
+        status, said = answer if isinstance(answer, tuple) else (answer, None)
+        self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.send_header("Retry-After", "2" if answer == 429 else "0")
         if answer == 200:  # As Discord answers the last post that its rate limit allows.
             self.send_header("X-RateLimit-Remaining", "0")
             self.send_header("X-RateLimit-Reset-After", "1.5")
         self.end_headers()
+        self.wfile.write(json.dumps(said).encode() if said else b"")
 
     def log_message(self, *_):
         pass
@@ -109,27 +114,67 @@ def test_every_event_arrives_in_order_and_signed_through_failures_stalls_and_a_k
     assert "/rough" not in world.api.log + world.worker.log + exported(gm).decode()
 
 
-def test_retry_after_is_obeyed_and_a_refused_event_is_passed_over_and_noted(world):
+def state_of(gm):
+    return gm.campaign("webhooks")[0]
+
+
+def test_retry_after_is_obeyed(world):
     gm = new_campaign(world.api)
-    world.hook(gm, "/picky", 429, 422, kinds=["diceRoll"])
-    refused, _, kept = roll(gm), gm.knight(), roll(gm)
-    assert json.loads(world.taken("/picky", 1)[0].body)["id"] == kept
-    first, second, _ = world.posts["/picky"]
+    world.hook(gm, "/busy", 429, kinds=["diceRoll"])
+    gm.knight()
+    id = roll(gm)
+    assert json.loads(world.taken("/busy", 1)[0].body)["id"] == id
+    first, second = world.posts["/busy"]
     assert second.at - first.at >= 1.99
-    (state,) = wait_until(lambda: [each for each in gm.campaign("webhooks") if each["lastDeliveredAt"]])
-    assert state["lastError"] == f"HTTP 422: event {refused} was passed over"
 
 
-def test_a_void_roll_goes_to_every_webhook_that_its_roll_would_have_gone_to(world):
+def test_a_receiver_that_refuses_for_a_while_is_given_a_pause_and_then_every_event(world):
+    gm, forum = new_campaign(world.api), (400, {"code": 220001})
+    refusals = [("EVENT", 401), ("EVENT", 404), ("EVENT", 422), ("DISCORD", 403), ("DISCORD", forum)]
+    for place, (form, answer) in enumerate(refusals):
+        world.hook(gm, f"/refusing/{place}", answer, format=form)
+    roll(gm, "1"), roll(gm, "2")
+    for place in range(len(refusals)):
+        world.taken(f"/refusing/{place}", 2)
+        refused, again, _ = world.posts[f"/refusing/{place}"]
+        assert again.body == refused.body
+        assert again.at - refused.at >= 0.99
+
+
+def test_the_gm_learns_what_is_wrong_and_since_when_until_a_post_arrives(world):
     gm = new_campaign(world.api)
-    world.hook(gm, "/rolls", kinds=["diceRoll"])
-    world.hook(gm, "/notes", kinds=["noteAdd"])
-    gm.refusal("diceRoll", expression="1d2/(3d10000/30000)")
-    gm.do("noteAdd", text="Fin")
-    assert [json.loads(world.taken(path, 1)[0].body)["kind"] for path in ("/rolls", "/notes")] == [
-        "rollVoid",
-        "noteAdd",
-    ]
+    id = world.hook(gm, "/forum", *[(400, {"code": 220001})] * 9, format="DISCORD")["webhook"]["id"]
+    roll(gm)
+    first = wait_until(lambda: (state := state_of(gm))["lastErrorAt"] and state)
+    later = wait_until(lambda: (state := state_of(gm))["lastErrorAt"] > first["lastErrorAt"] and state)
+    assert later["lastError"] == "HTTP 400: Discord's code 220001"
+    assert later["failingSince"] == first["failingSince"] <= first["lastErrorAt"]
+
+    world.scripts["/forum"].clear()
+    gm.do("webhookEdit", webhookId=id, active=True)
+    mended = wait_until(lambda: (state := state_of(gm))["lastDeliveredAt"] and state)
+    assert [mended[each] for each in ("lastError", "lastErrorAt", "failingSince")] == [None] * 3
+
+
+def test_a_message_that_discord_refuses_for_its_words_is_passed_over_and_noted(world):
+    gm = new_campaign(world.api)
+    world.hook(gm, "/moderated", (400, {"code": 200000}), format="DISCORD")
+    refused = roll(gm, "1")
+    error = wait_until(lambda: state_of(gm)["lastError"])
+    assert (error, state_of(gm)["failingSince"]) == (f"HTTP 400: event {refused} was passed over", None)
+    roll(gm, "2")
+    assert json.loads(world.taken("/moderated", 1)[0].body)["content"] == "2 = 2"
+
+
+def test_discords_global_limit_holds_back_every_campaigns_posts_to_that_host(world):
+    first, second = new_campaign(world.api), new_campaign(world.api)
+    world.hook(first, "/global/1", (429, {"retry_after": 2, "global": True}), format="DISCORD")
+    world.hook(second, "/global/2", format="DISCORD")
+    roll(first)
+    wait_until(lambda: state_of(first)["lastError"])
+    roll(second)
+    assert world.taken("/global/2", 1)[0].at - world.posts["/global/1"][0].at >= 1.99
+    world.taken("/global/1", 1)
 
 
 def test_discord_gets_text_that_stays_text_and_mentions_nobody(world):
@@ -157,20 +202,16 @@ def test_discord_is_asked_to_save_each_message_and_gets_none_while_its_rate_limi
     assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", first.headers["User-Agent"])
 
 
-@pytest.mark.parametrize(
-    ("form", "status", "gone"),
-    [("EVENT", 410, True), ("EVENT", 404, False), ("DISCORD", 404, True), ("DISCORD", 401, True)],
-)
-def test_a_webhook_whose_address_is_gone_is_off_until_it_is_turned_on(world, form, status, gone):
+@pytest.mark.parametrize(("form", "status"), [("EVENT", 410), ("DISCORD", 404), ("DISCORD", 401)])
+def test_a_webhook_whose_address_is_gone_keeps_its_events_until_it_is_turned_on(world, form, status):
     gm, path = new_campaign(world.api), f"/{form}/{status}"
     id = world.hook(gm, path, status, format=form)["webhook"]["id"]
-    refused, _ = roll(gm), roll(gm)
-    if gone:
-        wait_until(lambda: not gm.campaign("webhooks")[0]["active"])
-        assert len(world.posts[path]) == 1
-        gm.do("webhookEdit", webhookId=id, active=True)
-    world.taken(path, 1)
-    assert gm.campaign("webhooks")[0]["lastError"] == f"HTTP {status}: event {refused} was passed over"
+    roll(gm, "1"), roll(gm, "2")
+    wait_until(lambda: not state_of(gm)["active"])
+    (refused,) = world.posts[path]
+    assert state_of(gm)["lastError"] == f"HTTP {status}"
+    gm.do("webhookEdit", webhookId=id, active=True)
+    assert world.taken(path, 2)[0].body == refused.body
 
 
 def test_a_name_that_leads_to_an_address_that_is_not_allowed_is_never_connected_to(world):

@@ -16,6 +16,7 @@ from tirada_service.model.records import WebhookFormat, WebhookRecord
 from tirada_service.shapes import to_json
 
 _DISCORD_ROUTE = re.compile(r"/api/(v\d+/)?webhooks/")
+_DISCORD_HOST = re.compile(r"(\w+\.)?discord(app)?\.com")
 _USER_AGENTS = {
     WebhookFormat.EVENT: f"Tirada/{version('tirada')}",
     WebhookFormat.DISCORD: f"DiscordBot (Tirada, {version('tirada')})",  # Discord may block any other form.
@@ -55,6 +56,7 @@ def url_for(webhook: WebhookRecord) -> str:
     return url._replace(query=urlencode({**dict(parse_qsl(url.query)), "wait": "true"})).geturl()
 
 
-def is_gone(webhook: WebhookRecord, status: int | None) -> bool:
-    """Whether that answer asks for no more posts. Discord bars a server that goes on using a dead webhook."""
-    return status == 410 or (webhook.form is WebhookFormat.DISCORD and status in (401, 404))
+def limiting_host(webhook: WebhookRecord) -> str:
+    """Whose limit on the whole server it comes under. Whoever runs one host must not be able to stop the others."""
+    url = urlsplit(webhook.url)
+    return "discord" if _DISCORD_HOST.fullmatch(url.hostname or "") else f"{url.hostname}:{url.port}"

@@ -3,64 +3,51 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from ipaddress import IPv4Network, IPv6Network, ip_address
 
 import httpx
 
 from tirada_service.features.webhooks.destinations import is_allowed
+from tirada_service.model.records import WebhookFormat, WebhookRecord
+from tirada_worker.webhooks.answers import Fate, Verdict, judge
+from tirada_worker.webhooks.messages import headers_for, url_for
 
 TIMEOUT_SECONDS = 15
 """For the whole of a post, so that a receiver cannot stretch it by answering a byte at a time."""
 _CONNECT_SECONDS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class PostResult:
-    error: str | None = None
-    """A status or a kind of error. Never anything that the receiver or the URL says."""
-    status: int | None = None
-    wait_seconds: float = 0
-    """What the receiver asks for before the next post."""
-
-    @property
-    def is_worth_retrying(self) -> bool:
-        """Not if the receiver took the event, or refused it."""
-        refused = self.status is not None and 400 <= self.status < 500 and self.status not in (408, 429)
-        return self.error is not None and not refused
+_BODY_BYTES, _BODY_SECONDS = 4096, 2
 
 
 async def post(
-    url: str,
+    webhook: WebhookRecord,
+    event_id: str,
     body: bytes,
-    headers: Mapping[str, str],
     networks: Sequence[IPv4Network | IPv6Network],
     tls: ssl.SSLContext,
-) -> PostResult:
+) -> Verdict:
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
-            return await _post(httpx.URL(url), body, headers, networks, tls)
+            return await _post(webhook, event_id, body, networks, tls)
     except (TimeoutError, httpx.TimeoutException):
-        return PostResult("TIMEOUT")
+        return Verdict(Fate.RETRIED, "TIMEOUT")
     except (socket.gaierror, UnicodeError, httpx.InvalidURL):
-        return PostResult("UNKNOWN_HOST")
+        return Verdict(Fate.RETRIED, "UNKNOWN_HOST")
     except (httpx.HTTPError, OSError):
-        return PostResult("CONNECTION_FAILED")
+        return Verdict(Fate.RETRIED, "CONNECTION_FAILED")
 
 
 async def _post(
-    url: httpx.URL,
+    webhook: WebhookRecord,
+    event_id: str,
     body: bytes,
-    headers: Mapping[str, str],
     networks: Sequence[IPv4Network | IPv6Network],
     tls: ssl.SSLContext,
-) -> PostResult:
+) -> Verdict:
     """It connects to the very address that was judged, so a name cannot be made to lead elsewhere in between."""
-    host, failure = url.raw_host.decode(), PostResult("ADDRESS_NOT_ALLOWED")
+    url, headers = httpx.URL(url_for(webhook)), headers_for(webhook, event_id, body)
+    host, failure = url.raw_host.decode(), "ADDRESS_NOT_ALLOWED"
     found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     addresses = [
         each
@@ -74,29 +61,22 @@ async def _post(
                 "POST",
                 url.copy_with(host=address),
                 content=body,
-                headers={**headers, "Host": url.netloc.decode()},
+                headers={**headers, "Host": url.netloc.decode(), "Accept-Encoding": "identity"},
                 extensions={"sni_hostname": host},
             )
             try:
-                async with request as response:  # Its body is never read.
-                    return _judged(response)
+                async with request as response:
+                    explains = webhook.form is WebhookFormat.DISCORD and response.is_client_error
+                    said = await _start_of(response) if explains else b""
+                    return judge(webhook.form, response.status_code, response.headers, said)
             except (httpx.ConnectError, httpx.ConnectTimeout):
-                failure = PostResult("CONNECTION_FAILED")
-    return failure
+                failure = "CONNECTION_FAILED"
+    return Verdict(Fate.RETRIED, failure)
 
 
-def _judged(response: httpx.Response) -> PostResult:
-    status, headers = response.status_code, response.headers
-    if not response.is_success:
-        return PostResult(f"HTTP {status}", status, seconds_in(headers.get("retry-after", "")))
-    spent = headers.get("x-ratelimit-remaining") == "0"  # As Discord says that the next post would get a 429.
-    return PostResult(None, status, seconds_in(headers.get("x-ratelimit-reset-after", "")) if spent else 0)
-
-
-def seconds_in(retry_after: str) -> float:
-    """The header holds seconds or a date. Anything else asks for no wait."""
-    with suppress(ValueError):
-        return max(0, float(retry_after))
-    with suppress(ValueError, TypeError, OverflowError):
-        return max(0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
-    return 0
+async def _start_of(response: httpx.Response) -> bytes:
+    """As it came, since a little that is compressed can unpack to a lot. The status stands without it."""
+    with suppress(TimeoutError, httpx.HTTPError):
+        async with asyncio.timeout(_BODY_SECONDS):
+            return await anext(response.aiter_raw(_BODY_BYTES), b"")
+    return b""

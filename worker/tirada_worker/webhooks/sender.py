@@ -11,14 +11,15 @@ from contextlib import suppress
 import httpx
 
 from tirada_service.model.audience import Viewpoint
-from tirada_service.model.records import CampaignRecord, WebhookRecord
+from tirada_service.model.records import CampaignRecord, WebhookFormat, WebhookRecord
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.history import read_acknowledged
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.redis.outages import is_outage
-from tirada_service.store.webhooks.deliveries import Lease, WebhookKey, take
-from tirada_worker.webhooks.messages import body_for, headers_for, is_gone, url_for
-from tirada_worker.webhooks.posting import PostResult, post
+from tirada_service.store.webhooks.deliveries import Lease, WebhookKey, hold, seconds_held, take
+from tirada_worker.webhooks.answers import Fate
+from tirada_worker.webhooks.messages import body_for, limiting_host
+from tirada_worker.webhooks.posting import post
 
 logger = logging.getLogger(__name__)
 
@@ -77,21 +78,35 @@ class Sender:
         while entries := await read_acknowledged(self._store, lease.key.campaign_id, _PAGE, after=cursor):
             for entry in entries:
                 body, cursor = body_for(webhook, observer, entry), entry.id
-                if body is None and entry is not entries[-1]:
-                    continue
-                result = PostResult()
                 if body is not None:
-                    headers = headers_for(webhook, entry.id, body)
-                    result = await post(url_for(webhook), body, headers, self._networks, self._tls)
-                if result.error and result.is_worth_retrying:
-                    return await lease.retry_later(result.error, result.wait_seconds)
-                error = result.error and f"{result.error}: event {entry.id} was passed over"
-                if not await lease.advance(cursor, delivered=body is not None and not error, error=error):
+                    go_on = await self._deliver(lease, webhook, entry.id, body)
+                elif entry is entries[-1]:
+                    go_on = await lease.advance(cursor, delivered=False)
+                else:
+                    continue
+                if not go_on:
                     return None
-                if is_gone(webhook, result.status):
-                    return await lease.turn_off()
-                if result.wait_seconds:
-                    return await lease.pause(result.wait_seconds)
                 if time.monotonic() > deadline:
                     return await lease.release()
         return await lease.release()
+
+    async def _deliver(self, lease: Lease, webhook: WebhookRecord, event_id: str, body: bytes) -> bool:
+        """Says whether the next event may follow at once. If not, the lease has ended."""
+        host = limiting_host(webhook)
+        if webhook.form is WebhookFormat.DISCORD and (held := await seconds_held(self._store, host)):
+            await lease.pause(held, "HTTP 429")
+            return False
+        verdict = await post(webhook, event_id, body, self._networks, self._tls)
+        if verdict.for_whole_host:
+            await hold(self._store, host, verdict.wait_seconds)
+        if verdict.fate is Fate.RETRIED:
+            await lease.retry_later(verdict.error, verdict.wait_seconds)
+        elif verdict.fate is Fate.ADDRESS_GONE:
+            await lease.turn_off(verdict.error)
+        else:
+            error = verdict.error and f"{verdict.error}: event {event_id} was passed over"
+            ours = await lease.advance(event_id, delivered=verdict.fate is Fate.DELIVERED, error=error)
+            if not verdict.wait_seconds:
+                return ours
+            await lease.pause(verdict.wait_seconds)
+        return False

@@ -77,8 +77,19 @@ class Webhook:
 
     @property
     def last_error(self) -> str | None:
-        """What last went wrong, however long ago: a status such as `HTTP 503`, or a kind such as `TIMEOUT`."""
+        """What last went wrong: a status such as `HTTP 503`, or a kind such as `TIMEOUT`. A colon and more may
+        follow."""
         return self._state.error
+
+    @property
+    def last_error_at(self) -> datetime | None:
+        """When `lastError` happened. Both are null once a later post has arrived."""
+        return self._state.error_at
+
+    @property
+    def failing_since(self) -> datetime | None:
+        """When the event that is waiting first failed to arrive. Turning the webhook on starts this afresh."""
+        return self._state.failing_since
 
 
 @query(MANAGER, Route("GET /v1/webhooks"), on=Campaign)

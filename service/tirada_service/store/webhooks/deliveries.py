@@ -3,6 +3,7 @@
 tirada:webhooks:schedule      zset  CAMPAIGN:WEBHOOK of each that has work, by the millisecond at which it is due
 tirada:c:ID:webhook:WEBHOOK   hash  its cursor, its last delivery and error, and the sender that has it
 tirada:c:ID:webhooks:idle     set   those with nothing to send, which the next commit of an event makes due
+tirada:webhooks:held:HOST     string  exists while that host has asked the whole server to wait
 
 None of it is backed up, so a restored webhook is off: two servers never post to one address by accident.
 """
@@ -25,6 +26,8 @@ PATIENCE_SECONDS = 24 * 3600
 
 # A full server must let these go on, or it would have one event sent again and again.
 _TAKE, _REPORT = Script("webhooks/take", when_full=True), Script("webhooks/report", when_full=True)
+_HOLD = Script("webhooks/hold", when_full=True)
+_HELD = f"{keys.ROOT}webhooks:held:"
 
 
 class WebhookKey(NamedTuple):
@@ -45,6 +48,8 @@ class DeliveryState:
     active: bool
     delivered_at: datetime | None = None
     error: str | None = None
+    error_at: datetime | None = None
+    failing_since: datetime | None = None
 
 
 def turning_on(key: WebhookKey, cursor: str) -> list[RedisCommand]:
@@ -68,13 +73,19 @@ def forgetting(key: WebhookKey) -> list[RedisCommand]:
 async def states_of(store: Store, webhooks: Sequence[WebhookKey]) -> list[DeliveryState]:
     reading = store.redis.pipeline(transaction=False)
     for key in webhooks:
-        reading.hmget(key.state, ["active", "delivered", "error"])
+        reading.hmget(key.state, ["active", "delivered", "error", "error_at", "failing_since"])
     return [
-        DeliveryState(
-            bool(active), at and datetime.fromtimestamp(int(at) / 1000, UTC), error and error.decode()
-        )
-        for active, at, error in await reading.execute()
+        DeliveryState(bool(active), _moment(at), error and error.decode(), _moment(error_at), _moment(since))
+        for active, at, error, error_at, since in await reading.execute()
     ]
+
+
+async def hold(store: Store, host: str, seconds: float) -> None:
+    await store.connection.call(_HOLD, key=_HELD + host, milliseconds=_milliseconds(seconds))
+
+
+async def seconds_held(store: Store, host: str) -> float:
+    return max(0, await store.redis.pttl(_HELD + host)) / 1000
 
 
 async def take(store: Store, sender: str, held: Collection[WebhookKey], room: int) -> dict[WebhookKey, str]:
@@ -103,17 +114,17 @@ class Lease:
         """All up to the cursor is done with. Says whether the webhook is still this sender's."""
         return await self._report("advance", cursor=cursor, delivered=delivered, error=error)
 
-    async def retry_later(self, error: str, at_least_seconds: float) -> None:
+    async def retry_later(self, error: str | None, at_least_seconds: float) -> None:
         """After a second, and twice as long after each failure in a row, up to ten minutes."""
         wait = _milliseconds(at_least_seconds)
         await self._report("retry", error=error, at_least=wait, patience=PATIENCE_SECONDS * 1000)
 
-    async def pause(self, seconds: float) -> None:
+    async def pause(self, seconds: float, error: str | None = None) -> None:
         """Nothing is sent for that long, whatever happens meanwhile."""
-        await self._report("pause", at_least=_milliseconds(seconds))
+        await self._report("pause", error=error, at_least=_milliseconds(seconds))
 
-    async def turn_off(self) -> None:
-        await self._report("turn off")
+    async def turn_off(self, error: str | None) -> None:
+        await self._report("retry", error=error, at_least=0, patience=0)
 
     async def release(self) -> None:
         await self._report("release")
@@ -134,3 +145,7 @@ class Lease:
 
 def _milliseconds(seconds: float) -> int:
     return math.ceil(1000 * min(seconds, PATIENCE_SECONDS))
+
+
+def _moment(milliseconds: bytes | None) -> datetime | None:
+    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC) if milliseconds else None

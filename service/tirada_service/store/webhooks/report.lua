@@ -19,13 +19,8 @@ local function release(wait)
   redis.call('ZADD', given.due, 'XX', whole(now + wait), name)
 end
 
-local function turn_off()
-  redis.call('HDEL', state, 'active', 'sender')
-  redis.call('ZREM', given.due, name)
-end
-
 if given.error then
-  redis.call('HSET', state, 'error', given.error)
+  redis.call('HSET', state, 'error', given.error, 'error_at', whole(now))
 end
 
 if given.outcome == 'advance' then
@@ -33,17 +28,17 @@ if given.outcome == 'advance' then
   redis.call('HDEL', state, 'failures', 'failing_since')
   if given.delivered then
     redis.call('HSET', state, 'delivered', whole(now))
+    redis.call('HDEL', state, 'error', 'error_at')
   end
 elseif given.outcome == 'retry' then
   redis.call('HSETNX', state, 'failing_since', whole(now))
   release(math.max(given.at_least, math.min(500 * 2 ^ redis.call('HINCRBY', state, 'failures', 1), LONGEST_BACKOFF)))
   if now - redis.call('HGET', state, 'failing_since') >= given.patience then
-    turn_off()
+    redis.call('HDEL', state, 'active')
+    redis.call('ZREM', given.due, name)
   end
 elseif given.outcome == 'pause' then
   release(given.at_least)
-elseif given.outcome == 'turn off' then
-  turn_off()
 elseif redis.call('HGET', state, 'cursor') ~= (redis.call('HGET', given.prefix .. 'stamps', 'history') or '0') then
   release(0)
 else

@@ -49,7 +49,9 @@ export const QUERIES = {
     diceOdds(expression: $expression, difficulty: $difficulty) { userErrors ${FAULT}
       odds { outcomes { total probability } mean minimum maximum success ${CHANCE} } } }`,
   storage: "{ campaign { storage { bytes quotaBytes nearlyFull } } }",
-  webhooks: "{ campaign { webhooks { id url format kinds active lastDeliveredAt lastError } } }",
+  webhooks: `{ campaign { webhooks {
+    id url format kinds active lastDeliveredAt lastError lastErrorAt failingSince
+  } } }`,
   simulation: `query($id: ID!) { job(id: $id) {
     fightSummaries { count draws meanRounds sides { winRate fighters { name deathRate } } } } }`,
   qrCode: "query($text: String!) { qrCode(text: $text) }",

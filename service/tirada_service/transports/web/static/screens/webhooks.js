@@ -17,7 +17,20 @@ import { copyButton } from "./invitations.js";
 const TEST_MS = 20_000;
 const POLL_MS = 700;
 const FORMATS = /** @type {const} */ (["DISCORD", "EVENT"]);
-const ERRORS = /** @type {const} */ (["TIMEOUT", "UNKNOWN_HOST", "CONNECTION_FAILED", "ADDRESS_NOT_ALLOWED"]);
+const ERRORS = /** @type {const} */ ([
+  "TIMEOUT",
+  "UNKNOWN_HOST",
+  "CONNECTION_FAILED",
+  "ADDRESS_NOT_ALLOWED",
+  "INTERNAL",
+]);
+const MEANINGS = /** @type {const} */ ([
+  [/passed over$/, "webhookPassedOver"],
+  [/code 220001$/, "webhookForum"],
+  [/^HTTP 40[13]/, "webhookRefuses"],
+  [/^HTTP 4(04|10)/, "webhookGone"],
+  [/^HTTP 429/, "webhookBusy"],
+]);
 
 /** @param {Table} table */
 const readWebhooks = async (table) => (await table.client.read("webhooks")).campaign.webhooks;
@@ -25,19 +38,31 @@ const readWebhooks = async (table) => (await table.client.read("webhooks")).camp
 /** @param {Api.Webhook} webhook The rest of its address may be a secret, and others may see this screen. */
 const hostOf = ({ url }) => new URL(url).host;
 
-/** @param {string} error A kind, or a status which a colon and the event may follow. */
+/** @param {string} error A kind, or a status which a colon and more may follow. */
 function inWords(error) {
   const known = ERRORS.find((each) => each === error);
-  return known ? t(`webhook_${known}`) : t("webhookAnswered", { status: error.split(":")[0] });
+  if (known) return t(`webhook_${known}`);
+  const meaning = MEANINGS.find(([pattern]) => pattern.test(error));
+  return t(meaning?.[1] ?? "webhookAnswered", { status: error.split(":")[0] });
 }
 
 /** @param {Api.Webhook} webhook */
-const stateOf = ({ format, kinds, lastDeliveredAt, lastError }) =>
+function troubleOf({ lastError, lastErrorAt, failingSince }) {
+  if (!lastError) return null;
+  const error = inWords(lastError);
+  if (failingSince) return t("webhookFailing", { error, when: moment(failingSince) });
+  return t("webhookLastError", { error }) + (lastErrorAt ? ` (${moment(lastErrorAt)})` : "");
+}
+
+/** @param {Api.Webhook} webhook */
+const stateOf = (webhook) =>
   dotted(
-    t(`webhook_${format}`),
-    kinds && t("webhookSomeEvents"),
-    lastDeliveredAt ? t("webhookDelivered", { when: moment(lastDeliveredAt) }) : t("webhookNothingYet"),
-    lastError && t("webhookLastError", { error: inWords(lastError) }),
+    t(`webhook_${webhook.format}`),
+    webhook.kinds && t("webhookSomeEvents"),
+    webhook.lastDeliveredAt
+      ? t("webhookDelivered", { when: moment(webhook.lastDeliveredAt) })
+      : t("webhookNothingYet"),
+    troubleOf(webhook),
   );
 
 /**
@@ -56,12 +81,14 @@ async function test(table, id, wanted) {
   const before = await readWebhook(table, id);
   const { userErrors } = await table.act("noteAdd", { text: t("webhookTestNote") });
   if (userErrors.length) return userErrors[0].message;
+  // Its next try may be minutes away, and turning it on brings that forward.
+  if (before?.failingSince) await table.client.mutate("webhookEdit", { webhookId: id, active: true });
   let now = before;
   for (const end = Date.now() + TEST_MS; now && wanted() && Date.now() < end; ) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
     now = await readWebhook(table, id);
     if (now && now.lastDeliveredAt !== before?.lastDeliveredAt) return t("webhookArrived");
-    if (now?.lastError !== before?.lastError) break;
+    if (now?.lastErrorAt !== before?.lastErrorAt) break;
   }
   return now?.lastError ? t("webhookFailed", { error: inWords(now.lastError) }) : t("webhookSilent");
 }
@@ -154,7 +181,13 @@ export function webhooksPanel(table) {
   /** @param {Api.Webhook} webhook */
   const entry = (webhook) =>
     line(
-      [hostOf(webhook), " ", !webhook.active && badge(t("webhookOff"), "bad")],
+      [
+        hostOf(webhook),
+        " ",
+        webhook.active
+          ? webhook.failingSince && badge(t("webhookFails"), "bad")
+          : badge(t("webhookOff"), "bad"),
+      ],
       stateOf(webhook),
       button("···", () => manage(table, webhook, changed), {
         "aria-label": t("moreFor", { what: hostOf(webhook) }),

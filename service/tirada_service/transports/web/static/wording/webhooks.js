@@ -25,6 +25,23 @@ export const WEBHOOKS = {
   webhookDelivered: ["Última entrega: {when}", "Last delivery: {when}"],
   webhookNothingYet: ["Aún sin entregas", "No delivery yet"],
   webhookLastError: ["Último fallo: {error}", "Last failure: {error}"],
+  webhookFailing: [
+    "Falla desde: {when}. Los eventos esperan, porque {error}",
+    "Failing since {when}. Events are waiting, because {error}",
+  ],
+  webhookFails: ["Falla", "Failing"],
+  webhookRefuses: ["no da permiso para enviar ({status})", "it gives no permission to post ({status})"],
+  webhookGone: ["no hay nada en esa dirección ({status})", "there is nothing at that address ({status})"],
+  webhookBusy: ["pide que se espere ({status})", "it asks for a wait ({status})"],
+  webhookForum: [
+    "el canal es un foro: la dirección debe acabar en ?thread_id= y el id de un hilo",
+    "the channel is a forum: the address must end in ?thread_id= and a thread's id",
+  ],
+  webhookPassedOver: [
+    "Discord rechazó un mensaje por su texto, y se omitió",
+    "Discord refused one message for its words, and it was left out",
+  ],
+  webhook_INTERNAL: ["este servidor tuvo un error", "this server had an error"],
   webhookAnswered: ["respondió {status}", "it answered {status}"],
   webhook_TIMEOUT: ["no respondió a tiempo", "it did not answer in time"],
   webhook_UNKNOWN_HOST: ["esa dirección no existe", "there is no such address"],
