@@ -58,9 +58,9 @@ def stage():
     """A server, and a campaign with a finished job for each run. Its worker then leaves the cores to the fuzzer."""
     with (
         RedisServer(appendfsync="no") as redis,
-        Api(redis.url, accept_data_loss=True, max_unfinished_jobs=10_000) as api,
+        Api(redis.url, max_unfinished_jobs=10_000) as api,
     ):
-        with Worker(redis.url, accept_data_loss=True):
+        with Worker(redis.url):
             tables = {
                 (system, location): with_a_file(laid_table(api, system))
                 for system in ("TWO_D6", "D12")

@@ -31,6 +31,8 @@ from tirada_cli.serve.embedded import DURABLE, answers, server_command, socket_u
 from tirada_cli.serve.server_programs import find_server
 
 TIRADA = [sys.executable, "-m", "tirada_cli"]
+ON_ANY_REDIS = {"accept_data_loss": True}
+"""For `Api` and `Worker`, since some tests skip fsync to be quick."""
 
 
 @cache
@@ -250,7 +252,7 @@ class Api(_Listening):
     """`tirada api`, by default with open signup and no rate limit. Starting does not need Redis to be up."""
 
     def __init__(self, redis_url, **settings):
-        settings = {"open_signup": True, "rate_limit": 0} | settings
+        settings = ON_ANY_REDIS | {"open_signup": True, "rate_limit": 0} | settings
         super().__init__([*TIRADA, "api"], environment(redis_url=redis_url, **settings))
 
     def _has_started(self):
@@ -267,7 +269,7 @@ class Worker(Process):
 
     def __init__(self, redis_url, *, spawn=False, **settings):
         command = [*TIRADA, "worker", *(["--spawn"] if spawn else [])]
-        super().__init__(command, environment(redis_url=redis_url, **settings))
+        super().__init__(command, environment(redis_url=redis_url, **ON_ANY_REDIS | settings))
 
 
 class Serve(_Listening):

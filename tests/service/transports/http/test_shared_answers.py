@@ -92,7 +92,7 @@ def test_subscribers_that_ask_for_different_things_get_what_each_asked_for(gm):
 
 @pytest.fixture(scope="module")
 def private():
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, accept_data_loss=True) as api:
+    with RedisServer(appendfsync="no") as redis, Api(redis.url) as api:
         yield redis, api
 
 

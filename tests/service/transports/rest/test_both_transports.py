@@ -30,7 +30,7 @@ def still_api():
     """A server with no worker, so that jobs stand still."""
     with (
         RedisServer(appendfsync="no") as redis,
-        Api(redis.url, accept_data_loss=True, max_unfinished_jobs=1_000) as api,
+        Api(redis.url, max_unfinished_jobs=1_000) as api,
     ):
         yield api
 
