@@ -1,6 +1,6 @@
 """From what an action left on its table to the commit that records it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
@@ -8,7 +8,16 @@ from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service.engine.inputs import DicedInput, EventInput, RollInput
 from tirada_service.engine.reports import Report, something_happens
 from tirada_service.engine.table import Table, TableCharacter
-from tirada_service.model.audience import Audience, Staging, after_showing, audience_of, declared_open, marked
+from tirada_service.model.audience import (
+    Audience,
+    Detail,
+    Staging,
+    after_showing,
+    audience_after,
+    audience_of,
+    declared_open,
+    marked,
+)
 from tirada_service.model.differences import differences
 from tirada_service.model.events import Difference, EventContent, EventRecord
 from tirada_service.model.records import CampaignRecord, CharacterRecord, Record, Visibility, character_index
@@ -23,28 +32,18 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
     """The event, and the records that changed."""
     characters = [_bounded(table, each) for each in table.participants.values()]
     changes = tuple([d for each in (*characters, *table.others.values()) for d in _differences(table, each)])
-    staging, author = _staging(table, input, report, characters), table.seat.member_id
-    # What a result tells of an item or a spell is as hidden as that was.
-    definition = report.result.item or report.result.spell
-    veils = bool(definition and definition.hidden)
-    secret = input.is_secret or bool(
-        definition and veils and definition.id in table.seat.campaign.hidden_definitions
-    )
-    audience = audience_of(
-        author, characters, staging, secret=secret, follows=report.follows, changes=changes
-    )
-    veils = veils or bool(audience.hidden_ids) or staging.keeps_off or audience.breaks_a_secret
+    audience = _audience(table, input, report, characters, changes)
     # Having been seen cannot be undone, so neither this nor coming on stage is among the differences.
     campaign = after_showing(table.campaign, characters, report.reveals)
     if reveals := campaign is not table.campaign:
         table.put(campaign)
     event = EventRecord(
         kind=kind,
-        member_id=author,
+        member_id=table.seat.member_id,
         actor=input.actor_label or table.seat.member.label,
         through=table.seat.through,
         content=EventContent(report.summary, report.result),
-        public=_public(report, characters, audience) if veils else None,
+        public=_public(report, characters, audience),
         secret_for=audience.secret_for,
         character_ids=tuple(table.participants),
         hidden_ids=audience.hidden_ids,
@@ -66,22 +65,28 @@ def _bounded(table: Table[Any], participant: TableCharacter[Any]) -> CharacterRe
     return participant.current()
 
 
-def _staging(
-    table: Table[Any], input: EventInput, report: Report, characters: list[CharacterRecord]
-) -> Staging:
-    for each in characters:
-        if (
-            each.visibility is Visibility.OFFSTAGE
-            and (_before(table, each) or each).visibility is not each.visibility
-        ):
-            return Staging.TAKES_OFF
-    return report.staging or (Staging.BRINGS_ON if isinstance(input, RollInput) else Staging.PREPARES)
+def _audience(
+    table: Table[Any],
+    input: EventInput,
+    report: Report,
+    characters: list[CharacterRecord],
+    changes: Sequence[Difference],
+) -> Audience:
+    author = table.seat.member_id
+    staging = report.staging or (Staging.BRINGS_ON if isinstance(input, RollInput) else Staging.PREPARES)
+    if report.follows:
+        return audience_after(report.follows, author, characters, staging, changes, secret=input.is_secret)
+    if any(each.path == ("visibility",) and each.after == Visibility.OFFSTAGE for each in changes):
+        staging = Staging.TAKES_OFF
+    return audience_of(author, characters, staging, changes, report.result, secret=input.is_secret)
 
 
 def _public(report: Report, characters: list[CharacterRecord], audience: Audience) -> EventContent | None:
     """None where it would be the same as what GMs are told."""
+    if audience.detail is Detail.WHOLE:
+        return None
     veiled = report.public() if report.public else None
-    if veiled is None or audience.breaks_a_secret:
+    if veiled is None or audience.detail is Detail.NAMES:
         names = [each.name for each in characters if each.id not in audience.offstage_ids]
         return EventContent(
             something_happens(names), EventResult(encounter=veiled.result.encounter if veiled else None)

@@ -11,8 +11,8 @@ from tirada_rules.text import Text, join, number, say, series, verbatim
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
 from tirada_service.engine.inputs import DicedInput, EventInput
 from tirada_service.engine.table import Table
+from tirada_service.model.audience import Detail, audience_of_a_void
 from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
-from tirada_service.model.records import Visibility
 from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.codec import decode, encode
@@ -30,11 +30,7 @@ class _Told:
 
 
 def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exception) -> Commit:
-    """An event and no other change.
-
-    Only GMs are told why, since a refusal may give the numbers of any sheet. The rest see the dice, unless a
-    hidden sheet took part. Nobody comes on stage, so one who is off it is not named.
-    """
+    """An event and no other change. Only GMs are told why, since a refusal may give the numbers of any sheet."""
     if isinstance(error, Refusal):
         told, reason = _Told(error.faults), error.faults[0].message
     else:
@@ -46,10 +42,9 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         table.reads.stored.get(participant.record.record_name) for participant in table.participants.values()
     )
     involved: list[Any] = [each.record for each in stored if each and each.record]
-    named = [each for each in involved if each.visibility is not Visibility.OFFSTAGE]
     cited = [entry.event for entry in table.reads.events.values() if entry]
-    secret = input.is_secret or len(named) < len(involved) or any(each.secret_for for each in cited)
-    hidden = any(each.hidden for each in involved) or any(each.hidden_ids for each in cited)
+    audience = audience_of_a_void(seat.member_id, involved, cited, secret=input.is_secret)
+    named = [each for each in involved if each.id not in audience.offstage_ids]
 
     who = verbatim(", ") + series(verbatim(each.name) for each in named) if named else ""
     bare = say("Tirada nula ({kind}{who})", "Void roll ({kind}{who})", kind=kind, who=who)
@@ -61,11 +56,13 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         actor=input.actor_label or seat.member.label,
         through=seat.through,
         content=EventContent(join(" ", [with_dice, reason]), result),
-        public=EventContent(bare + ".") if hidden else EventContent(with_dice, result),
+        public=EventContent(bare + ".")
+        if audience.detail is Detail.NAMES
+        else EventContent(with_dice, result),
         voided_kind=kind,
-        secret_for=seat.member_id if secret else None,
+        secret_for=audience.secret_for,
         character_ids=tuple(each.id for each in named),
-        hidden_ids=tuple(each.id for each in named if each.hidden),
+        hidden_ids=audience.hidden_ids,
         idempotency_key=input.idempotency_key,
         reason=input.reason if isinstance(input, DicedInput) else None,
     )

@@ -16,7 +16,7 @@ from tirada_service.model.records import (
     Visibility,
     character_index,
 )
-from tirada_service.model.results import EventResult
+from tirada_service.model.results import NO_RESULT, EventResult
 
 VisibilityOf = Callable[[str], Visibility]
 """How much someone may know of each character, by its id."""
@@ -41,48 +41,86 @@ class Staging(Enum):
         return self in (Staging.KEEPS_OFF, Staging.KEEPS_OFF_OPENLY)
 
 
+class Detail(Enum):
+    """How much of an event those who are no GMs are told."""
+
+    WHOLE = auto()
+    VEILED = auto()
+    """What its action has taken the secrets out of or, if it has not, only who took part."""
+    NAMES = auto()
+    """Only who took part."""
+
+
 @dataclass(slots=True)
 class Audience:
-    """Who learns of an event. The first three are kept in its `EventRecord`."""
+    """Who learns of an event, and how much. The next three after `detail` are kept in its `EventRecord`."""
 
+    detail: Detail
     secret_for: str | None
     hidden_ids: tuple[str, ...]
     offstage_ids: tuple[str, ...] = ()
     entering_ids: tuple[str, ...] = ()
     """Those that it brings on stage."""
-    breaks_a_secret: bool = False
-    """Whether it is open though the event that it follows was not. Players then learn only whom it changed."""
 
 
 def audience_of(
     author_id: str,
     characters: Sequence[CharacterRecord],
     staging: Staging,
+    changes: Sequence[Difference] = (),
+    result: EventResult = NO_RESULT,
     *,
     secret: bool = False,
-    follows: EventRecord | None = None,
-    changes: Sequence[Difference] = (),
 ) -> Audience:
-    """`characters` are as the event leaves them. One that `follows` another is as secret as that, if it can be."""
-    was_hidden = follows.hidden_ids if follows else ()
-    hidden = tuple([each.id for each in characters if each.hidden or each.id in was_hidden])
-    offstage = tuple([each.id for each in characters if each.visibility is Visibility.OFFSTAGE])
-    changes = [each for each in changes if not each.record.startswith(EventStatus.named(""))]
-    noticed = [each for each in changes if not _for_gms(each)]
-    if follows:
-        of_the_campaign = any(each.record.startswith(CampaignRecord.named("")) for each in noticed)
-        if follows.secret_for and (of_the_campaign or (noticed and len(offstage) < len(characters))):
-            return Audience(None, hidden, offstage, breaks_a_secret=True)
-        return Audience(author_id if secret else follows.secret_for, hidden, follows.offstage_ids)
+    """`characters` are as the event leaves them. It is secret if asked to be, or if players could notice none of it."""
+    hidden, offstage = _hidden_and_offstage(characters)
+    of_a_hidden_definition = any(each and each.hidden for each in (result.item, result.spell))
     unseen = {Staging.PREPARES: hidden, Staging.KEEPS_OFF: offstage}.get(staging, ())
     backstage = offstage and len(unseen) == len(characters)
-    only_for_gms = changes and not noticed and not hidden
-    secret_for = author_id if secret or backstage or only_for_gms else None
-    if staging is Staging.TAKES_OFF:
-        return Audience(secret_for, hidden)
+    unnoticed = (changes or of_a_hidden_definition) and all(map(_for_gms, changes)) and not hidden
+    secret_for = author_id if secret or backstage or unnoticed else None
+    detail = Detail.VEILED if hidden or of_a_hidden_definition or staging.keeps_off else Detail.WHOLE
     if staging.keeps_off:
-        return Audience(secret_for, hidden, offstage)
-    return Audience(secret_for, hidden, entering_ids=() if secret_for else offstage)
+        return Audience(detail, secret_for, hidden, offstage)
+    brings_on = secret_for is None and staging is not Staging.TAKES_OFF
+    return Audience(detail, secret_for, hidden, entering_ids=offstage if brings_on else ())
+
+
+def audience_after(
+    earlier: EventRecord,
+    author_id: str,
+    characters: Sequence[CharacterRecord],
+    staging: Staging,
+    changes: Sequence[Difference],
+    *,
+    secret: bool,
+) -> Audience:
+    """Of an event about an earlier one, as an undo is. It is as secret as that, unless players would notice it."""
+    hidden, offstage = _hidden_and_offstage(characters)
+    hidden = tuple(each.id for each in characters if each.id in hidden or each.id in earlier.hidden_ids)
+    changed = {each.record.partition(":")[0] for each in changes if not _for_gms(each)} - {EventStatus.KIND}
+    if earlier.secret_for and (
+        CampaignRecord.KIND in changed or (changed and len(offstage) < len(characters))
+    ):
+        return Audience(Detail.NAMES, None, hidden, offstage)
+    detail = Detail.VEILED if hidden or earlier.public or staging.keeps_off else Detail.WHOLE
+    return Audience(detail, author_id if secret else earlier.secret_for, hidden, earlier.offstage_ids)
+
+
+def audience_of_a_void(
+    author_id: str, characters: Sequence[CharacterRecord], cited: Sequence[EventRecord], *, secret: bool
+) -> Audience:
+    """A call that is refused reveals nothing, so it is secret if anyone in it is off stage."""
+    hidden, offstage = _hidden_and_offstage(characters)
+    secret_for = author_id if secret or offstage or any(each.secret_for for each in cited) else None
+    detail = Detail.NAMES if hidden or any(each.hidden_ids for each in cited) else Detail.VEILED
+    return Audience(detail, secret_for, tuple(id for id in hidden if id not in offstage), offstage)
+
+
+def _hidden_and_offstage(characters: Sequence[CharacterRecord]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    hidden = [each for each in characters if each.hidden]
+    offstage = [each.id for each in hidden if each.visibility is Visibility.OFFSTAGE]
+    return tuple([each.id for each in hidden]), tuple(offstage)
 
 
 def marked(change: Difference, hidden_ids: Container[str]) -> Difference:

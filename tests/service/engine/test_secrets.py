@@ -58,14 +58,16 @@ def assert_only_the_gm_knows(gm, ana, after="0"):
     assert public == [event["summary"] for event in watcher.history()]
 
 
-def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
+@pytest.fixture
+def scene(gm):
+    """A player's party, and a hidden NPC of the 2d6 game."""
     party = gm.knight(), gm.hunter(), gm.conjurer()
     knight, hunter, conjurer = (each["id"] for each in party)
     ana = Listener(gm.invite(characters=party))
     gm.do("itemDefine", name="Garra arcano1", damage="1d4[arcano2] # arcano3")
     gm.do("spellDefine", name="Rayo arcano4", damage="1d4[arcano5]", power=-7001)
     gm.do("spellDefine", name="Cura arcano6", healing="1d4[arcano7]")
-    start = gm.campaign("cursor")  # What the GM defines is open to all. The secret is who has it.
+    start = gm.campaign("cursor")  # These are open to all. The secret is who has them.
     gm.do("spellDefine", name="Chispa", damage="1d4", power=3)
     gm.do("spellLearn", characterId=conjurer, spell="Chispa")
 
@@ -85,6 +87,22 @@ def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
         ("modifierSet", {"name": "Arcano12", "stat": "STRENGTH", "value": 1}),
         ("spellLearn", {"spell": "Rayo arcano4", "source": "arcano13"}),
         ("spellLearn", {"spell": "Cura arcano6"}),
+    ]:
+        gm.do(operation, characterId=npc, **given)
+
+    def assert_nothing_leaked():
+        ana.call("character", id=npc)
+
+        for event in reversed(events_after(gm, start)):
+            gm.do("eventUndo", eventId=event["id"])
+        assert_only_the_gm_knows(gm, ana, start)
+
+    return ana, (knight, hunter, conjurer), npc, assert_nothing_leaked
+
+
+def test_what_the_gm_does_to_a_hidden_sheet_tells_nothing_of_it(gm, scene):
+    _, _, npc, assert_nothing_leaked = scene
+    for operation, given in [
         ("attributesSet", {"charisma": 7008}),
         ("lootGrant", {"gold": 7009}),
         ("lootTake", {"gold": 7010}),
@@ -99,7 +117,11 @@ def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
         ("checkRoll", {"attribute": "CHARISMA", "secret": True}),
     ]:
         gm.do(operation, characterId=npc, **given)
+    assert_nothing_leaked()
 
+
+def test_what_a_hidden_npc_does_tells_nothing_of_its_sheet(gm, scene):
+    _, (knight, _, _), npc, assert_nothing_leaked = scene
     claw = {"attackerId": npc, "targetId": knight, "weapon": "Garra arcano1", "dice": faces(6, 6, 3)}
     gm.do("meleeRoll", **claw)
     gm.do("woundsApply", eventId=gm.do("meleeRoll", **claw, hold=True)["event"]["id"])
@@ -111,7 +133,11 @@ def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
     gm.do("partyRest", characterIds=[knight, npc], healing="1")
     gm.do("innStay", characterIds=[knight, npc])
     gm.do("partyTravel", characterIds=[npc], distance=70014)
+    assert_nothing_leaked()
 
+
+def test_a_roll_at_a_hidden_npc_and_its_retry_tell_nothing_of_its_sheet(gm, scene):
+    ana, (knight, hunter, conjurer), npc, assert_nothing_leaked = scene
     sides = [{"characterId": id, "attribute": "STRENGTH"} for id in (knight, npc)]
     for kind, given in [
         ("melee", {"attackerId": knight, "targetId": npc}),
@@ -124,12 +150,22 @@ def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
             f"{kind}Roll", **given, idempotencyKey=kind
         )
         assert ana.denial(f"{kind}Odds", **given) == "FORBIDDEN"
+    assert_nothing_leaked()
+
+
+def test_whatever_needs_a_hidden_sheet_is_forbidden(gm, scene):
+    ana, _, npc, assert_nothing_leaked = scene
     assert ana.denial("checkOdds", characterId=npc, attribute="CHARISMA") == "FORBIDDEN"
     assert ana.denial("equipmentQuote", characterId=npc, items=lines("rope")) == "FORBIDDEN"
     assert ana.denial("attackChoices", characterId=npc) == "FORBIDDEN"
     assert ana.denial("characterExport", id=npc) == "FORBIDDEN"
     assert ana.denial("sheetsStart", characterIds=[npc]) == "FORBIDDEN"
     assert ana.denial("equipmentDrop", characterId=npc, gold=1) == "FORBIDDEN"
+    assert_nothing_leaked()
+
+
+def test_what_a_player_gives_a_hidden_npc_tells_nothing_of_its_sheet(gm, scene):
+    ana, (knight, _, conjurer), npc, assert_nothing_leaked = scene
     assert (
         ana.do("equipmentUse", characterId=conjurer, item="herbs", healing="2", targetId=npc)["recovery"][
             "healed"
@@ -141,11 +177,7 @@ def test_nothing_of_a_hidden_sheet_of_the_2d6_game_reaches_a_player(gm):
     assert ana.refusal("equipmentTransfer", **gift)["code"] == "OVERLOADED"
     gm.do("campaignEdit", houseRules={"allowOverload": True})
     assert ana.do("equipmentTransfer", **gift)["warnings"] == []
-    ana.call("character", id=npc)
-
-    for event in reversed(events_after(gm, start)):
-        gm.do("eventUndo", eventId=event["id"])
-    assert_only_the_gm_knows(gm, ana, start)
+    assert_nothing_leaked()
 
 
 def test_nothing_of_a_hidden_sheet_of_the_d12_game_reaches_a_player(d12_gm):

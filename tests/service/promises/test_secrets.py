@@ -39,6 +39,7 @@ TOLD = {
     "How its initiative compares": "it is quicker than the hero in both",
     "That someone off stage is in a fight": "both have one",
     "When it was made, and when and by what mutation it was changed": "ids and times are left out",
+    "That secrets take up room": "neither is near a limit",
     "How often a revealed item or spell was edited": "both edit it as often",
 }
 
@@ -73,6 +74,15 @@ def foreign_file(twin):
     npc = there.goblin(name=twin.word, items=lines(f"Cetro {twin.word}"))
     there.do("spellLearn", characterId=npc["id"], spell=f"Plaga {twin.word}")
     return there.call("characterExport", id=npc["id"])
+
+
+def file_of_a_stranger(twin):
+    """An NPC that is on stage, and brings an item in only one twin."""
+    there = new_campaign(twin.gm)
+    there.do("itemDefine", name="Orbe")
+    npc = there.goblin(name="Forastero", items=lines("Orbe") if twin.first else [])["id"]
+    there.do("npcReveal", characterIds=[npc], visibility="ON_STAGE")
+    return there.call("characterExport", id=npc)
 
 
 N = Secret(1, 2)
@@ -174,6 +184,7 @@ TWO_D6 = [
     gm("priceSet", item="Escama WORD", price=N),
     gm("spellEdit", spell="Mal WORD", description="WORD"),
     gm("characterImport", file=foreign_file),
+    gm("characterImport", file=file_of_a_stranger),
     gm("characterBatchStart", count=N, names=["WORD"], save=True, npc=True),
     *(
         gm("modifierSet", **FOE, name="WORD", stat=stat, value=Secret(0, -1))
@@ -338,7 +349,9 @@ def test_campaigns_that_differ_only_in_their_secrets_tell_players_the_same(api, 
     for twin in twins:
         for step in SCRIPTS[system]:
             twin.play(step)
-        twin.read_everything()
+        twin.read_every_query()
+        twin.undo_everything()
+        twin.read_the_history()
         twin.told += [("a webhook", body) for body in posted(redis_server, twin)]
 
     pairs = zip_longest(*(twin.transcript() for twin in twins), fillvalue=("the end", ""))

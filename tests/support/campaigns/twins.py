@@ -30,8 +30,12 @@ class Twin:
         self.first, self.word = first, FIRST_WORD if first else SECOND_WORD
         self.gm = new_campaign(api, system, playersEnterDice=True, allowOverload=True, trackAmmunition=False)
         hero = self.gm.mage() if system == "D12" else self.gm.conjurer()
-        self.player, self.observer = self.gm.invite(characters=[hero]), self.gm.invite("OBSERVER", "Olalla")
+        self.player, self.observer = (
+            self.gm.invite(characters=[hero]),
+            self.gm.invite("OBSERVER", "Olalla").speaking("es"),
+        )
         self.ids = {"HERO": hero["id"], "PLAYER": self.player.member_id}
+        self._events = []
         self.told = []
         """Each way of asking, with its answer."""
 
@@ -43,6 +47,7 @@ class Twin:
         elif step.operation == "commandRun":
             self.told.append((f"the reply to {step.input['text']}", answer["reply"]))
         assert step.refused == bool("denied" in answer or answer["userErrors"]), (step, answer)
+        self._events += [answer["event"]["id"]] if answer.get("event") else []
         if step.name:
             made = answer.get("characters") or [answer.get("job") or answer.get("event") or {}]
             self.ids[step.name] = answer.get("characterId") or made[0]["id"]
@@ -51,7 +56,12 @@ class Twin:
         if re.search("FOE|GHOST|WORD", repr(step.input)):
             self._probe(step)
 
-    def read_everything(self):
+    def undo_everything(self):
+        """As far as it can be, from the last step to the first."""
+        for id in reversed(self._events):
+            self.gm.call("eventUndo", eventId=id, select="userErrors { code }")
+
+    def read_the_history(self):
         for member in (self.player, self.observer):
             history = member.history()
             with member.subscribed("events", after="0", select=_FEED) as feed:
@@ -59,7 +69,6 @@ class Twin:
             self.told += [(f"the history: {each['kind']}", each) for each in history]
             self.told += [("the export", json.loads(line)) for line in exported(member).splitlines()]
             self.told.append(("the event stream", _streamed(member, len(history))))
-        self._read_every_query(self.player.history())
 
     def transcript(self):
         """With each id numbered by where it first comes, and no times."""
@@ -87,9 +96,9 @@ class Twin:
             for each in (input, self._filled(step.input, ids | {"FOE": self.ids["FOE"]}, FIRST_WORD)):
                 self.told.append((odds, self._call("player", odds, each)))
 
-    def _read_every_query(self, history):
+    def read_every_query(self):
         characters = (self.ids["HERO"], self.ids["FOE"], self._ghost)
-        proven = [each["id"] for each in history if each["kind"] == "diceRoll"]
+        proven = [each["id"] for each in self.player.history(kind="diceRoll")]
         stand_ins = {
             **dict.fromkeys(("CHARACTER_ID", "NPC_ID", "TARGET_ID", "NODE_ID"), characters),
             "EVENT_ID": [*proven, self.ids["SECRET_EVENT"] if self.first else "1000000000000000"],

@@ -8,6 +8,7 @@ from typing import ClassVar, TypeVar
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, counted, first_few, say, verbatim
 from tirada_service.model.adapters import adapter
+from tirada_service.model.audience import Staging, audience_of
 from tirada_service.model.differences import differences
 from tirada_service.model.events import EventContent, EventRecord
 from tirada_service.model.jobs.files import FilePart
@@ -65,15 +66,15 @@ class _CharactersTask(Task[OrderT]):
         )
         if self.NAMED:
             summary += verbatim(" ") + first_few([each.name for each in records], self.NAMED) + "."
-        hidden_ids = tuple(each.id for each in records if each.hidden)
+        audience = audience_of(self.head.member_id, records, Staging.PREPARES)
         event = EventRecord(
             kind=kind,
             member_id=self.head.member_id,
             actor=self.head.actor,
             content=EventContent(summary),
-            secret_for=self.head.member_id if hidden_ids else None,
+            secret_for=audience.secret_for,
             character_ids=tuple(each.id for each in records),
-            hidden_ids=hidden_ids,
+            hidden_ids=audience.hidden_ids,
             differences=tuple(d for each in records for d in differences(replace(each, archived=True), each)),
         )
         await self.storage.save(records, event)

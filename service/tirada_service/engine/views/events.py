@@ -135,7 +135,7 @@ class Event:
             return True
         return self.kind not in _DEFINITIONS and any(
             each.record.startswith(CampaignRecord.named("")) and each.path[0] in _ON_SHEETS
-            for each in self._entry.event.differences
+            for each in self._viewpoint.differences_of(self._entry.event)
         )
 
     @property
