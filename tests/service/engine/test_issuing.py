@@ -18,7 +18,10 @@ INVITATION = {"role": "PLAYER", "idempotencyKey": "k"}
 
 @pytest.fixture(scope="module")
 def servers():
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, admin_key=ADMIN_KEY) as api:
+    with (
+        RedisServer(appendfsync="no") as redis,
+        Api(redis.url, accept_data_loss=True, admin_key=ADMIN_KEY) as api,
+    ):
         yield redis, api
 
 

@@ -16,7 +16,7 @@ from tirada_service.store.archives import backups
 
 @pytest.fixture(scope="module")
 def servers():
-    with RedisServer(appendfsync="no") as redis, Api(redis.url) as api:
+    with RedisServer(appendfsync="no") as redis, Api(redis.url, accept_data_loss=True) as api:
         yield redis, api
 
 
