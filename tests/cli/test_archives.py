@@ -20,6 +20,7 @@ from tests.support.exports import (
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 
 BACKUP = (FOLDER / "both.backup").read_bytes()
+UNZIPPED = gzip.decompress(BACKUP)
 
 
 @pytest.fixture(scope="module")
@@ -110,8 +111,14 @@ def test_a_restore_overwrites_only_when_told_and_a_running_server_forgets_what_c
         (BACKUP[:-8] + bytes(4) + BACKUP[-4:], "damaged"),
         (gzip.compress(b"tirada backup 2\n", mtime=0), "later release"),
         (export_of("d12"), "tirada import"),
+        (UNZIPPED[:-20], "cut short"),
+        (UNZIPPED.replace(b"\n", b"\r\n"), "damaged"),
+        *(
+            (UNZIPPED[:-4] + line + b"\nend\n", "damaged")
+            for line in (b'event\t1\t{"format":1,', b"evnt", b"receipt\t1")
+        ),
     ],
-    ids=["cut", "damaged", "later", "export"],
+    ids=["cut", "damaged", "later", "export", "unzipped and cut", "line ends", "event", "word", "receipt"],
 )
 def test_a_bad_backup_restores_nothing(redis, tmp_path, content, cause):
     (tmp_path / "backup").write_bytes(content)

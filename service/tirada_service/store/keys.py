@@ -6,7 +6,7 @@ tirada:tallies                     hash    the metrics of all processes
 tirada:marker:RANDOM               string  lives until replicas have what came before it
 tirada:c:ID:records                hash    record name -> JSON
 tirada:c:ID:stamps                 hash    record name -> stamp; "history" -> the last event's id; "bytes" -> the
-                                           campaign's size
+                                           campaign's size; "commit" -> the last commit's stamp
 tirada:c:ID:index:NAME             zset    entries that records declare, in lexical order
 tirada:c:ID:reserved               hash    job id -> room held for its characters
 tirada:c:ID:events                 stream  the history

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 
-from tests.support.backups import backup_of, empty, lose_all_and_restore
+from tests.support.backups import backup_of, empty, lose_all_and_restore, restore
 from tests.support.client import new_campaign
 from tests.support.jobs import run
 from tests.support.processes.servers import Api, RedisServer, Worker
@@ -75,3 +75,43 @@ def test_an_earlier_releases_backup_has_each_receipt_within_its_campaign(redis, 
     earlier = b"receipt\t" + json.dumps(json.loads(receipt.removeprefix(b"receipt\t"))[:3]).encode()
     lose_all_and_restore(redis, BytesIO(gzip.compress(b"\n".join([*start, earlier, end, b""]))))
     assert gm.do("diceRoll", **roll) == first
+
+
+def test_replacing_many_campaigns_looks_through_the_servers_keys_once(servers, redis):
+    for _ in range(5):
+        new_campaign(servers[1])
+    file = backup_of(redis)
+    with redis.client() as client:
+        client.config_resetstat()
+        assert len(restore(redis, file, replace=True)) == 5
+        assert client.info("commandstats")["cmdstat_scan"]["calls"] == 1
+
+
+@pytest.mark.parametrize("played", ["before", "meanwhile"])
+def test_a_replaced_campaign_keeps_no_key_of_what_was_played_since_the_backup(redis, gm, monkeypatch, played):
+    def play():
+        gm.do("lootGrant", characterId=gm.hunter()["id"], gold=1, idempotencyKey="later")
+
+    async def listed_and_then_played(*arguments):
+        listed = await list_keys(*arguments)
+        play()
+        return listed
+
+    gm.knight()
+    file, list_keys = backup_of(redis), backups.list_keys
+    with redis.client() as client:
+        restore(redis, file, replace=True)
+        expected = set(client.keys("tirada:c:*"))
+        if played == "before":
+            play()
+        else:
+            monkeypatch.setattr(backups, "list_keys", listed_and_then_played)
+        restore(redis, file, replace=True)
+        assert set(client.keys("tirada:c:*")) == expected
+    assert gm.campaign("characters")["totalCount"] == 1
+
+
+def test_a_backup_that_was_unzipped_is_restored(redis, gm):
+    knight = gm.knight()
+    lose_all_and_restore(redis, BytesIO(gzip.decompress(backup_of(redis).getvalue())))
+    assert gm.sheet(knight)["gold"] == 21

@@ -1,7 +1,7 @@
 """A backup: every campaign as it is stored, tokens included, in a form that no one server owns.
 
-It is text under gzip, whose checksum guards it. After its first line, each line is a word and its fields,
-separated by tabs, which JSON never holds bare:
+It is text under gzip, whose checksum guards it, and is also read unzipped. After its first line, each line is a word
+and its fields, separated by tabs, which JSON never holds bare:
 
     key       [PRIVATE, MADE_AT]      signs proofs; these come first
     campaign  RECORD                  starts a campaign
@@ -17,7 +17,7 @@ import gzip
 import sqlite3
 import zlib
 from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from itertools import groupby
 from typing import IO
 
@@ -26,6 +26,7 @@ import orjson
 from tirada_service.model.events import EventRecord
 from tirada_service.model.records import RECORD_TYPES, CampaignRecord, record_type
 from tirada_service.store.archives.directory import campaign_ids
+from tirada_service.store.archives.key_lists import list_keys
 from tirada_service.store.archives.receipts import KeptReceipt, receipts_until
 from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snapshot_of
 from tirada_service.store.archives.staging import StagedCampaign, staging
@@ -75,9 +76,11 @@ async def _pieces(snapshot: Snapshot) -> AsyncIterator[bytes]:
 
 def campaigns_in(file: IO[bytes]) -> list[CampaignRecord]:
     """Reads all of the file, so that a damaged one is refused before anything is restored."""
-    found = {}
+    found, has_checksum = {}, _is_zipped(file)
     with _as_backup():
         for word, rest in _lines(file):
+            if not has_checksum:
+                _check(word, rest)
             if word == b"campaign":
                 campaign = decode(CampaignRecord, rest)
                 found[campaign.id] = campaign
@@ -105,12 +108,13 @@ async def restore_backup(
             "CREATE TABLE receipts (name, value, expires_at, campaign, PRIMARY KEY (campaign, name))"
         )
         receipts.executemany("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)", _receipts_in(file))
+        replaced = await list_keys(store, ids) if replace else {}
         for id, lines in groupby(_lines(file), campaign_of):
             if not id:
                 for key in (SigningKey(*orjson.loads(rest)) for word, rest in lines if word == b"key"):
                     await restore_signing_key(store, key)
             elif id in ids:
-                with staging(id, replace=replace) as staged:
+                with staging(id, replaced.pop(id, None)) as staged:
                     for word, rest in lines:
                         _add(staged, word, rest)
                     query = "SELECT name, value, expires_at FROM receipts WHERE campaign = ?"
@@ -130,6 +134,19 @@ def _add(staged: StagedCampaign, word: bytes, rest: bytes) -> None:
         staged.add_event(first.decode(), decode(EventRecord, body), body)
 
 
+def _check(word: bytes, rest: bytes) -> None:
+    first, _, body = rest.partition(b"\t")
+    if word == b"record":
+        decode(record_type(first.decode()), body)
+    elif word == b"event":
+        decode(EventRecord, body)
+    elif word in (b"key", b"receipt"):
+        if not isinstance(orjson.loads(rest), list):
+            raise ValueError(f"a {word.decode()} is no list")
+    elif word not in (b"campaign", b"gone", b"end"):
+        raise ValueError("a line starts with no known word")
+
+
 def _receipts_in(file: IO[bytes]) -> Iterator[KeptReceipt]:
     campaign_id = ""
     for word, rest in _lines(file):
@@ -140,18 +157,26 @@ def _receipts_in(file: IO[bytes]) -> Iterator[KeptReceipt]:
             yield KeptReceipt(name, value, expires_at, named[0] if named else campaign_id)
 
 
+def _is_zipped(file: IO[bytes]) -> bool:
+    file.seek(0)
+    start = file.read(2)
+    file.seek(0)
+    return start == b"\x1f\x8b"
+
+
 def _lines(file: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
-    file.seek(0)
-    packed = file.read(2) == b"\x1f\x8b"
-    file.seek(0)
-    with gzip.GzipFile(fileobj=file, mode="rb") as lines:
-        if not packed or not (title := lines.readline(100)).startswith(_TITLE):
+    with gzip.GzipFile(fileobj=file, mode="rb") if _is_zipped(file) else nullcontext(file) as lines:
+        if not (title := lines.readline(100)).startswith(_TITLE):
             raise BadBackup("it was not made by `tirada backup`. An export is opened by `tirada import`")
+        if title.endswith(b"\r\n"):
+            raise ValueError("its line ends were changed")
         if title != _TITLE + _FORMAT:
             raise UnknownFormat
         word = b""
         for line in lines:
-            word, _, rest = line.rstrip(b"\n").partition(b"\t")
+            if not line.endswith(b"\n"):
+                raise EOFError
+            word, _, rest = line[:-1].partition(b"\t")
             yield word, rest
         if word != b"end":
             raise EOFError

@@ -13,6 +13,7 @@ import orjson
 
 from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
+from tirada_service.store.archives.key_lists import KeyList
 from tirada_service.store.archives.scripts import run_acknowledged
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.jobs.state import forget_jobs
@@ -62,8 +63,8 @@ class Claim:
         ending = [("SADD", keys.CAMPAIGNS, id), ("SREM", UNSETTLED, id), ("DEL", claim_key(id))]
         await self.write(orjson.dumps(last + ending))
 
-    async def swap_for(self, id: str, read: dict[str, str]) -> None:
-        """Put what was written in the place of that campaign, whose id starts this claim's. All or nothing.
+    async def swap_for(self, id: str, read: dict[str, str], old: KeyList, staged: list[str]) -> None:
+        """Put the `staged` keys, which were written, in the place of that campaign's `old` ones. All or nothing.
 
         `read` has the stamps of that campaign's records on which what was written depends.
         """
@@ -75,7 +76,10 @@ class Claim:
             own_claim=claim_key(id),
             staged_id=self.campaign_id,
             staged_prefix=keys.prefix(self.campaign_id),
-            pattern=_starting(keys.prefix(id).removesuffix(":")),
+            staged=staged,
+            old=old.names,
+            listed=old.stamps,
+            pattern=_starting(keys.prefix(id)),
             campaigns=keys.CAMPAIGNS,
             unsettled=UNSETTLED,
             channel=keys.CHANGES,

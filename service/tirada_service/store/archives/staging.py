@@ -14,6 +14,7 @@ from tirada_service.model.records import CampaignRecord, Record
 from tirada_service.store import keys
 from tirada_service.store.archives.access import ACCESS_TYPES, access_now, still_standing
 from tirada_service.store.archives.claims import Claim, TextCommand, claim, sweep
+from tirada_service.store.archives.key_lists import KeyList
 from tirada_service.store.campaigns import foundings
 from tirada_service.store.campaigns.commits import reindexing
 from tirada_service.store.campaigns.store import Store
@@ -26,10 +27,10 @@ _BATCH_BYTES = 128 * 1024
 class StagedCampaign:
     """The writes that commits would have made, in batches that each hold Redis for a moment."""
 
-    def __init__(self, campaign_id: str, batches: IO[bytes], *, replace: bool) -> None:
-        self.campaign_id = campaign_id
+    def __init__(self, campaign_id: str, batches: IO[bytes], replaced: KeyList | None) -> None:
+        self.campaign_id, self._replaced = campaign_id, replaced
         # A replacement is written beside the campaign, which is untouched until all of it is there.
-        self._keys_id = f"{campaign_id}-{secrets.token_hex(4)}" if replace else campaign_id
+        self._keys_id = f"{campaign_id}-{secrets.token_hex(4)}" if replaced else campaign_id
         self.last_event_id = START
         self.size = 0
         """The bytes of its records and events."""
@@ -37,11 +38,12 @@ class StagedCampaign:
         self._stamp = secrets.token_hex(8)  # New, so that no process trusts what it has cached.
         self._batches, self._batch = batches, bytearray()
         self._last: list[TextCommand] = []
+        self._keys: set[str] = set()
         self._access: list[Record] = []
         """Those records of a replacement that let someone in. They wait until the last moment."""
 
     def add_record(self, record: Record, *, unless_there: bool = False) -> None:
-        if self._keys_id != self.campaign_id and isinstance(record, ACCESS_TYPES):
+        if self._replaced and isinstance(record, ACCESS_TYPES):
             self._access.append(record)
         elif isinstance(record, CampaignRecord):  # No token works without it, so it is written last.
             self._last += self._writing(record)
@@ -75,20 +77,24 @@ class StagedCampaign:
                 await held.empty()
             for batch in self._batches:
                 await held.write(batch)
-            if self._keys_id == self.campaign_id:
-                await held.settle(self._last)
+            if self._replaced:
+                await self._swap(store, held, self._replaced)
             else:
-                await self._swap(store, held)
+                await held.settle(self._last)
         except BaseException:
             with suppress(RedisError, Unavailable):  # Then it is left for the next sweep.
                 await held.discard()
             raise
 
-    async def _swap(self, store: Store, held: Claim) -> None:
+    async def _swap(self, store: Store, held: Claim, old: KeyList) -> None:
         now = await access_now(store, self.campaign_id)
         access = [command for each in still_standing(self._access, now) for command in self._writing(each)]
         await held.write(orjson.dumps(access + self._last))
-        await held.swap_for(self.campaign_id, {name: each.stamp for name, each in now.stored.items()})
+        self._keys.update(command[1] for command in access + self._last)
+        read = {name: each.stamp for name, each in now.stored.items()}
+        await held.swap_for(
+            self.campaign_id, read, old, [key for key in self._keys if key.startswith(self._prefix)]
+        )
 
     def _writing(self, record: Record, *, unless_there: bool = False) -> list[TextCommand]:
         name, body = record.record_name, encode(record)
@@ -100,6 +106,8 @@ class StagedCampaign:
         ]
 
     def _add(self, commands: list[TextCommand]) -> None:
+        if self._replaced:
+            self._keys.update(command[1] for command in commands)
         self._batch += b"," * bool(self._batch) + orjson.dumps(commands)[1:-1]
         if len(self._batch) >= _BATCH_BYTES:
             self._flush()
@@ -110,6 +118,6 @@ class StagedCampaign:
 
 
 @contextmanager
-def staging(campaign_id: str, *, replace: bool = False) -> Iterator[StagedCampaign]:
+def staging(campaign_id: str, replaced: KeyList | None = None) -> Iterator[StagedCampaign]:
     with tempfile.TemporaryFile() as batches:
-        yield StagedCampaign(campaign_id, batches, replace=replace)
+        yield StagedCampaign(campaign_id, batches, replaced)

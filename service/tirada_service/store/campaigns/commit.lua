@@ -86,7 +86,7 @@ if event then
   outcome = outcome .. id
 end
 size = size + writes.growth
-redis.call('HSET', stamps, 'bytes', string.format('%.0f', size))
+redis.call('HSET', stamps, 'bytes', string.format('%.0f', size), 'commit', stamp)
 
 for _, command in ipairs(writes.commands) do
   redis.call(unpack(command))
