@@ -33,7 +33,7 @@ def gm(servers, redis):
 
 def test_a_batch_is_not_saved_again_after_a_restore(redis, gm):
     batch = {"count": 3, "save": True, "idempotencyKey": "k"}
-    with Worker(redis.url):
+    with Worker(redis.url, accept_data_loss=True):
         run(gm, "characterBatchStart", **batch)
     lose_all_and_restore(redis)
     assert gm.refusal("characterBatchStart", **batch)["code"] == "NOT_FOUND"
