@@ -90,7 +90,7 @@ B = TypeVar("B", bound=Bearer)
 
 
 def condition_key(name: str) -> str:
-    """What a sheet keeps it under. It is composed, as all the text of an imported file is."""
+    """What a sheet keeps it under. It is composed, as a name is."""
     return normalized("NFC", spelling(name))
 
 

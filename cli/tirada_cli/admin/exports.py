@@ -79,7 +79,7 @@ def import_into_server(file: IO[bytes], url: str, token: str | None) -> tuple[st
 def _is_character(file: IO[bytes]) -> bool:
     text = as_text(file)
     try:
-        return isinstance(first_object(text), CharacterFile)
+        return isinstance(first_object(text, None), CharacterFile)
     finally:
         text.detach()
         file.seek(0)

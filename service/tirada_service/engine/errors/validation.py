@@ -1,5 +1,7 @@
 """What pydantic finds wrong with an input, as faults in both languages."""
 
+from collections.abc import Callable
+
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -7,6 +9,9 @@ from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import Text, decimal, say
 
 _MOST_FAULTS = 100
+_MOST_READ = 2_000
+"""pydantic gives all of its errors or none, and each takes about a kilobyte."""
+_LONGEST_STEP = 200
 
 _WHOLE_NUMBER = ("Debe ser un número entero.", "It must be a whole number.")
 _NUMBER = ("Debe ser un número finito.", "It must be a finite number.")
@@ -41,9 +46,16 @@ _WORDING = {
 }
 
 
-def refusal_of(error: ValidationError) -> Refusal:
+def refusal_of(
+    error: ValidationError, wording: Callable[[str, Fault], Fault] = lambda _, fault: fault
+) -> Refusal:
+    """`wording` may change a fault, and is given pydantic's name for its kind."""
+    if (count := error.error_count()) > _MOST_READ:
+        es = "Tiene {n} fallos, demasiados para listarlos: sus valores no son del tipo esperado."
+        en = "It has {n} faults, too many to list: its values are not of the expected kind."
+        return Refusal(Fault(ErrorCode.INVALID_INPUT, say(es, en, n=count)))
     details = error.errors(include_url=False)
-    faults = [_fault(detail) for detail in details[:_MOST_FAULTS]]
+    faults = [wording(detail["type"], _fault(detail)) for detail in details[:_MOST_FAULTS]]
     if more := len(details) - len(faults):
         faults.append(
             Fault(ErrorCode.INVALID_INPUT, say("Hay {n} fallos más.", "There are {n} more faults.", n=more))
@@ -52,7 +64,8 @@ def refusal_of(error: ValidationError) -> Refusal:
 
 
 def _fault(detail: ErrorDetails) -> Fault:
-    kind, context, path = detail["type"], detail.get("ctx", {}), tuple(map(str, detail["loc"]))
+    kind, context = detail["type"], detail.get("ctx", {})
+    path = tuple(str(step)[:_LONGEST_STEP] for step in detail["loc"])
     if kind == "refused":
         found: Fault = context["fault"]
         code, message = found.code, found.message

@@ -9,7 +9,7 @@ from tirada_rules.refusals import Refusal, in_field
 from tirada_service.features.archives.faults import at_line, damaged
 from tirada_service.features.archives.format import CampaignLine, CharacterFile
 from tirada_service.features.archives.game_archive import archive_of
-from tirada_service.features.archives.reading import first_object, parse_object
+from tirada_service.features.archives.reading import first_object, only_object
 from tirada_service.features.archives.record_checks import checked_character
 from tirada_service.model.records import CampaignRecord
 
@@ -19,7 +19,7 @@ _START = 2**16
 
 def read_character_file(text: str, limits: Limits) -> CharacterFile:
     """The file, once its character, items and spells are known to keep the rules and these limits."""
-    file = None if _starts_as_campaign(text) else parse_object(text)
+    file = None if _starts_as_campaign(text, limits) else only_object(text, limits)
     if not isinstance(file, CharacterFile):
         raise damaged(
             "Es una campaña o parte de una, no un personaje. Impórtala como campaña.",
@@ -38,8 +38,8 @@ def read_character_file(text: str, limits: Limits) -> CharacterFile:
     return file.model_copy(update={"character": character})
 
 
-def _starts_as_campaign(text: str) -> bool:
+def _starts_as_campaign(text: str, limits: Limits) -> bool:
     try:
-        return isinstance(first_object(StringIO(text[:_START], None)), CampaignLine)
+        return isinstance(first_object(StringIO(text[:_START], None), limits), CampaignLine)
     except Refusal:
         return False

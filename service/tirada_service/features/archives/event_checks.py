@@ -113,6 +113,7 @@ class EventChecker:
                 "metadata",
                 _,
             ) | ("two_d6" | "d12", _, *_):
+                path = (path[0], *self.archive.trial_path(path[1:]))
                 check_character_fields(_with(_blank_for(self.archive, path), path, value), self.archive)
             case _, (name, *_) if name != "id" and (other := self.others.get(change.record)):
                 check_record(_with(other, path, value), self.character_ids, limits)

@@ -26,7 +26,9 @@ _WORDING = {
     "literal_error": Text("No es un formato conocido.", "It is not a known format."),
     "json_invalid": Text("Anida demasiados niveles.", "It is nested too deeply."),
     **dict.fromkeys(("dataclass_type", "dict_type", "mapping_type"), _OBJECT),
-    **dict.fromkeys(("datetime_type", "datetime_parsing", "timezone_aware"), _MOMENT),
+    **dict.fromkeys(
+        ("datetime_type", "datetime_parsing", "datetime_from_date_parsing", "timezone_aware"), _MOMENT
+    ),
 }
 """For what an input of the API never gets wrong."""
 
@@ -45,12 +47,12 @@ def too_many(limit: int, what: Text, *path: str) -> Refusal:
 
 
 def misshapen(error: ValidationError) -> Refusal:
-    faults = []
-    for detail, found in zip(error.errors()[:_MOST_FAULTS], refusal_of(error).faults, strict=False):
+    def without_place(kind: str, found: Fault) -> Fault:
         place = f"{'.'.join(found.field or ())}: "
         plain = Text(found.message.es.removeprefix(place), found.message.en.removeprefix(place))
-        faults.append(replace(found, message=_WORDING.get(detail["type"], plain)))
-    return Refusal(*faults)
+        return replace(found, message=_WORDING.get(kind, plain))
+
+    return Refusal(*refusal_of(error, without_place).faults[:_MOST_FAULTS])
 
 
 def on_line(number: int, refusal: Refusal) -> Refusal:

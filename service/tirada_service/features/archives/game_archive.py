@@ -31,6 +31,10 @@ class GameArchive(ABC, Generic[S]):
     def ruleset(self) -> Ruleset[S]:
         return self.campaign.ruleset(self.limits)
 
+    def trial_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        """Where on the blank sheet to try out a value that an undo would put at this path."""
+        return path
+
     @abstractmethod
     def blank_entry(self, path: tuple[str, ...]) -> Mapping[str, object] | None:
         """For a path into an entry of a mapping: such an entry, as JSON, on which to try a value."""

@@ -22,7 +22,7 @@ from tirada_service.features.archives.format import (
     record_lines,
 )
 from tirada_service.features.archives.game_archive import archive_of
-from tirada_service.features.archives.reading import LONGEST_OBJECT, objects_of
+from tirada_service.features.archives.reading import objects_of
 from tirada_service.features.archives.record_checks import check_campaign, check_record, checked_character
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
@@ -57,7 +57,7 @@ async def import_campaign(
     """Everything keeps its id but the campaign. `any_size` lifts the limits on how much a file may hold."""
     with staging(new_id()) as staged:
         importer, number = None, 1
-        async for number, part in paced(objects_of(file, None if any_size else LONGEST_OBJECT)):
+        async for number, part in paced(objects_of(file, None if any_size else settings.limits)):
             with at_line(number):
                 if part and importer:
                     importer.take(part)

@@ -6,14 +6,17 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any, TextIO
 
 import orjson
 from pydantic import ValidationError
 
+from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import normalized
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Text
+from tirada_service.engine.json_size import has_more_values
 from tirada_service.features.archives.faults import damaged, empty_file, misshapen, on_line, too_many
 from tirada_service.features.archives.format import (
     FORMAT,
@@ -29,6 +32,12 @@ from tirada_service.features.archives.format import (
 
 LONGEST_OBJECT = 32 * 2**20
 """In characters, over HTTP. A part is parsed at one go, and the default limits let none grow so long."""
+_MOST_VALUES = 150_000
+_VALUES_A_DIE = 15
+"""The default limits let an event hold 200,000 values, as `has_more_values` counts them. It may hold its dice twice."""
+_FEW_VALUES, _BYTES_A_VALUE = 30_000, 4
+"""Nothing that is exported is denser than this."""
+_LONG_BYTES = 2**14
 
 _OBJECTS: dict[str, type[AnyObject]] = {
     "campaign": CampaignLine,
@@ -38,11 +47,15 @@ _OBJECTS: dict[str, type[AnyObject]] = {
     "end": EndLine,
     "character_file": CharacterFile,
 }
-_PADDING = " \t\n\ufeff\x1a"
+_BOM = "\ufeff".encode()
+_PADDING = b" \t\n\x1a" + _BOM
 _LONGEST_COMPOSED = 2**17
 """Normalising is dear, and a longer text is going to be refused for its length."""
-_NEEDLESS_POINT = re.compile(r"\.0+\b")
-_LINES_AT_A_GO = 1_000
+_UNTIDY = re.compile(rb"\.0+\b|[\xcc\xcd]")
+"""A needless decimal point, or an accent apart from its letter."""
+_IDEMPOTENCY_KEY = re.compile(r'"idempotency_key": ?"(?:[^"\\]|\\.)*+"')
+"""It is never changed, so its accents say nothing of the rest."""
+_LINES_AT_A_GO, _CHARACTERS_AT_A_GO = 1_000, 2**16
 
 
 def as_text(file: IO[bytes]) -> io.TextIOWrapper:
@@ -60,65 +73,94 @@ def whole_text(file: TextIO, longest: int) -> str:
         raise _broken_text() from None
     if len(text) > longest:
         raise _too_long(longest)
-    _require_text(text, 1)
+    _utf8(text, 1)
     return text
 
 
-def objects_of(file: TextIO, longest: int | None) -> Iterator[tuple[int, AnyObject | None]]:
+def objects_of(file: TextIO, limits: Limits | None) -> Iterator[tuple[int, AnyObject | None]]:
     """Each part with the line where it starts. One that was indented over many lines ends at its own `}`.
 
-    None comes now and then among lines that make no part yet, so that the caller can keep its pace.
+    With no `limits`, a part may be of any size. None comes now and then among lines that make no part yet, so that
+    the caller can keep its pace.
     """
-    number, start, held = 0, 0, io.StringIO()
+    decomposed = True
+    with suppress(UnicodeDecodeError):  # It is met again below, on its line.
+        while decomposed and (piece := file.read(_CHARACTERS_AT_A_GO) + file.readline(_CHARACTERS_AT_A_GO)):
+            decomposed = unicodedata.is_normalized("NFD", _IDEMPOTENCY_KEY.sub("", piece))
+            yield 1, None
+    file.seek(0)
+
+    longest = LONGEST_OBJECT if limits else None
+    parse = partial(_parse, limits=limits, decomposed=decomposed)
+    number, start, held, length = 0, 0, bytearray(), 0
     while line := _next_line(file, number + 1, longest):
-        number += 1
-        bare = line.strip(_PADDING)
-        if start or bare == "{":
+        number, length = number + 1, len(line) + (length if start else 0)
+        data = _utf8(line, number)
+        del line  # One emoji makes it four times as large as its bytes.
+        if start or data.strip(_PADDING) == b"{":
             start = start or number
-            held.write(line)
-            if longest and held.tell() > longest:
+            held += data
+            if longest and length > longest:
                 raise on_line(start, _too_long(longest))
-            if line.rstrip(_PADDING) == "}":
-                yield start, parse_object(held.getvalue(), start)
-                start, held = 0, io.StringIO()
-        elif bare:
-            yield number, parse_object(bare, number)
+            if data.rstrip(_PADDING) == b"}":
+                data, held = bytes(held), bytearray()
+                yield start, parse(data, start)
+                start = 0
+        elif data := data.strip(_PADDING):
+            yield number, parse(data, number)
         if number % _LINES_AT_A_GO == 0:
             yield number, None
     if start:
-        yield start, parse_object(held.getvalue(), start)
+        yield start, parse(bytes(held), start)
 
 
-def first_object(file: TextIO) -> AnyObject | None:
-    return next((part for _, part in objects_of(file, None) if part), None)
+def first_object(file: TextIO, limits: Limits | None) -> AnyObject | None:
+    return next((part for _, part in objects_of(file, limits) if part), None)
 
 
-def parse_object(text: str, number: int = 1) -> AnyObject:
-    """One part, which starts on that line."""
-    text = text.removeprefix("\ufeff").rstrip(_PADDING)
-    _require_text(text, number)
-    if not text:
+def only_object(text: str, limits: Limits) -> AnyObject:
+    """Of a file that has one part."""
+    return _parse(_utf8(text, 1), 1, limits, decomposed=unicodedata.is_normalized("NFD", text))
+
+
+def _parse(data: bytes, number: int, limits: Limits | None, *, decomposed: bool) -> AnyObject:
+    """One part, which starts on that line. `decomposed` says that no letter of the whole file has its accent joined."""
+    data = data.removeprefix(_BOM).rstrip(_PADDING)
+    if not data:
         raise on_line(number, empty_file())
-    if text.lstrip(_PADDING).startswith("["):
+    if data.lstrip(_PADDING).startswith(b"["):
         es = "Es una lista JSON. Una exportación tiene objetos, uno tras otro, sin corchetes ni comas."
         en = "It is a JSON list. An export has objects, one after another, with no brackets or commas."
         raise on_line(number, damaged(es, en))
+    if limits and has_more_values(data, most := _most_values(len(data), limits)):
+        what = Text("valores en un objeto JSON de este tamaño", "values in a JSON object of this size")
+        raise on_line(number, too_many(most, what))
     try:
-        form = orjson.loads(text)
+        form = orjson.loads(data)
     except orjson.JSONDecodeError as error:
         es = f"No es JSON válido en la columna {error.colno}: {error.msg}."
         en = f"It is not valid JSON at column {error.colno}: {error.msg}."
         raise on_line(number + error.lineno - 1, damaged(es, en)) from None
     try:
         kind = _kind(form)
-        if _NEEDLESS_POINT.search(text) or not unicodedata.is_normalized("NFC", text):
+        if (
+            len(data) > _LONG_BYTES
+        ):  # From JSON, each missing field's error would hold a copy of all the rest.
+            kind.model_validate(form)
+        if _UNTIDY.search(data) or (decomposed and not data.isascii()):
             with suppress(RecursionError, orjson.JSONEncodeError):  # What is that deep is refused below.
-                text = orjson.dumps(_composed(form)).decode()
-        return kind.model_validate_json(text, strict=True)
+                data = orjson.dumps(_tidied(form, compose=decomposed))
+        del form
+        return kind.model_validate_json(data, strict=True)
     except ValidationError as error:
         raise on_line(number, misshapen(error)) from None
     except Refusal as refusal:
         raise on_line(number, refusal) from None
+
+
+def _most_values(size: int, limits: Limits) -> int:
+    dice = max(limits.dice, DEFAULT_LIMITS.dice)
+    return min(_MOST_VALUES + _VALUES_A_DIE * dice, _FEW_VALUES + size // _BYTES_A_VALUE)
 
 
 def _next_line(file: TextIO, number: int, longest: int | None) -> str:
@@ -151,38 +193,49 @@ def _kind(form: object) -> type[AnyObject]:
     return objects[kind]
 
 
-def _composed(form: Any) -> Any:
-    """Accents and whole numbers as the API keeps them."""
+def _tidied(form: Any, *, compose: bool) -> Any:
+    """Whole numbers and accents as the API keeps them.
+
+    It keeps some text as it was sent, such as dice notation. So accents are joined only where an editor must have
+    parted them: in a name, or in a file that is decomposed throughout.
+    """
     if isinstance(form, float) and form.is_integer() and abs(form) < 2**53:
         return int(form)
     if isinstance(form, str):
-        return normalized("NFC", form) if len(form) <= _LONGEST_COMPOSED else form
+        return normalized("NFC", form) if compose and len(form) <= _LONGEST_COMPOSED else form
     if isinstance(form, list):
-        return [_composed(each) for each in form]
+        return [_tidied(each, compose=compose) for each in form]
     if isinstance(form, dict):
-        return {_composed(key): _composed_field(key, value) for key, value in form.items()}
+        path = form.get("path")
+        compose = compose and not (isinstance(path, list) and path[:1] == ["metadata"])
+        return {
+            _tidied(name, compose=compose): _tidied_field(name, value, compose=compose)
+            for name, value in form.items()
+        }
     return form
 
 
-def _composed_field(name: str, value: Any) -> Any:
-    """An idempotency key stays as it was sent. A modifier's key is a folded name, which is decomposed."""
+def _tidied_field(name: str, value: Any, *, compose: bool) -> Any:
+    """What programs write stays as it was sent. A modifier's key is a folded name, which is decomposed."""
     match name, value:
-        case "idempotency_key", _:
+        case ("idempotency_key", str()) | ("metadata", dict()):
             return value
+        case "name", str():
+            return _tidied(value, compose=True)
         case "modifiers", dict():
-            return {_decomposed(key): _composed(each) for key, each in value.items()}
+            return {_decomposed(key): _tidied(each, compose=compose) for key, each in value.items()}
         case "path", ["two_d6", "modifiers", str(key), *rest]:
             return ["two_d6", "modifiers", _decomposed(key), *rest]
-    return _composed(value)
+    return _tidied(value, compose=compose)
 
 
 def _decomposed(key: str) -> str:
     return normalized("NFKD", key) if len(key) <= _LONGEST_COMPOSED else key
 
 
-def _require_text(text: str, number: int) -> None:
+def _utf8(text: str, number: int) -> bytes:
     try:
-        text.encode()
+        return text.encode()
     except UnicodeEncodeError as error:
         raise on_line(number + text.count("\n", 0, error.start), _broken_text()) from None
 

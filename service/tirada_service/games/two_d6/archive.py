@@ -44,6 +44,12 @@ from tirada_service.model.records import (
 class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
     blank = Character("?", None, Attributes(0, 0, 0, 0, 0, 0), 1)
 
+    def trial_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        match path:
+            case "modifiers", key, "value":  # A folded name may be too long to stand for the name.
+                return "modifiers", f"x:{key.rpartition(':')[2]}", "value"
+        return path
+
     def blank_entry(self, path: tuple[str, ...]) -> Mapping[str, object] | None:
         match path:
             case "modifiers", key, "name" | "value":

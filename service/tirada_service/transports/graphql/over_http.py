@@ -39,14 +39,18 @@ class GraphQLOverHttp:
                 "Envía «Content-Type: application/json».", 'Send "Content-Type: application/json".'
             )
             return _failure([failure], caller, request, 415)
-        return await self._serve(caller, request, json_object(await read_body(request, caller.settings)))
+        return await self._serve(
+            caller, request, json_object(await read_body(request, caller.settings), caller.settings)
+        )
 
     async def get(self, caller: Caller, request: Request) -> Response:
         given: dict[str, Any] = dict(request.query_params)
         if "query" not in given and "json" not in request.headers.get("accept", ""):
             return HTMLResponse(graphiql_page())
         for name in ("variables", "extensions"):
-            given[name] = json_object(given[name]) if given.get(name, "") not in ("", "null") else None
+            given[name] = (
+                json_object(given[name], caller.settings) if given.get(name, "") not in ("", "null") else None
+            )
         return await self._serve(caller, request, given)
 
     async def _serve(self, caller: Caller, request: Request, given: Mapping[str, Any]) -> Response:

@@ -24,11 +24,12 @@ from tirada_rules.refusals import Refusal
 from tirada_rules.text import Text
 from tirada_service import logs, work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.errors.request_errors import as_request_error, over_limit
+from tirada_service.engine.errors.request_errors import RequestError, as_request_error, over_limit
 from tirada_service.store.redis.clients import cancel_for_good
 from tirada_service.transports.graphql.documents import Documents, InvalidRequest
 from tirada_service.transports.graphql.execution import Execution, encoded, error_entry
 from tirada_service.transports.graphql.over_http import parameters
+from tirada_service.transports.http.bodies import parsed
 from tirada_service.transports.http.gateway import Gateway, bearer_token, status_of
 from tirada_service.transports.http.languages import preferred_language
 from tirada_service.transports.http.origins import LOCAL_ORIGIN
@@ -115,7 +116,12 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
         )
 
     def decode_json(self, data: str | bytes) -> object:
-        return orjson.loads(data)
+        try:
+            return parsed(data, self._gateway.service.settings)
+        except (
+            RequestError
+        ) as error:  # Strawberry then closes the socket, as for any message that it cannot read.
+            raise orjson.JSONDecodeError(error.message.en, "", 0) from None
 
     def encode_json(self, data: object) -> str:
         return encoded(data).decode()

@@ -9,7 +9,11 @@ from starlette.requests import ClientDisconnect, Request
 from tirada_rules.text import Text
 from tirada_service import work
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
+from tirada_service.engine.json_size import has_more_values
 from tirada_service.settings import Settings
+
+_MOST_VALUES = 30_000
+"""Besides entered faces. The longest input, a d12 sheet or a batch's names, has about a third as many."""
 
 
 class TooLarge(RequestError):
@@ -45,10 +49,24 @@ async def read_body(request: Request, settings: Settings, setting: str = "max_bo
         await work.pace()
 
 
-def json_object(text: bytes | str) -> dict[str, Any]:
+def parsed(json: bytes | str, settings: Settings) -> Any:
+    """A body or a message. Raises `orjson.JSONDecodeError`, or `RequestError` if it has more than any call takes."""
+    data = (
+        json.removeprefix(b"\xef\xbb\xbf") if isinstance(json, bytes) else json.encode(errors="surrogatepass")
+    )
+    if has_more_values(data, most := _MOST_VALUES + settings.max_dice):
+        es, en = (
+            f"El JSON pasa del límite de {most} valores.",
+            f"The JSON is past the limit of {most} values.",
+        )
+        raise RequestError(RequestErrorCode.LIMIT_EXCEEDED, es, en)
+    return orjson.loads(data)
+
+
+def json_object(text: bytes | str, settings: Settings) -> dict[str, Any]:
     """Refuses what is not UTF-8, lone surrogates included."""
     try:
-        value = orjson.loads(text.removeprefix(b"\xef\xbb\xbf") if isinstance(text, bytes) else text)
+        value = parsed(text, settings)
     except orjson.JSONDecodeError as error:
         raise RequestError(
             RequestErrorCode.BAD_REQUEST,

@@ -111,7 +111,7 @@ class ActionEndpoint:
         return given
 
     async def _body(self, caller: Caller, request: Request) -> bytes:
-        body = json_object(await read_body(request, caller.settings) or b"{}")
+        body = json_object(await read_body(request, caller.settings) or b"{}", caller.settings)
         if request.scope["query_string"] and (
             names := [name for name in request.query_params if name != FIELDS]
         ):
