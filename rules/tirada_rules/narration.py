@@ -34,11 +34,6 @@ def annotated(summary: Text, reason: str | None, source: DiceSource | None) -> T
     return summary + _SOURCES[source] if source in _SOURCES else summary
 
 
-def says_whose_dice(summary: Text) -> bool:
-    """Whether `annotated` has marked its dice as not the server's."""
-    return any(summary.en.endswith(mark.en) for mark in _SOURCES.values())
-
-
 def noted(note: str) -> Text:
     """It says that it is a note, so that none can pass for a roll."""
     line = " ".join(note.split())

@@ -95,7 +95,7 @@ class Settings(BaseSettings):
     max_item_units: int = Field(default=DEFAULT_LIMITS.item_units, gt=0, le=40_000)
 
     max_campaign_bytes: NonNegativeInt = GIB
-    """What a campaign's records and history may take. 0 turns it off."""
+    """What a campaign's records, history and receipts may take. 0 turns it off."""
     max_event_bytes: PositiveInt = 4 * MIB
     """What the events of one request may add to that, with the records that they write."""
     max_characters: PositiveInt = 10_000

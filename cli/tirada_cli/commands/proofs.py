@@ -34,7 +34,7 @@ def verify(
         raise Failure(f"{keys} is not a set of keys. Save the server's /.well-known/jwks.json.") from None
     except KeyError:
         raise Failure(
-            f"None of the keys in {keys} signed this. It is of another server, or of a later key."
+            f"None of the keys in {keys} signed this. It is of another server, or of a later or a withdrawn key."
         ) from None
     except InvalidSignatureError:
         raise Failure("The signature does not match: this proof has been changed.") from None
@@ -49,10 +49,20 @@ def _bare(proof: str) -> str:
 
 
 @commands.command()
-def replace_key(data_dir: DataDir = None) -> None:
-    """Sign proofs with a new key from now on. Earlier proofs and permalinks stay good."""
+def replace_key(
+    data_dir: DataDir = None,
+    withdraw: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KID",
+            help="Also withdraw a key that has leaked: its kid in /.well-known/jwks.json, or all. May be repeated.",
+        ),
+    ] = None,
+) -> None:
+    """Sign proofs with a new key from now on. Earlier proofs and permalinks stay good until their key is withdrawn."""
     from tirada_cli.admin.operating import operate
-    from tirada_service.store.signing_keys import replace_signing_key
+    from tirada_cli.admin.signing_keys import replace_and_withdraw
 
-    operate(data_dir, lambda store, _: replace_signing_key(store))
+    for kid in operate(data_dir, lambda store, _: replace_and_withdraw(store, withdraw or [])):
+        typer.echo(f"Withdrew the key {kid}. Its proofs and permalinks must be asked for again.")
     typer.echo("Proofs are now signed with a new key. Take a backup, so that it is not lost.")

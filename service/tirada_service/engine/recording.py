@@ -54,6 +54,7 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         differences=changes,
         reveals=reveals,
         reason=input.reason if isinstance(input, DicedInput) else None,
+        dice_source=table.dice_source,
     )
     records = [*table.others.values(), *_written(table, characters, audience)]
     return Commit(records, event=event, quotas=_quotas(table, characters))

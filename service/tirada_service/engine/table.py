@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from tirada_rules.dice import Dice, EnteredDice, SeededDice, ServerDice
+from tirada_rules.dice import Dice, DiceSource, EnteredDice, SeededDice, ServerDice
 from tirada_rules.dice.sources import DrawnFaces, RetriedDice, Thrown
 from tirada_rules.house_rules import HouseRules
 from tirada_rules.refusals import ErrorCode, Fault, Notice, Refusal, in_field, refused
@@ -74,6 +74,8 @@ class Table(Generic[S]):
         self.others: dict[str, Record] = {}
         """Other records to write, by name."""
         self.player_entered_dice = False
+        self.dice_source: DiceSource | None = None
+        """As in `EventRecord`. The engine sets it once the action has run."""
         self._seat, self._drawn, self._read_only = seat, drawn, read_only
         self._dice: Dice | None = None
 

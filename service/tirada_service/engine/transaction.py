@@ -58,7 +58,10 @@ def event_mutation(
             dice = table.dice(input.dice)  # Whether they may be used does not depend on their being needed.
             dice_left = table.caller.budget.dice
             report = function(table, input)
-            source = dice.source if table.caller.budget.dice < dice_left else None
+            own = [dice.source] if table.caller.budget.dice < dice_left else []
+            cited = [entry.vouched_source for entry in table.reads.events.values() if entry]
+            table.dice_source = _least_trusted([*own, *cited])
+            source = own[0] if own else table.dice_source
             if input.reason or source not in (None, DiceSource.SERVER):
                 report = report.reworded(partial(annotated, reason=input.reason, source=source))
             unused = table.dice_warnings()
@@ -243,6 +246,11 @@ async def _replayed(caller: Caller, input: EventInput, event_id: str) -> EventAn
     ids = entry.event.character_ids
     reads = await caller.store.load(seat.campaign.id, map(CharacterRecord.named, ids))
     return EventAnswer.of(input, entry, seat, {id: c for id in ids if (c := reads.get(CharacterRecord, id))})
+
+
+def _least_trusted(sources: list[DiceSource | None]) -> DiceSource | None:
+    """An action may show the faces of any event that it has read, so it is no better than they are."""
+    return next((each for each in sources if each is not DiceSource.SERVER), sources[0] if sources else None)
 
 
 def _named_records(input: Input) -> list[str]:

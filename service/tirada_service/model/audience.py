@@ -264,6 +264,7 @@ class Viewpoint:
             character_ids=tuple(taking_part),
             hidden_ids=tuple(id for id in event.hidden_ids if id in taking_part),
             offstage_ids=(),
+            dice_source=None,  # It would tell that a hidden sheet threw dice.
             idempotency_key=event.idempotency_key if own else None,
             warnings=event.warnings if own else (),
             differences=tuple(each for each in self.differences_of(event) if is_open(each)),

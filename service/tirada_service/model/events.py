@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from tirada_rules.dice import DiceSource
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_service.model.records import EventStatus
@@ -71,6 +72,8 @@ class EventRecord:
     """Of a void roll: the kind that its event would have had."""
     reveals: bool = False
     """Whether a hidden item or spell came to light in it."""
+    dice_source: DiceSource | None = None
+    """Where its dice came from, and those of any event that it builds on. None if it has none, or that is unknown."""
 
     def indexes(self) -> list[str]:
         names = [kind_index(self.kind), *map(character_events, self.character_ids)]
@@ -115,6 +118,8 @@ class StoredEvent:
     status: EventStatus | None = None
     size: int = 0
     """The bytes of its JSON, if it was read from storage."""
+    vouched_source: DiceSource | None = None
+    """The `dice_source` that the server answers for. Only `Store.load_vouched` gives one."""
 
     @property
     def at(self) -> datetime:

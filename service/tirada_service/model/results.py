@@ -1,6 +1,8 @@
 """What an event of either game says came of it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
 
 from tirada_rules.conditions import ConditionChange
 from tirada_rules.d12.counters import CounterChange
@@ -76,6 +78,23 @@ class EventResult:
     """Of `noteAdd`: the whole text."""
     thrown: tuple[Die, ...] | None = None
     """Of `rollVoid`: every die, in order."""
+
+    def parts(self) -> Iterator[Any]:
+        """Every dataclass in it, in the order of its fields. So a new kind of roll needs nothing here."""
+        return _parts(self)
+
+    def faces(self) -> list[int]:
+        """A `Die` has a `face`, and so have the d12 game's checks, which hold no `Die`."""
+        return [each.face for each in self.parts() if hasattr(each, "face")]
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if is_dataclass(value):
+        yield value
+        value = tuple(getattr(value, each.name) for each in fields(value))
+    if isinstance(value, tuple):
+        for each in value:
+            yield from _parts(each)
 
 
 NO_RESULT = EventResult()

@@ -48,6 +48,10 @@ def decode_event(id: str, event: bytes, status: bytes) -> StoredEvent:
     )
 
 
+def is_old(stored: bytes) -> bool:
+    return not stored.startswith(_START)
+
+
 def with_format(json: bytes) -> bytes:
     """The object may have a field called `format` too, so this one is known by its place."""
     return _START + json[1:]

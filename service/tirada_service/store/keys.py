@@ -6,15 +6,16 @@ tirada:tallies                     hash    the metrics of all processes
 tirada:marker:RANDOM               string  lives until replicas have what came before it
 tirada:c:ID:records                hash    record name -> JSON
 tirada:c:ID:stamps                 hash    record name -> stamp; "history" -> the last event's id; "bytes" -> the
-                                           campaign's size; "commit" -> the last commit's stamp
+                                           size of its records and history; "commit" -> the last commit's stamp
 tirada:c:ID:index:NAME             zset    entries that records declare, in lexical order
 tirada:c:ID:reserved               hash    job id -> room held for its characters
 tirada:c:ID:events                 stream  the history
 tirada:c:ID:events:NAME            zset    ids of the events of one character, kind or idempotency key
 tirada:c:ID:receipt:MEMBER:KEY     string  what an operation did; expires
+tirada:c:ID:expiring               hash    second since 1970 -> the bytes of the receipts that have expired by then
 tirada:founding:NAME               string  the campaign that a key made: see `campaigns/foundings.py`
 
-`jobs/keys.py` lists the keys of jobs, `webhooks/` those of webhooks, and
+`jobs/keys.py` lists the keys of jobs, `webhooks/` those of webhooks, `signing_keys.py` those of proofs, and
 `archives/` those of exports and imports under way.
 """
 
@@ -22,6 +23,7 @@ ROOT = "tirada:"
 FORMAT = f"{ROOT}format"
 CAMPAIGNS = f"{ROOT}campaigns"
 WEBHOOKS_DUE = f"{ROOT}webhooks:schedule"
+SIGNING_KEYS, WITHDRAWN_KEYS = f"{ROOT}signing-keys", f"{ROOT}withdrawn-keys"
 CHANGES = f"{ROOT}bell"
 """The channel on which every commit publishes its campaign's id."""
 

@@ -26,6 +26,10 @@ def size(gm):
     return gm.campaign("storage")["bytes"]
 
 
+def in_receipts(gm, redis):
+    return sum(map(int, redis.hvals(key(gm, "expiring"))))
+
+
 def key(gm, name):
     return f"tirada:c:{gm.campaign('id')}:{name}"
 
@@ -61,7 +65,8 @@ def test_the_count_follows_what_is_stored(gm, redis):
     gm.do("diceRoll", expression="10000d6", select="summary")
     gm.refusal("diceRoll", expression="1d2/(3d10000/30000)")
     gm.do("tokenRevoke", tokenId=player.token_id)
-    assert gm.campaign("storage") == {"bytes": stored(), "quotaBytes": 2**30, "nearlyFull": False}
+    receipts = sum(100 + len(name) + redis.strlen(name) for name in redis.keys(key(gm, "receipt:*")))
+    assert gm.campaign("storage") == {"bytes": stored() + receipts, "quotaBytes": 2**30, "nearlyFull": False}
 
 
 def test_a_gm_is_warned_from_four_fifths_and_players_learn_no_size(gm, tight):
@@ -148,18 +153,18 @@ def test_a_quota_of_0_is_none(gm, redis_server):
         assert gm.campaign("storage", "quotaBytes nearlyFull") == {"quotaBytes": None, "nearlyFull": False}
 
 
-def test_the_bytes_that_one_request_may_store(tight):
+def test_the_bytes_that_one_request_may_store(tight, redis):
     def stores(*lengths):
         """An NPC for each length, in a new campaign. Gives what they added, and the faults of each alias."""
         gm = new_campaign(tight)
-        before, names = size(gm), [f"a{n}" for n in range(len(lengths))]
+        before, names = size(gm) - in_receipts(gm, redis), [f"a{n}" for n in range(len(lengths))]
         declared = ", ".join(f"${name}: NpcCreateInput!" for name in names)
         fields = " ".join(
             f"{name}: npcCreate(input: ${name}) {{ userErrors {{ message }} }}" for name in names
         )
         inputs = {name: guards(1, length) for name, length in zip(names, lengths, strict=True)}
         answer = gm.graphql(f"mutation({declared}) {{ {fields} }}", **inputs)
-        return size(gm) - before, [each["userErrors"] for each in answer.values()]
+        return size(gm) - in_receipts(gm, redis) - before, [each["userErrors"] for each in answer.values()]
 
     last = 1 + EVENT_BYTES - int(stores(20_000, 20_000, 1)[0])
     assert stores(20_000, 20_000, last) == (EVENT_BYTES, [[], [], []])

@@ -14,7 +14,7 @@ class CampaignStorage:
     """The room that a campaign takes on the server. Its numbers are whole, and may be too large for an `Int`."""
 
     bytes: float
-    """What its records and its history take."""
+    """What its records and its history take, with the answers that are kept for retries."""
     quota_bytes: float | None
     """At this size, play is refused. Null if there is no quota."""
     nearly_full: bool

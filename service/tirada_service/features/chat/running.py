@@ -24,7 +24,11 @@ from tirada_service.features.rolls.dice import DiceOddsPayload, DiceRollPayload
 from tirada_service.model.adapters import adapter
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet
+from tirada_service.store.codec import compressed, inflated
 from tirada_service.store.metrics import REFUSALS
+
+_LONGEST_PLAIN = 1_000
+"""A longer plan is kept compressed, since one of twenty rolls repeats their notation twenty times."""
 
 
 class CommandRunInput(EventInput):
@@ -133,7 +137,8 @@ async def _planned(caller: Caller, input: CommandRunInput) -> Plan:
         acts = any(action_of(call.action).operation is Operation.MUTATION for call in plan.calls)
         if not scene.kept and not (acts and key):
             raise _NothingToKeep(plan)
-        outcome = adapter(Plan).dump_json(plan).decode()
+        kept = adapter(Plan).dump_json(plan)
+        outcome = (compressed(kept) if len(kept) > _LONGEST_PLAIN else kept).decode()
         return Commit([scene.kept] if scene.kept else [], outcome=outcome, will_grow=acts)
 
     try:
@@ -141,7 +146,7 @@ async def _planned(caller: Caller, input: CommandRunInput) -> Plan:
         committed = await transact(caller, "commandRun", keyed, [], decide)
     except _NothingToKeep as unkept:
         return unkept.plan
-    plan: Plan = adapter(Plan).validate_json(committed.outcome)
+    plan: Plan = adapter(Plan).validate_json(inflated(committed.outcome.encode()))
     return plan
 
 

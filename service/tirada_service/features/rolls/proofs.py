@@ -5,16 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tirada_rules.dice import DiceSource
-from tirada_rules.narration import says_whose_dice
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.events import Event
 from tirada_service.features.rolls import signing
 from tirada_service.model.audience import Viewpoint
-from tirada_service.model.events import VOID_KIND, StoredEvent
-from tirada_service.model.ids import microsecond_of
-from tirada_service.model.records import CampaignRecord, OriginRecord
+from tirada_service.model.records import CampaignRecord
 from tirada_service.store.signing_keys import SigningKey, signing_keys
 
 _SIGNING_STEPS = 20_000
@@ -41,7 +38,7 @@ class ProvenRoll:
             "at": event.at.isoformat().replace("+00:00", "Z"),
             "reason": event.reason,
             "total": signing.total_of(event.result),
-            "faces": signing.faces_in(event.result),
+            "faces": event.result.faces(),
             "summary": event.summary[caller.language],
         }
         return signing.signed(claims, self.keys[-1])
@@ -70,7 +67,7 @@ async def permalink(caller: Caller, input: OfEvent) -> str | None:
 
 
 async def linked_roll(caller: Caller, campaign_id: str, event_id: str, secret: str) -> ProvenRoll | None:
-    """For whoever has the permalink, made with any key that the server has had."""
+    """For whoever has the permalink, made with any key that has not been withdrawn."""
     due = (signing.link_secret(campaign_id, event_id, key) for key in await signing_keys(caller.store))
     if not any(hmac.compare_digest(each.encode(), secret.encode()) for each in due):
         return None
@@ -81,34 +78,13 @@ async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll
     store = caller.store
     caller.budget.spend_odds(_SIGNING_STEPS)
     caller.budget.spend_history(0)
-    entry = await store.load_event(campaign_id, event_id)
-    if entry is None or entry.event.secret_for is not None or entry.event.kind == VOID_KIND:
+    entry = await store.load_vouched(campaign_id, event_id)
+    if entry is None or entry.event.secret_for is not None:
         return None
     caller.budget.spend_history(entry.size)
-    if not signing.faces_in((entry.event.public or entry.event.content).result):
-        return None
-    reads = await store.load(
-        campaign_id, [CampaignRecord.named(campaign_id), OriginRecord.named(campaign_id)]
-    )
-    campaign, keys = reads.get(CampaignRecord, campaign_id), await signing_keys(store)
-    if campaign is None or int(entry.id) <= _last_imported(campaign, reads.get(OriginRecord, campaign_id)):
+    reads = await store.load(campaign_id, [CampaignRecord.named(campaign_id)])
+    campaign = reads.get(CampaignRecord, campaign_id)
+    if campaign is None or entry.vouched_source is not DiceSource.SERVER:
         return None
     event = Event(entry, Viewpoint(caller.language, campaign, caller.budget.limits))
-    return ProvenRoll(campaign_id, event, keys) if _server_drew(entry, keys[0]) else None
-
-
-def _last_imported(campaign: CampaignRecord, origin: OriginRecord | None) -> int:
-    """The first release kept no origin. An import of its own shows in an id that is younger than the campaign."""
-    if origin:
-        return int(origin.last_imported_event_id)
-    named_at = microsecond_of(campaign.id)
-    return named_at if abs(named_at - campaign.created_at.timestamp() * 10**6) > 10**6 else 0
-
-
-def _server_drew(entry: StoredEvent, first_key: SigningKey) -> bool:
-    content = entry.event.content
-    if sources := signing.sources_in(content.result):
-        return sources == {DiceSource.SERVER}
-    # Some results do not say. Then the summary does, but not in the first release, which had no keys either.
-    rolled_earlier = content.result.cited_event_id is not None and content.result.d12_damage is None
-    return int(entry.id) > first_key.made_at and not rolled_earlier and not says_whose_dice(content.summary)
+    return ProvenRoll(campaign_id, event, await signing_keys(store)) if event.result.faces() else None

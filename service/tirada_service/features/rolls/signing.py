@@ -3,15 +3,13 @@
 import base64
 import hashlib
 import hmac
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, is_dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from jwt.algorithms import OKPAlgorithm
 
-from tirada_rules.dice import DiceSource
 from tirada_service.model.results import EventResult
 from tirada_service.store.signing_keys import SigningKey
 
@@ -51,31 +49,12 @@ def link_secret(campaign_id: str, event_id: str, key: SigningKey) -> str:
     return digest[:16].hex()
 
 
-def faces_in(result: EventResult) -> list[int]:
-    """A `Die` has a `face`, and so have the d12 game's checks, which hold no `Die`."""
-    return [each.face for each in _parts(result) if hasattr(each, "face")]
-
-
-def sources_in(result: EventResult) -> set[DiceSource]:
-    return {each.source for each in _parts(result) if isinstance(getattr(each, "source", None), DiceSource)}
-
-
 def total_of(result: EventResult) -> int | None:
     """Of its first roll."""
-    rolls = (each for each in _parts(result) if hasattr(each, "dice") or hasattr(each, "face"))
+    rolls = (each for each in result.parts() if hasattr(each, "dice") or hasattr(each, "face"))
     first = next(rolls, None)
     total: int | None = getattr(first, "total", getattr(first, "face", None))
     return total
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    """Every dataclass in a result, in the order of its fields. So a new kind of roll needs nothing here."""
-    if is_dataclass(value):
-        yield value
-        value = tuple(getattr(value, each.name) for each in fields(value))
-    if isinstance(value, tuple):
-        for each in value:
-            yield from _parts(each)
 
 
 def _private(key: SigningKey) -> Ed25519PrivateKey:

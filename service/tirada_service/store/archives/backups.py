@@ -4,6 +4,7 @@ It is text under gzip, whose checksum guards it, and is also read unzipped. Afte
 and its fields, separated by tabs, which JSON never holds bare:
 
     key       [PRIVATE, MADE_AT]      signs proofs; these come first
+    withdrawn [DIGEST, MADE_AT]       a key that must not sign again; these come with the keys
     campaign  RECORD                  starts a campaign
     record    KIND  RECORD
     event     ID    EVENT
@@ -32,7 +33,13 @@ from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snap
 from tirada_service.store.archives.staging import StagedCampaign, staging
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat, decode
-from tirada_service.store.signing_keys import SigningKey, restore_signing_key, stored_keys
+from tirada_service.store.signing_keys import (
+    SigningKey,
+    restore_signing_key,
+    restore_withdrawal,
+    stored_keys,
+    withdrawn_keys,
+)
 
 _TITLE, _FORMAT = b"tirada backup ", b"1\n"
 
@@ -46,6 +53,8 @@ async def write_backup(store: Store, file: IO[bytes]) -> int:
     instants = {}
     with gzip.GzipFile("", "wb", 3, file) as packed:
         packed.write(_TITLE + _FORMAT)
+        for each in await withdrawn_keys(store):
+            packed.write(b"withdrawn\t%b\n" % orjson.dumps(each))
         for key in await stored_keys(store):
             packed.write(b"key\t%b\n" % orjson.dumps(tuple(key)))
         for id in await campaign_ids(store):
@@ -111,8 +120,11 @@ async def restore_backup(
         replaced = await list_keys(store, ids) if replace else {}
         for id, lines in groupby(_lines(file), campaign_of):
             if not id:
-                for key in (SigningKey(*orjson.loads(rest)) for word, rest in lines if word == b"key"):
-                    await restore_signing_key(store, key)
+                for word, rest in lines:
+                    if word == b"key":
+                        await restore_signing_key(store, SigningKey(*orjson.loads(rest)))
+                    elif word == b"withdrawn":
+                        await restore_withdrawal(store, *orjson.loads(rest))
             elif id in ids:
                 with staging(id, replaced.pop(id, None)) as staged:
                     for word, rest in lines:

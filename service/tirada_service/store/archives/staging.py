@@ -16,7 +16,7 @@ from tirada_service.store.archives.access import ACCESS_TYPES, access_now, still
 from tirada_service.store.archives.claims import Claim, TextCommand, claim, sweep
 from tirada_service.store.archives.key_lists import KeyList
 from tirada_service.store.campaigns import foundings
-from tirada_service.store.campaigns.commits import reindexing
+from tirada_service.store.campaigns.commits import charging_for, reindexing
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import encode, encode_event
 from tirada_service.store.redis.outages import Unavailable
@@ -63,6 +63,7 @@ class StagedCampaign:
         self._add([("SET", f"{self._prefix}receipt:{name}", receipt, "PXAT", str(expires_at))])
         if name.startswith(foundings.RECEIPT_START):
             self._last.append(foundings.marking_made(name, self.campaign_id, "PXAT", str(expires_at)))
+        self._add([charging_for(self._prefix, name, receipt, expires_at)])
 
     async def publish(self, store: Store) -> None:
         assert self._last, "a campaign has its own record"

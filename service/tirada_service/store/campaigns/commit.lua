@@ -31,9 +31,19 @@ if not writes then
 end
 
 -- Is the campaign full? What this commit would add is left out, since that may depend on its dice.
-local size, last = measure(prefix)
-if writes.most_bytes and size >= writes.most_bytes then
+local lasting, passing, last = measure(prefix)
+local seconds, most = given.receipt_seconds, writes.most_bytes
+if most and writes.needs_room and lasting + passing >= most then
   return { 'over_quota' }
+end
+
+-- What a full campaign still allows leaves receipts too. Past a margin, only the end of someone's access may have
+-- a key, and that is not kept for long.
+if most and seconds > writes.brief_seconds and lasting + passing >= math.max(most, lasting) + writes.margin then
+  if not writes.urgent then
+    return { 'over_quota' }
+  end
+  seconds = writes.brief_seconds
 end
 
 -- Is there room? A set counts its members, and a hash adds up its values.
@@ -85,12 +95,17 @@ if event then
   end
   outcome = outcome .. id
 end
-size = size + writes.growth
-redis.call('HSET', stamps, 'bytes', string.format('%.0f', size), 'commit', stamp)
+lasting = lasting + writes.growth
+redis.call('HSET', stamps, 'bytes', string.format('%.0f', lasting), 'commit', stamp)
 
 for _, command in ipairs(writes.commands) do
   redis.call(unpack(command))
 end
 
-redis.call('SET', receipt, stamp .. ' ' .. given.fingerprint .. ' ' .. outcome, 'EX', given.receipt_seconds)
-return { 'done', outcome, given.fingerprint, size }
+local kept = stamp .. ' ' .. given.fingerprint .. ' ' .. outcome
+redis.call('SET', receipt, kept, 'EX', seconds)
+-- Receipts are counted by the minute or the hour in which they expire, so that there are few sums to add up.
+local bytes, step = writes.receipt_overhead + #receipt + #kept, math.min(seconds, 3600)
+local expired_by = (math.floor((redis.call('TIME')[1] + seconds) / step) + 1) * step
+redis.call('HINCRBY', prefix .. 'expiring', string.format('%.0f', expired_by), string.format('%.0f', bytes))
+return { 'done', outcome, given.fingerprint, lasting + passing + bytes }

@@ -14,6 +14,10 @@ from tirada_service.store.redis.connection import Argument
 
 KEYED_RECEIPT_SECONDS = 24 * 3600
 INTERNAL_RECEIPT_SECONDS = 60
+_RECEIPT_OVERHEAD = 100
+"""About what Redis spends on a key that expires, beyond its name and its value."""
+_RECEIPT_MARGIN = 2**20
+"""The bytes of receipts that a full campaign may still gain, by printing or by replacing tokens."""
 
 RedisCommand = tuple[Argument, ...]
 
@@ -68,7 +72,7 @@ class Commit:
         self.bodies.pop(record.record_name, None)
 
     def growth(self, read: Mapping[str, Stored], room: float = inf) -> int:
-        """The bytes that it adds to its campaign. Each part is encoded once, and none after `room` is passed."""
+        """The bytes that it adds for good. Each part is encoded once, and none after `room` is passed."""
         if self.event and not self.event_body:
             self.event_body = encode_event(self.event)
         added = len(self.event_body) - sum(read.get(each.record_name, ABSENT).size for each in self.deletions)
@@ -117,7 +121,12 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
     event, growth = commit.event, commit.growth(read)
     return {
         "growth": growth,
-        "most_bytes": quota if quota and commit.needs_room(read) else None,
+        "most_bytes": quota or None,
+        "needs_room": commit.needs_room(read),
+        "urgent": commit.urgent,
+        "margin": _RECEIPT_MARGIN,
+        "brief_seconds": INTERNAL_RECEIPT_SECONDS,
+        "receipt_overhead": _RECEIPT_OVERHEAD,
         "quotas": [{"keys": each.keys, "adding": each.adding, "limit": each.limit} for each in commit.quotas],
         "records": commit.bodies,
         "deletions": [record.record_name for record in commit.deletions],
@@ -128,6 +137,12 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
         "commands": [[str(word) if isinstance(word, int) else word for word in each] for each in commands],
         "outcome": commit.outcome,
     }
+
+
+def charging_for(prefix: str, name: str, receipt: str, expires_at: int) -> tuple[str, ...]:
+    """The command that counts a restored receipt as commit.lua did. `expires_at` is in milliseconds since 1970."""
+    size = _RECEIPT_OVERHEAD + len(f"{prefix}receipt:{name}{receipt}".encode())
+    return ("HINCRBY", f"{prefix}expiring", str((expires_at // 3_600_000 + 1) * 3600), str(size))
 
 
 def reindexing(campaign_id: str, before: Record | None, after: Record | None) -> list[RedisCommand]:

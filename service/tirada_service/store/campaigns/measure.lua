@@ -1,4 +1,4 @@
--- The bytes that a campaign's records and history take, and its last event's id.
+-- The bytes that a campaign's records and history take, those that its receipts take, and its last event's id.
 -- Commits keep a count. A restore or an import leaves none, and Redis is then asked what it holds.
 
 local function measure(prefix)
@@ -14,5 +14,14 @@ local function measure(prefix)
       redis.call('HSET', stamps, 'bytes', string.format('%.0f', bytes))
     end
   end
-  return tonumber(bytes), last
+
+  local expiring, now, passing = redis.call('HGETALL', prefix .. 'expiring'), tonumber(redis.call('TIME')[1]), 0
+  for place = 1, #expiring, 2 do
+    if tonumber(expiring[place]) > now then
+      passing = passing + expiring[place + 1]
+    else
+      redis.call('HDEL', prefix .. 'expiring', expiring[place])
+    end
+  end
+  return tonumber(bytes), passing, last
 end

@@ -2,4 +2,5 @@
 -- Reads a campaign's size. A full server must still tell what fills it.
 -- Given: the campaign's `prefix`.
 
-return (measure(given.prefix))
+local lasting, passing = measure(given.prefix)
+return lasting + passing

@@ -5,20 +5,21 @@ import random
 import secrets
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
 from tirada_service import work
 from tirada_service.model.events import EVENT_CURSOR, StoredEvent
-from tirada_service.model.records import record_type
+from tirada_service.model.records import CampaignRecord, OriginRecord, record_type
 from tirada_service.settings import Settings
 from tirada_service.store import keys
-from tirada_service.store.campaigns import commits
+from tirada_service.store.campaigns import commits, old_dice
 from tirada_service.store.campaigns.cache import ABSENT, RecordCache, Stored
 from tirada_service.store.campaigns.commits import Commit, Receipt
 from tirada_service.store.campaigns.quota import campaign_full
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
-from tirada_service.store.codec import decode, decode_event
+from tirada_service.store.codec import decode, decode_event, is_old
 from tirada_service.store.metrics import CLASHES, Metrics
 from tirada_service.store.redis.clients import client
 from tirada_service.store.redis.connection import OrderedConnection
@@ -83,13 +84,32 @@ class Store:
         return ReadSet(found, last_event_id.decode())
 
     async def load_event(self, campaign_id: str, id: str) -> StoredEvent | None:
-        if not EVENT_CURSOR.fullmatch(id):
-            return None
-        reply = await self.connection.call(_EVENT, prefix=keys.prefix(campaign_id), id=id)
+        reply = await self._stored_event(campaign_id, id)
         return decode_event(id, *reply) if reply else None
 
+    async def load_vouched(self, campaign_id: str, id: str) -> StoredEvent | None:
+        """With its `vouched_source`. A file can be edited, so an event that came in one has none."""
+        reply, reads = await asyncio.gather(
+            self._stored_event(campaign_id, id),
+            self.load(campaign_id, [CampaignRecord.named(campaign_id), OriginRecord.named(campaign_id)]),
+        )
+        if not reply or (campaign := reads.get(CampaignRecord, campaign_id)) is None:
+            return None
+        entry, origin = decode_event(id, *reply), reads.get(OriginRecord, campaign_id)
+        if origin and int(id) <= int(origin.last_imported_event_id):
+            return entry
+        source = entry.event.dice_source
+        if is_old(reply[0]) and (origin or not old_dice.came_in_a_file(entry, campaign)):
+            source = await old_dice.source_of(entry, self.redis, partial(self.load_vouched, campaign_id))
+        return replace(entry, vouched_source=source)
+
+    async def _stored_event(self, campaign_id: str, id: str) -> Any:
+        if not EVENT_CURSOR.fullmatch(id):
+            return None
+        return await self.connection.call(_EVENT, prefix=keys.prefix(campaign_id), id=id)
+
     async def size(self, campaign_id: str) -> int:
-        """The bytes that a campaign's records and history take."""
+        """The bytes that a campaign's records, history and receipts take."""
         return int(await self.connection.call(_SIZE, prefix=keys.prefix(campaign_id)))
 
     async def read(self, campaign_id: str, look: Callable[[ReadSet], T]) -> T:
@@ -156,7 +176,7 @@ class Store:
         events: dict[str, StoredEvent | None],
     ) -> dict[str, Stored]:
         if wanted.event_id is not None:
-            events[wanted.event_id] = await self.load_event(campaign_id, wanted.event_id)
+            events[wanted.event_id] = await self.load_vouched(campaign_id, wanted.event_id)
         if wanted.look_up:
             await wanted.look_up()
         return (await self.load(campaign_id, names)).stored if names else {}

@@ -31,7 +31,7 @@ def test_an_import_has_the_keys_that_play_made(api, redis_server, saga):
     copy = imported(api, exported(gm))
     with redis_server.client(decode_responses=True) as redis:
         before, after = (stored(redis, each.campaign("id")) for each in (gm, copy))
-    lasting = {key for key in before if not key.startswith("receipt:")}
+    lasting = {key for key in before if not key.startswith(("receipt:", "expiring"))}
     assert set(after) == lasting
     indexes = lasting - {"records", "stamps", "events"}
     assert {key: after[key] for key in indexes} == {key: before[key] for key in indexes}

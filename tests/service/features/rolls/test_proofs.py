@@ -102,6 +102,42 @@ def test_verify_needs_only_the_saved_keys(gm, tmp_path):
     assert "not a set of keys" in verify(proof).stderr
 
 
+def test_a_withdrawn_key_proves_and_links_nothing_and_no_restore_brings_it_back(tmp_path):
+    with RedisServer() as redis, Api(redis.url) as api, redis.client() as client:
+
+        def tirada(*arguments):
+            assert run_tirada(*arguments, redis_url=redis.url).returncode == 0
+
+        def kids():
+            return [key["kid"] for key in keys_of(gm)["keys"]]
+
+        gm = new_campaign(api)
+        leaked = gm.do("diceRoll", expression="1d6", select=SHOWN)["event"]
+        tirada("backup", tmp_path / "before")
+        tirada("replace-key")
+        sound = gm.call("event", "proof permalink", id=leaked["id"])
+        second, first = kids()
+        mistyped = run_tirada("replace-key", "--withdraw", "x", redis_url=redis.url)
+        assert (mistyped.returncode, first in mistyped.stderr, kids()) == (1, True, [second, first])
+
+        tirada("replace-key", "--withdraw", first)
+        tirada("backup", tmp_path / "after")
+        third, _ = kids()
+        tirada("restore", tmp_path / "before", "--replace")
+        assert kids() == [third, second]
+        for order in (("before", "after"), ("after", "before")):
+            client.flushall()
+            for name in order:
+                tirada("restore", tmp_path / name, "--replace")
+            assert first not in kids()
+        assert [httpx.get(each["permalink"]).status_code for each in (leaked, sound)] == [404, 200]
+        assert claims_of(sound["proof"], keys_of(gm))["eventId"] == leaked["id"]
+
+        tirada("replace-key", "--withdraw", "all")
+        assert len(kids()) == 1
+        assert claims_of(gm.call("event", "proof", id=leaked["id"])["proof"], keys_of(gm))
+
+
 def test_proofs_and_links_stay_good_after_a_new_key_and_a_restore(tmp_path):
     with RedisServer() as redis, Api(redis.url) as api, redis.client() as client:
         gm = new_campaign(api)
