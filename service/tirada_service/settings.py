@@ -1,11 +1,14 @@
 """Every setting, with its default. Each is read from a `TIRADA_*` environment variable."""
 
+from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     IPvAnyNetwork,
@@ -27,6 +30,17 @@ def _split_on_commas(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _with_host_and_port(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.hostname and parts.port != 0:
+            return url
+    raise ValueError("its host or its port cannot be read")
+
+
+WebAddress = Annotated[
+    str, Field(pattern=r"^https?://[^\s/?#]+(/[^\s?#]*)?$"), AfterValidator(_with_host_and_port)
+]
 CommaSeparated = Annotated[tuple[T, ...], NoDecode, BeforeValidator(_split_on_commas)]
 
 
@@ -45,8 +59,8 @@ class Settings(BaseSettings):
     """Start even on a Redis whose settings can lose what was acknowledged."""
     commit_timeout: float = Field(default=5.0, gt=0)
     """Seconds for which an action tries again after a clash with another process."""
-    public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+(/[^\s?#]*)?$")] | None = None
-    """What links to files start with. Without it, the address that the request came to."""
+    public_url: WebAddress | None = None
+    """What links start with, and where the page is. Without it, the address that the request came to."""
     admin_key: SecretStr | None = None
     """The bearer token that creates and imports campaigns."""
     open_signup: bool = False

@@ -42,6 +42,13 @@ def test_every_bad_setting_is_named_in_one_line(tmp_path):
     assert "TIRADA_TRUSTED_PROXIES is not valid" in line
 
 
+@pytest.mark.parametrize("url", ["https://mesa.example:https", "https://:443", "https://[::1"])
+def test_a_public_url_that_is_no_origin_is_refused(tmp_path, url):
+    assert "TIRADA_PUBLIC_URL is not valid" in refusal(
+        "serve", "--port", 0, data_dir=tmp_path, public_url=url
+    )
+
+
 def test_a_bad_redis_url_is_refused_without_showing_its_password():
     line = refusal("worker", redis_url="redis://:hunter2/x@localhost")
 

@@ -19,6 +19,7 @@ from tirada_cli.serve.standalone import REQUEST_GRACE
 from tirada_cli.serve.websocket_protocol import WebSocketProtocol
 from tirada_service.settings import Settings
 from tirada_service.transports.asgi import create_app
+from tirada_service.transports.http.origins import is_public
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,10 @@ for one request. Python's own 5 ms would add up."""
 def run_api(settings: Settings, listener: socket.socket, *, local: bool) -> None:
     """Serve until SIGTERM or SIGINT, then finish the requests in flight."""
     _allow_open_files(settings.max_subscriptions + _SPARE_FILES)
-    if local and settings.public_url and not (settings.admin_key or settings.open_signup):
+    if local and is_public(settings.public_url) and not (settings.admin_key or settings.open_signup):
         log.warning(
-            "TIRADA_PUBLIC_URL is set and TIRADA_ADMIN_KEY is not, so whoever comes through a proxy that adds no "
-            "forwarding header may create campaigns. Set TIRADA_ADMIN_KEY."
+            "TIRADA_PUBLIC_URL is public, so nobody may create a campaign, not even from this machine. "
+            "Set TIRADA_ADMIN_KEY to a long secret, or TIRADA_OPEN_SIGNUP=true to let anyone."
         )
     upgrade = ApiUpgrade(settings)
     prepare_storage = None if upgrade.try_now() else upgrade.before_first_use

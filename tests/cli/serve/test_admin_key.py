@@ -13,8 +13,9 @@ def test_where_a_key_is_set_loopback_earns_no_trust(tmp_path, redis_server):
         assert Client(serve.url, KEY).do("campaignCreate", name="Mesa")["token"]
 
 
-def test_a_public_url_with_no_key_is_warned_of(tmp_path, redis_server):
+def test_with_a_public_url_loopback_earns_no_trust_and_the_log_says_what_to_set(tmp_path, redis_server):
     with Serve(tmp_path, workers=0, redis_url=redis_server.url, public_url="https://mesa.example") as serve:
-        assert Client(serve.url).do("campaignCreate", name="Mesa")["token"]
+        assert Client(serve.url).denial("campaignCreate", name="Mesa") == "UNAUTHENTICATED"
+        assert Client(serve.url).http("POST", "/v1/campaigns/import", content=b"{}").status_code == 401
         (warning,) = [each for each in serve.records if each["level"] == "WARNING"]
         assert "Set TIRADA_ADMIN_KEY" in warning["message"]

@@ -37,6 +37,10 @@ def forbidden(es: str, en: str) -> RequestError:
     return RequestError(RequestErrorCode.FORBIDDEN, es, en)
 
 
+def admin_key_needed(token: str | None, es: str, en: str) -> RequestError:
+    return RequestError(RequestErrorCode.UNAUTHENTICATED, es, en) if token is None else forbidden(es, en)
+
+
 def token_needed() -> RequestError:
     return RequestError(
         RequestErrorCode.UNAUTHENTICATED,

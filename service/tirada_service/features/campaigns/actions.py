@@ -16,7 +16,9 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import TokenIssue
 from tirada_service.engine.access.tokens import ROLE_LABELS
 from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
+from tirada_service.engine.errors.request_errors import (
+    admin_key_needed,
+)
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
 from tirada_service.engine.reports import Report
@@ -104,9 +106,7 @@ def require_signup(caller: Caller) -> None:
         return
     es = "En este servidor, crear una campaña requiere la clave de administración como token."
     en = "On this server, creating a campaign takes the admin key as the bearer token."
-    raise (
-        RequestError(RequestErrorCode.UNAUTHENTICATED, es, en) if caller.token is None else forbidden(es, en)
-    )
+    raise admin_key_needed(caller.token, es, en)
 
 
 @mutation(ANYONE, Route("POST /v1/campaigns", {"name": "La Marca"}, status=201, location="/v1/campaign"))

@@ -32,7 +32,7 @@ from tirada_service.transports.graphql.over_http import parameters
 from tirada_service.transports.http.bodies import parsed
 from tirada_service.transports.http.gateway import Gateway, bearer_token, status_of
 from tirada_service.transports.http.languages import preferred_language
-from tirada_service.transports.http.origins import LOCAL_ORIGIN
+from tirada_service.transports.http.origins import LOCAL_ORIGIN, origin_of
 
 _ROUTE = "/graphql (WebSocket)"
 _OTHER_OPERATIONS = 100
@@ -99,12 +99,14 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
 
     def __init__(self, schema: Schema, documents: Documents, gateway: Gateway) -> None:
         settings = gateway.service.settings
+        # A proxy that rewrites `Host` makes Tirada's own page look foreign.
+        own_page = [origin_of(settings.public_url)] if settings.public_url else []
         super().__init__(
             schema,
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             connection_init_wait_timeout=timedelta(seconds=10),
             max_subscriptions_per_connection=None,
-            allowed_origins=settings.cors_origins,
+            allowed_origins=[*settings.cors_origins, *own_page],
         )
         self.most_operations = settings.max_token_subscriptions + _OTHER_OPERATIONS
         self._schema: GraphQLSchema = schema._schema

@@ -20,7 +20,13 @@ from tirada_service.store.metrics import REQUEST_SECONDS, REQUESTS
 from tirada_service.transports.http.access_log import AccessLog
 from tirada_service.transports.http.bodies import TooLarge
 from tirada_service.transports.http.languages import preferred_language
-from tirada_service.transports.http.origins import client_address, client_network, is_direct, is_trusted
+from tirada_service.transports.http.origins import (
+    client_address,
+    client_network,
+    is_direct,
+    is_public,
+    is_trusted,
+)
 from tirada_service.transports.http.rate_limit import RateLimit
 from tirada_service.transports.http.subscriptions import Subscriptions
 from tirada_service.transports.http.unread import UnreadAnswers
@@ -63,7 +69,8 @@ class Gateway:
         self.service = service
         self.access_log = AccessLog() if settings.log_level in ("DEBUG", "INFO") else None
         self._subscriptions = Subscriptions()
-        self._local = local
+        # A proxy may add no header that gives it away. A key or a public address says that there may be one.
+        self._local = local and not settings.admin_key and not is_public(settings.public_url)
         self._public_url = settings.public_url and settings.public_url.rstrip("/")
         self._rate_limit = RateLimit(settings.rate_limit)
         self._shares, self._unread = Shares(), UnreadAnswers()

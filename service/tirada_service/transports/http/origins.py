@@ -15,10 +15,24 @@ _FORWARDING = frozenset(
 _LOOPBACK_HOST = re.compile(r"(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?", re.IGNORECASE)
 
 
+def origin_of(url: str) -> str:
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{rest.partition('/')[0].rpartition('@')[2]}"
+
+
+def is_public(url: str | None) -> bool:
+    """Whether it is an address for other machines."""
+    return url is not None and not _LOOPBACK_HOST.fullmatch(origin_of(url).partition("://")[2])
+
+
+def is_forwarded(headers: dict[bytes, bytes]) -> bool:
+    return not _FORWARDING.isdisjoint(headers)
+
+
 def is_direct(headers: dict[bytes, bytes], allowed_origins: tuple[str, ...]) -> bool:
     """Whether a request to a loopback server is its user's own: not a proxy's, nor a foreign page's."""
-    unforwarded = _FORWARDING.isdisjoint(headers)
-    return unforwarded and _from_here(headers.get(b"host", b""), headers.get(b"origin", b""), allowed_origins)
+    host, origin = headers.get(b"host", b""), headers.get(b"origin", b"")
+    return not is_forwarded(headers) and _from_here(host, origin, allowed_origins)
 
 
 @lru_cache(maxsize=64)

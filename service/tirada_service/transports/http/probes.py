@@ -13,9 +13,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.errors.request_errors import admin_key_needed
 from tirada_service.store.health import gauges, probe
 from tirada_service.store.metrics import MEASURES, Series
 from tirada_service.store.redis.outages import Unavailable, is_full
+from tirada_service.transports.http.origins import is_forwarded
 
 
 async def healthz(caller: Caller, request: Request) -> Response:
@@ -34,6 +36,12 @@ async def readyz(caller: Caller, request: Request) -> Response:
 
 async def metrics(caller: Caller, request: Request) -> Response:
     """The totals of every process, whichever of them answers."""
+    if not caller.is_admin and is_forwarded(dict(request.scope["headers"])):
+        raise admin_key_needed(
+            caller.token,
+            "A través de un proxy, las métricas requieren la clave de administración como token.",
+            "Through a proxy, metrics take the admin key as the bearer token.",
+        )
     store = caller.store
     with suppress(RedisError):  # A full server takes no counts, and that is when its gauges matter most.
         await store.metrics.flush()

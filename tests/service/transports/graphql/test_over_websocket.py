@@ -4,7 +4,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.client import Denied, document
+from tests.support.client import Client, Denied, document
+from tests.support.processes.servers import Api
 
 
 def test_a_mutation_over_the_socket_has_the_same_permissions_and_the_language_of_the_connection(gm):
@@ -74,6 +75,15 @@ def test_a_page_on_localhost_may_connect_and_a_foreign_one_may_not(stranger):
         assert socket.receive() == {"type": "pong"}
     with pytest.raises(InvalidStatus), stranger.socket(origin="https://elsewhere.example"):
         pass
+
+
+def test_the_page_at_the_public_url_may_connect_whatever_host_a_proxy_names(redis_server):
+    with Api(redis_server.url, public_url="https://Mesa.example:443/dados/") as api:
+        with Client(api.url).socket(origin="https://mesa.example") as socket:
+            socket.send(type="ping")
+            assert socket.receive() == {"type": "pong"}
+        with pytest.raises(InvalidStatus), Client(api.url).socket(origin="http://mesa.example"):
+            pass
 
 
 @pytest.mark.parametrize("token", ["7", "[" * 1000 + "]" * 1000], ids=["number", "nested"])

@@ -13,7 +13,7 @@ from tirada_rules.text import Language
 from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.transports.graphql.graphiql import EXAMPLE
 from tirada_service.transports.http.languages import preferred_language
-from tirada_service.transports.http.origins import client_address, client_network, is_direct
+from tirada_service.transports.http.origins import client_address, client_network, is_direct, is_public
 from tirada_service.transports.http.rate_limit import RateLimit
 
 
@@ -122,6 +122,30 @@ def test_localhost_and_named_origins_may_call_and_the_admin_key_alone_creates_ca
 )
 def test_a_local_server_is_open_only_to_its_own_user(headers, direct):
     assert is_direct({b"host": b"127.0.0.1:8000"} | headers, ("https://mesa.example",)) is direct
+
+
+def test_a_url_is_public_unless_only_this_machine_can_use_it():
+    private = [
+        None,
+        "http://localhost:8000/",
+        "https://mesa.localhost/dados",
+        "http://127.0.0.1",
+        "http://[::1]:80",
+    ]
+    public = ["https://mesa.example", "http://192.0.2.7:8000", "https://localhost.example/localhost"]
+    assert [url for url in private + public if is_public(url)] == public
+
+
+def test_through_a_proxy_metrics_take_the_admin_key(redis_server):
+    with Api(redis_server.url, admin_key="k" * 32) as api:
+
+        def statuses(headers):
+            callers = (Client(api.url), new_campaign(api), Client(api.url, "k" * 32))
+            return [each.http("GET", "/metrics", headers=headers).status_code for each in callers]
+
+        assert statuses({}) == [200, 200, 200]
+        for header in ("X-Forwarded-For", "X-Real-IP", "Forwarded", "Via"):
+            assert statuses({header: "192.0.2.1"}) == [401, 403, 200]
 
 
 def test_forwarded_addresses_are_believed_only_as_far_as_trusted_proxies_passed_them():
