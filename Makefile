@@ -11,7 +11,7 @@ CONFORMANCE_TOOLS := tests/conformance/audits/node_modules/.installed tests/conf
 	examples/live-feed/node_modules/.installed
 PYTHON_CLIENT := tests/conformance/python-client/.venv/.installed
 
-.PHONY: run test test-browser test-conformance test-install fault-run lint lint-page schema schema-check compatibility baseline bench dev
+.PHONY: run test test-browser test-conformance test-deploy test-install fault-run lint lint-page schema schema-check compatibility baseline bench dev
 
 run: $(RUNTIME)
 	@TIRADA_DATA_DIR="$${TIRADA_DATA_DIR:-.data}" exec $(BIN)/tirada serve $(ARGS)
@@ -24,6 +24,10 @@ test-browser: $(DEV) $(PAGE_TOOLS)
 
 test-conformance: $(DEV) $(CONFORMANCE_TOOLS) $(PYTHON_CLIENT)
 	$(BIN)/pytest -m conformance $(ARGS)
+
+# They mostly wait, for failovers.
+test-deploy: $(DEV)
+	$(BIN)/pytest -m deploy -n 4 --dist worksteal tests/deploy $(ARGS)
 
 test-install: $(DEV)
 	$(BIN)/pytest -m install $(ARGS)

@@ -44,7 +44,7 @@ services:
     command: [tirada, worker]
     environment:
       TIRADA_REDIS_URL: *redis-url
-    networks: [storage]
+    networks: [outside, storage]
     deploy:
       replicas: ${WORKERS:-2}
     healthcheck:
@@ -55,8 +55,15 @@ services:
 
   valkey:
     image: valkey/valkey:9.1-alpine
+    user: valkey
     command:
-      - valkey-server
+      - sh
+      - -c
+      - |
+        test ! -e node.conf && exec valkey-server "$$@"
+        echo "This volume is one of three copies, and may be behind. Put deploy/compose.replicated.yml in COMPOSE_FILE."
+        exit 1
+      - server
       - --port
       - "6379"
       - --requirepass
@@ -84,6 +91,8 @@ services:
 
 networks:
   front:
+  # The workers' way out, for webhooks.
+  outside:
   storage:
     internal: true
 

@@ -1,5 +1,4 @@
-# Gives the Valkey of docker-compose.yml two replicas, and three sentinels that promote one when it fails:
-#   docker compose -f docker-compose.yml -f deploy/compose.replicated.yml up -d
+# Gives the Valkey of docker-compose.yml two replicas, and three sentinels that promote one when it fails.
 # docs/reference/replication.md has the steps. Addresses are fixed because a stopped container's name no longer resolves,
 # and a sentinel that is stuck looking it up promotes nobody.
 
@@ -9,8 +8,12 @@ x-tirada: &tirada
   TIRADA_REDIS_URL: redis+sentinel://:${VALKEY_PASSWORD:?}@172.30.27.21:26379,172.30.27.22:26379,172.30.27.23:26379/tirada
   TIRADA_REDIS_REPLICAS: "1"
 
-# Roles change, and each node records its own in node.conf. FIRST_ROLE is only what that file starts as.
-x-start: &start test -s node.conf || printenv FIRST_ROLE > node.conf; exec valkey-server node.conf "$$@"
+x-peers: &peers
+  REDISCLI_AUTH: *password
+  SERVERS: 172.30.27.11 172.30.27.12 172.30.27.13
+  SENTINELS: 172.30.27.21 172.30.27.22 172.30.27.23
+
+x-script: &script ./deploy/replicated-server.sh:/replicated-server.sh:ro
 
 x-node: &node
   image: valkey/valkey:9.1-alpine
@@ -22,8 +25,9 @@ x-node: &node
 
 x-server: &server
   <<: *node
+  init: true
   command: [
-    sh, -c, *start, server,
+    sh, /replicated-server.sh,
     --port, "6379",
     --requirepass, *password,
     --masterauth, *password,
@@ -35,9 +39,6 @@ x-server: &server
     --repl-diskless-sync-delay, "0",
     --repl-backlog-size, 64mb,
   ]
-  environment:
-    REDISCLI_AUTH: *password
-    FIRST_ROLE: replicaof 172.30.27.11 6379
   healthcheck:
     test: [CMD, valkey-cli, -e, -p, "6379", ping]
     interval: 5s
@@ -46,7 +47,13 @@ x-server: &server
 
 x-sentinel: &sentinel
   <<: *node
-  command: [sh, -c, *start, sentinel, --port, "26379", --requirepass, *password, --sentinel]
+  # A sentinel records what it learns in node.conf. FIRST_ROLE is only what that file starts as.
+  command: [
+    sh, -c, 'test -s node.conf || echo "$$FIRST_ROLE" > node.conf; exec valkey-server node.conf "$$@"', sentinel,
+    --port, "26379",
+    --requirepass, *password,
+    --sentinel,
+  ]
   environment:
     REDISCLI_AUTH: *password
     FIRST_ROLE: |
@@ -69,17 +76,18 @@ services:
   # The first primary. It keeps the volume, and so the data, that it had without this file.
   valkey:
     <<: *server
-    environment:
-      REDISCLI_AUTH: *password
-      FIRST_ROLE: "# A primary follows nobody."
+    environment: {<<: *peers, SELF: 172.30.27.11}
+    volumes: [*script]
     networks: {storage: {ipv4_address: 172.30.27.11}}
   valkey-2:
     <<: *server
-    volumes: ["data-2:/data"]
+    environment: {<<: *peers, SELF: 172.30.27.12}
+    volumes: [*script, "data-2:/data"]
     networks: {storage: {ipv4_address: 172.30.27.12}}
   valkey-3:
     <<: *server
-    volumes: ["data-3:/data"]
+    environment: {<<: *peers, SELF: 172.30.27.13}
+    volumes: [*script, "data-3:/data"]
     networks: {storage: {ipv4_address: 172.30.27.13}}
 
   sentinel-1:

@@ -1,5 +1,4 @@
-# Adds Caddy in front of the API, with a certificate for DOMAIN:
-#   docker compose -f docker-compose.yml -f deploy/compose.tls.yml up -d
+# Adds Caddy in front of the API, with a certificate for DOMAIN. docs/operating.md has the steps.
 services:
   api:
     environment:

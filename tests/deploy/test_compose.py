@@ -1,59 +1,107 @@
-"""docker-compose.yml with no Docker: its commands, settings and health checks as processes on loopback."""
+"""The manual's Compose recipes, alone and together."""
 
-from contextlib import ExitStack
+import json
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import httpx
 import pytest
-import yaml
-from redis import AuthenticationError, Redis
 
-from tests.support.processes.compose import SECRETS, Container, interpolated, replaced
-from tests.support.processes.replicated import spare_port
+from tests.support.processes.compose import ELSEWHERE, Project, configured
 from tests.support.waiting import wait_until
 
-CREATE_CAMPAIGN = {"query": 'mutation { campaignCreate(input: {name: "Mesa"}) { token } }'}
+pytestmark = pytest.mark.deploy
 
 
-@pytest.mark.parametrize("missing", SECRETS)
-def test_no_secret_has_a_default(missing):
-    with pytest.raises(KeyError, match=missing):
-        interpolated(
-            "docker-compose.yml", {name: value for name, value in SECRETS.items() if name != missing}
-        )
+class Receiver(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.send_response(204)
+        self.end_headers()
 
 
-def test_its_services_run_together_and_keep_what_was_written():
-    api_port, valkey_port = spare_port(), spare_port()
-    on_loopback = {"8000": api_port, "6379": valkey_port, "0.0.0.0": "127.0.0.1", "@valkey": "@127.0.0.1"}
-    text = replaced(interpolated("docker-compose.yml", SECRETS), on_loopback)
-    services = yaml.safe_load(text)["services"]
-    graphql = f"http://127.0.0.1:{api_port}/graphql"
+@contextmanager
+def receiving(internet):
+    with internet.entered():
+        server = HTTPServer((ELSEWHERE, 80), Receiver, bind_and_activate=False)
+    with server:
+        server.posts = []
+        server.socket.bind(server.server_address)  # Its own way would look up the address's name.
+        server.server_activate()
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server.posts
+        finally:
+            server.shutdown()
 
-    with ExitStack() as stack:
-        valkey = stack.enter_context(Container(services["valkey"], "--bind", "127.0.0.1"))
-        valkey.wait_for(valkey.is_healthy)
-        api = stack.enter_context(Container(services["api"]))
-        replicas = services["worker"]["deploy"]["replicas"]
-        workers = [stack.enter_context(Container(services["worker"])) for _ in range(replicas)]
-        redis = stack.enter_context(Redis.from_url(api.env["TIRADA_REDIS_URL"]))
-        wait_until(lambda: redis.scard("rq:workers") == replicas, "every worker to report")
-        api.wait_for(api.is_healthy)
-        assert workers[0].is_healthy()
 
-        admin = {"Authorization": f"Bearer {SECRETS['TIRADA_ADMIN_KEY']}"}
-        assert "UNAUTHENTICATED" in httpx.post(graphql, json=CREATE_CAMPAIGN).text
-        created = httpx.post(graphql, json=CREATE_CAMPAIGN, headers=admin).json()
-        assert created["data"]["campaignCreate"]["token"]
-        with Redis("127.0.0.1", valkey_port) as stranger, pytest.raises(AuthenticationError):
-            stranger.ping()
+def reaches(machine, address, port):
+    with machine.entered(), socket.socket() as connection:
+        return connection.connect_ex((address, port)) == 0
 
-        assert [worker.stop() for worker in workers] == [0] * replicas
-        assert not workers[0].is_healthy()
-        assert "can lose data" not in api.log
 
-        redis.set("gold", 21)
-        valkey.kill()
-        assert not valkey.is_healthy()
-        valkey.start().wait_for(valkey.is_healthy)
-        with Redis.from_url(api.env["TIRADA_REDIS_URL"]) as restarted:
-            assert restarted.get("gold") == b"21"
+@pytest.mark.parametrize("missing", ["TIRADA_ADMIN_KEY", "VALKEY_PASSWORD", "DOMAIN"])
+def test_no_secret_has_a_default_and_neither_has_the_name(tmp_path, missing):
+    with pytest.raises(ValueError, match=f"{missing} is missing a value: set it in .env"):
+        configured(tmp_path, "tls", **{missing: ""})
+
+
+def test_the_recipes_combine_in_either_order(tmp_path):
+    both = configured(tmp_path, "tls", "replicated")
+    other_way = configured(tmp_path, "replicated", "tls")
+    for config in (both, other_way):
+        api = config["services"]["api"]
+        assert {"caddy", "valkey-3", "sentinel-3"} <= config["services"].keys()
+        assert api["environment"]["TIRADA_REDIS_URL"].startswith("redis+sentinel://")
+        assert "ports" not in api
+        caddy = config["services"]["caddy"]["networks"]["front"]["ipv4_address"]
+        assert api["environment"]["TIRADA_TRUSTED_PROXIES"] == caddy
+
+
+@pytest.mark.parametrize(
+    "recipes",
+    [(), ("tls",), ("replicated",), ("replicated", "tls")],
+    ids=lambda each: "+".join(each) or "alone",
+)
+def test_a_roll_reaches_the_page_and_a_webhook_and_the_storage_reaches_nobody(tmp_path, visit, recipes):
+    with (
+        Project(tmp_path, *recipes, WORKERS=1, TIRADA_WEBHOOK_NETWORKS=ELSEWHERE) as project,
+        receiving(project.internet) as posts,
+    ):
+        project.up()
+        admin = visit(project.admin_key, caddy=project.volume("certificates") if "tls" in recipes else None)
+        assert admin.holding(None).denial("campaignCreate", name="Mesa") == "UNAUTHENTICATED"
+        gm = admin.new_campaign()
+        gm.do("webhookCreate", url=f"http://{ELSEWHERE}/")
+        before = gm.roll()
+        with gm.subscribed("events", select="node { id }", after=before) as feed:
+            rolled = gm.roll()
+            assert next(feed) == {"node": {"id": rolled}}
+        wait_until(lambda: rolled in json.dumps(posts), "the webhook")
+
+        project.wait_until_healthy(*project.services.keys() - {"caddy"})
+        assert not reaches(project["valkey"].machine, ELSEWHERE, 80)
+        assert reaches(project.host, "127.0.0.1", 8000) is ("tls" not in recipes)
+        assert reaches(project.internet, "198.51.100.1", 443) is ("tls" in recipes)
+        assert not reaches(project.internet, "198.51.100.1", 8000)
+        assert "can lose data" not in project["api"].log
+
+
+def test_the_storage_wants_its_password_and_keeps_what_was_written_and_workers_stop_cleanly(tmp_path, visit):
+    with Project(tmp_path) as project:
+        project.up()
+        gm = visit(project.admin_key).new_campaign()
+        rolled = gm.roll()
+        assert "NOAUTH" in project["valkey"].run("env", "-u", "REDISCLI_AUTH", "valkey-cli", "ping").stdout
+
+        wait_until(lambda: project["valkey"].run("valkey-cli", "scard", "rq:workers").stdout == "2\n")
+        assert project.is_healthy("worker")
+        assert [worker.stop() for worker in project.containers["worker"]] == [0, 0]
+        assert not project.is_healthy("worker")
+
+        project.kill("valkey")
+        assert not project.is_healthy("valkey")
+        project.up("valkey")
+        wait_until(gm.is_served)
+        assert [event["id"] for event in gm.history()] == [rolled]

@@ -4,6 +4,7 @@ tirada:format                      string  the format that the data has been bro
 tirada:campaigns                   set     ids of all campaigns
 tirada:tallies                     hash    the metrics of all processes
 tirada:marker:RANDOM               string  lives until replicas have what came before it
+tirada:markers                     string  how many of those have been written
 tirada:c:ID:records                hash    record name -> JSON
 tirada:c:ID:stamps                 hash    record name -> stamp; "history" -> the last event's id; "bytes" -> the
                                            size of its records and history; "commit" -> the last commit's stamp

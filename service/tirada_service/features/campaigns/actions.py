@@ -16,9 +16,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import TokenIssue
 from tirada_service.engine.access.tokens import ROLE_LABELS
 from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
-from tirada_service.engine.errors.request_errors import (
-    admin_key_needed,
-)
+from tirada_service.engine.errors.request_errors import admin_key_needed
 from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
 from tirada_service.engine.reports import Report
