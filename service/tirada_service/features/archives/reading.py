@@ -49,6 +49,7 @@ _OBJECTS: dict[str, type[AnyObject]] = {
 }
 _BOM = "\ufeff".encode()
 _PADDING = b" \t\n\x1a" + _BOM
+_ALWAYS_COMPOSED = {"name", "actor", "reason", "source", "counter", "tags"}
 _LONGEST_COMPOSED = 2**17
 """Normalising is dear, and a longer text is going to be refused for its length."""
 _UNTIDY = re.compile(rb"\.0+\b|[\xcc\xcd]")
@@ -209,7 +210,7 @@ def _tidied(form: Any, *, compose: bool) -> Any:
         path = form.get("path")
         compose = compose and not (isinstance(path, list) and path[:1] == ["metadata"])
         return {
-            _tidied(name, compose=compose): _tidied_field(name, value, compose=compose)
+            _tidied(name, compose=True): _tidied_field(name, value, compose=compose)
             for name, value in form.items()
         }
     return form
@@ -220,7 +221,7 @@ def _tidied_field(name: str, value: Any, *, compose: bool) -> Any:
     match name, value:
         case ("idempotency_key", str()) | ("metadata", dict()):
             return value
-        case "name", str():
+        case (_, str() | list() | {"es": str()}) if name in _ALWAYS_COMPOSED:
             return _tidied(value, compose=True)
         case "modifiers", dict():
             return {_decomposed(key): _tidied(each, compose=compose) for key, each in value.items()}

@@ -177,6 +177,13 @@ def test_the_text_that_jobs_save_comes_back_too(api, gm, worker):
     assert content(imported(api, exported(gm))) == content(gm)
 
 
+def test_a_reason_that_was_typed_again_with_its_accent_apart_is_joined(api, gm):
+    gm.do("diceRoll", expression="1d6 # así", reason="añadir")
+    file = exported(gm).replace('"reason":"añadir"'.encode(), '"reason":"an\u0303adir"'.encode())
+    assert "n\u0303" in file.decode()
+    assert content(imported(api, file)) == content(gm)
+
+
 @pytest.mark.parametrize("keys", [["ñ", "n\u0303"], ["\u0958" * 51], ["n\u0303"]])
 def test_a_players_metadata_comes_back_exactly(api, keys):
     gm = new_campaign(api)

@@ -1,6 +1,7 @@
 """A file is not trusted: it makes a whole, sound campaign, or is refused with the place and the cause."""
 
 import json
+import re
 import unicodedata
 
 import pytest
@@ -39,6 +40,9 @@ SAVED_AGAIN = {
     "blank lines": ("\n" + TEXT.replace("\n", " \n\t\n")).encode(),
     "no last line ending": FILE.rstrip(),
     "decomposed accents": unicodedata.normalize("NFD", TEXT).replace("1 n\u0303", "1 ñ").encode(),
+    "decomposed accents in the names of items": re.sub(
+        r'"name":{[^}]*}', lambda found: unicodedata.normalize("NFD", found[0]), TEXT
+    ).encode(),
     "sorted keys, in ASCII": "\n".join(json.dumps(line, sort_keys=True) for line in lines_of(FILE)).encode(),
     "whole numbers with a point": file_of(json.loads(line, parse_int=float) for line in FILE.splitlines()),
     "stray spaces in names": TEXT.replace('"name":"La Marca del', '"name":" La\xa0Marca  del')
