@@ -33,8 +33,8 @@ class Unreachable(Failure):
 
 
 class Remote:
-    def __init__(self, client: "httpx.Client") -> None:
-        self._client = client
+    def __init__(self, client: "httpx.Client", *, proxied: bool) -> None:
+        self._client, self._way = client, " through the proxy" * proxied
 
     def request(self, method: str, path: str, **options: Any) -> "httpx.Response":
         """A successful answer, read whole. `options` are those of httpx."""
@@ -62,7 +62,7 @@ class Remote:
                 yield response
         except httpx.RequestError as error:
             cause = str(error).rstrip(".") or type(error).__name__
-            raise Unreachable(f"No answer from {self._address}: {cause}. Check --url.") from None
+            raise Unreachable(f"No answer from {self._address}{self._way}: {cause}. Check --url.") from None
 
     def download(self, path: str, target: Path, **options: Any) -> None:
         """The target appears only once it is whole."""
@@ -94,6 +94,8 @@ def connected(url: str, token: str | None, *, tokenless: bool = False) -> Iterat
     """The server's messages come in English, like the rest of the command line."""
     import httpx
 
+    from tirada_cli.client.proxies import proxy_for, transport_to
+
     token = (token or "").strip()
     if not token and not tokenless:
         raise Failure("This needs a token. Give --token, or set TIRADA_TOKEN.")
@@ -106,5 +108,7 @@ def connected(url: str, token: str | None, *, tokenless: bool = False) -> Iterat
     if address.scheme not in ("http", "https") or not address.host:
         raise Failure(f"--url must be an address such as {DEFAULT_URL}.")
     headers = {"Accept-Language": "en"} | ({"Authorization": f"Bearer {token}"} if token else {})
-    with httpx.Client(base_url=address, headers=headers, timeout=_TIMEOUT_SECONDS) as client:
-        yield Remote(client)
+    with httpx.Client(
+        base_url=address, headers=headers, timeout=_TIMEOUT_SECONDS, transport=transport_to(address)
+    ) as client:
+        yield Remote(client, proxied=bool(proxy_for(address)))
