@@ -1,6 +1,8 @@
 """Stopping the embedded server's writes before its disk is full.
 
-A server that syncs every write exits when one fails, and so would stop serving reads and backups too.
+A server that syncs every write exits when one fails, and so would stop serving reads and backups too. To rewrite its
+log it first writes a copy of all its data, and if that fills the disk it tries again for ever. So it may rewrite
+only while the copy would fit.
 """
 
 import logging
@@ -16,36 +18,46 @@ LEAST_FREE_BYTES = 32 * 2**20
 
 _READ_ONLY = {"maxmemory": "1", "min-replicas-to-write": "1"}
 """The first has callers told that storage is full. The second stops the writes that a full server lets by."""
+_REWRITE_AT_GROWTH = "auto-aof-rewrite-percentage"
 
 
 class DiskGuard:
     def __init__(self, folder: Path, url: str, max_bytes: int) -> None:
         self._folder, self._url = folder, url
         self._writable = {"maxmemory": str(max_bytes), "min-replicas-to-write": "0"}
-        self._applied = self._writable
+        self._full = False
+        self._rewrites: bool | None = None
+        """None until the server has said how much it holds."""
 
     def config(self) -> dict[str, str]:
         """For a server that starts now."""
-        self._note(self._due())
-        return self._applied
+        self._note(self._spare_bytes() < 0, None)
+        return self._config(self._full, None)
 
     def check(self) -> None:
-        if (due := self._due()) != self._applied:
-            with (
-                suppress(RedisError),
-                Redis.from_url(self._url, socket_timeout=1) as redis,
-            ):  # Or the next time.
-                redis.config_set(*(word for setting in due.items() for word in setting))
-                self._note(due)
+        with suppress(RedisError), Redis.from_url(self._url, socket_timeout=1) as redis:  # Or the next time.
+            spare, info = self._spare_bytes(), redis.info("memory", "persistence")
+            # On disk the data takes no more than in memory. A copy under way has taken part of its room.
+            rewrites = self._rewrites if info["aof_rewrite_in_progress"] else spare > info["used_memory"]
+            if (due := (spare < 0, rewrites)) != (self._full, self._rewrites):
+                redis.config_set(*(word for setting in self._config(*due).items() for word in setting))
+                self._note(*due)
 
-    def _due(self) -> dict[str, str]:
-        return _READ_ONLY if shutil.disk_usage(self._folder).free < LEAST_FREE_BYTES else self._writable
+    def _spare_bytes(self) -> int:
+        return shutil.disk_usage(self._folder).free - LEAST_FREE_BYTES
 
-    def _note(self, config: dict[str, str]) -> None:
-        if config != self._applied and config is _READ_ONLY:
+    def _config(self, full: bool, rewrites: bool | None) -> dict[str, str]:
+        return (_READ_ONLY if full else self._writable) | {_REWRITE_AT_GROWTH: "100" if rewrites else "0"}
+
+    def _note(self, full: bool, rewrites: bool | None) -> None:
+        if full and not self._full:
             log.warning(
                 "The disk of %s is full. Only reads and backups work until some space is freed", self._folder
             )
-        elif config != self._applied:
+        elif self._full and not full:
             log.info("The disk has room again")
-        self._applied = config
+        elif not full and rewrites is False:
+            log.warning(
+                "The disk of %s has no room to rewrite the storage's log. Free some space", self._folder
+            )
+        self._full, self._rewrites = full, rewrites

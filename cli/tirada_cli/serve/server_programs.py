@@ -71,5 +71,5 @@ def _candidates(last: ServerProgram | None) -> Iterator[Path]:
         if path := shutil.which(name):
             # Links stay unresolved: Debian's redis-server is one, and acts on the name it is called by.
             yield Path(path).absolute()
-    if last is None or (last.name == "Valkey" and last.version[0] <= valkey.MAJOR_VERSION):
+    if last is None or (last.name == "Valkey" and last.version <= valkey.VERSION):
         yield valkey.installed()

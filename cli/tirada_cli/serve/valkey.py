@@ -9,14 +9,16 @@ from platformdirs import user_cache_path
 
 from tirada_cli.failures import Failure
 
-MAJOR_VERSION = 9
+VERSION = (9, 1, 0)
+"""The one that the tests run on."""
 
+_VERSION_TEXT = ".".join(map(str, VERSION))
 _PROGRAM = Path("bin", "valkey-server")
 
 
 def installed() -> Path:
     """The path of the server, which is installed first if need be."""
-    prefix = user_cache_path("tirada") / f"valkey-{MAJOR_VERSION}"
+    prefix = user_cache_path("tirada") / f"valkey-{_VERSION_TEXT}"
     if not (prefix / _PROGRAM).exists():
         print(f"Installing Valkey into {prefix}. This happens once.", file=sys.stderr)
         try:
@@ -49,7 +51,7 @@ async def _download(staged: Path, *, final: Path, cache: Path) -> None:
 
     packages = await solve(
         ["conda-forge"],
-        [f"valkey-server {MAJOR_VERSION}.*"],
+        [f"valkey-server =={_VERSION_TEXT}"],
         gateway=Gateway(cache_dir=cache),
         virtual_packages=VirtualPackage.detect(),
     )

@@ -10,6 +10,7 @@ REDIS_6 = "Redis server v=6.2.14 sha=00000000:0"
 REDIS_7 = "Redis server v=7.0.15 sha=00000000:0"
 VALKEY_8 = "Valkey server v=8.1.3 sha=00000000:0"
 VALKEY_9 = "Valkey server v=9.1.0 sha=00000000:0"
+DOWNLOAD = valkey._download
 
 
 def program(path, version_line):
@@ -94,3 +95,23 @@ def test_a_failed_install_names_the_ways_out_and_leaves_nothing(tmp_path, monkey
     with pytest.raises(Failure, match=r"no route.*on PATH, or set TIRADA_REDIS_URL"):
         find_server()
     assert list((tmp_path / "cache" / "tirada").iterdir()) == []
+
+
+def test_the_pinned_valkey_is_not_installed_for_a_folder_of_a_later_one(on_path, downloads):
+    recorded = identify(program(on_path / "valkey-server", "Valkey server v=9.99.0 sha=0"))
+    recorded.path.unlink()
+
+    with pytest.raises(Failure, match=r"Put Valkey 9\.99\.0 or a later Valkey on PATH"):
+        find_server(recorded)
+    assert downloads == []
+
+
+def test_one_exact_version_of_valkey_is_asked_for(monkeypatch):
+    async def solve(channels, specs, **_):
+        raise LookupError(*specs)
+
+    monkeypatch.setattr(valkey, "_download", DOWNLOAD)
+    monkeypatch.setattr("rattler.solve", solve)
+
+    with pytest.raises(Failure, match=r"\(valkey-server ==\d+\.\d+\.\d+\)"):
+        find_server()
