@@ -11,7 +11,7 @@ CONFORMANCE_TOOLS := tests/conformance/audits/node_modules/.installed tests/conf
 	examples/live-feed/node_modules/.installed
 PYTHON_CLIENT := tests/conformance/python-client/.venv/.installed
 
-.PHONY: run test test-browser test-conformance test-deploy test-install fault-run lint lint-page schema schema-check compatibility baseline bench dev
+.PHONY: run test test-browser test-conformance test-deploy test-install fault-run lint lint-page schema schema-check compatibility wheels baseline bench dev
 
 run: $(RUNTIME)
 	@TIRADA_DATA_DIR="$${TIRADA_DATA_DIR:-.data}" exec $(BIN)/tirada serve $(ARGS)
@@ -53,6 +53,9 @@ schema-check: $(DEV)
 
 compatibility: $(DEV)
 	$(BIN)/python -m tools.compatibility check
+
+wheels: $(DEV)
+	$(BIN)/python -m tools.wheels
 
 # At a release: replaces what later ones must keep. It refuses while `compatibility` fails.
 baseline: schema
