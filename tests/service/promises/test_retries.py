@@ -86,7 +86,7 @@ ONLY_READ = {(None, word) for word in ("help", "sheet", "odds", "turn")}
 @pytest.fixture(scope="module")
 def servers():
     """With no worker, so that jobs stand still."""
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, accept_data_loss=True) as api:
+    with RedisServer(appendfsync="no") as redis, Api(redis.url) as api:
         yield redis, api
 
 

@@ -16,7 +16,7 @@ from tirada_service.store.archives import backups
 
 @pytest.fixture(scope="module")
 def servers():
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, accept_data_loss=True) as api:
+    with RedisServer(appendfsync="no") as redis, Api(redis.url) as api:
         yield redis, api
 
 
@@ -33,7 +33,7 @@ def gm(servers, redis):
 
 def test_a_batch_is_not_saved_again_after_a_restore(redis, gm):
     batch = {"count": 3, "save": True, "idempotencyKey": "k"}
-    with Worker(redis.url, accept_data_loss=True):
+    with Worker(redis.url):
         run(gm, "characterBatchStart", **batch)
     lose_all_and_restore(redis)
     assert gm.refusal("characterBatchStart", **batch)["code"] == "NOT_FOUND"

@@ -250,7 +250,7 @@ def test_a_full_campaign_lets_a_gm_be_demoted_and_nobody_promoted(gm, bea, redis
 
 @pytest.fixture(scope="module")
 def servers():
-    with RedisServer(appendfsync="no") as redis, Api(redis.url, accept_data_loss=True) as api:
+    with RedisServer(appendfsync="no") as redis, Api(redis.url) as api:
         yield redis, api
 
 
