@@ -36,6 +36,8 @@ def example_call(table, name):
         return partial(_upload, table.gm, name, _FILES[name](table))
     assert name in ACTION_ENDPOINTS, f"{name} needs a route with an example"
     given = json.loads(filled_in(json.dumps(example_of(name)), table, name))
+    seeds = {"seed": "same", "dice": {"seed": "same"}}
+    given |= {field: seed for field, seed in seeds.items() if field in MUTATIONS[name].input.model_fields}
     caller = Client(table.gm.url) if name == "campaignCreate" else table.gm
     return lambda **more: call_route(caller, name, given | more)
 
