@@ -21,7 +21,7 @@ from tirada_service.model.audience import (
 from tirada_service.model.differences import differences
 from tirada_service.model.events import Difference, EventContent, EventRecord
 from tirada_service.model.records import CampaignRecord, CharacterRecord, Record, Visibility, character_index
-from tirada_service.model.results import EventResult
+from tirada_service.model.results import NO_RESULT, EventResult
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota
 
@@ -75,10 +75,10 @@ def _audience(
 ) -> Audience:
     author = table.seat.member_id
     staging = report.staging or (Staging.BRINGS_ON if isinstance(input, RollInput) else Staging.PREPARES)
-    if report.follows:
-        return audience_after(report.follows, author, characters, staging, changes, secret=input.is_secret)
     if any(each.path == ("visibility",) and each.after == Visibility.OFFSTAGE for each in changes):
         staging = Staging.TAKES_OFF
+    if report.follows:
+        return audience_after(report.follows, author, characters, staging, changes, secret=input.is_secret)
     return audience_of(author, characters, staging, changes, report.result, secret=input.is_secret)
 
 
@@ -89,8 +89,10 @@ def _public(report: Report, characters: list[CharacterRecord], audience: Audienc
     veiled = report.public() if report.public else None
     if veiled is None or audience.detail is Detail.NAMES:
         names = [each.name for each in characters if each.id not in audience.offstage_ids]
+        seen = veiled.result if veiled else NO_RESULT
+        cited = seen.cited_event_id if report.follows and not report.follows.secret_for else None
         return EventContent(
-            something_happens(names), EventResult(encounter=veiled.result.encounter if veiled else None)
+            something_happens(names), EventResult(encounter=seen.encounter, cited_event_id=cited)
         )
     public = EventContent(veiled.summary, declared_open(veiled.result))
     return None if public == EventContent(report.summary, report.result) else public

@@ -98,13 +98,22 @@ def audience_after(
     """Of an event about an earlier one, as an undo is. It is as secret as that, unless players would notice it."""
     hidden, offstage = _hidden_and_offstage(characters)
     hidden = tuple(each.id for each in characters if each.id in hidden or each.id in earlier.hidden_ids)
-    changed = {each.record.partition(":")[0] for each in changes if not _for_gms(each)} - {EventStatus.KIND}
+    changes = [each for each in changes if not each.record.startswith(EventStatus.named(""))]
+    noticed = {each.record.partition(":")[0] for each in changes if not _for_gms(each)}
     if earlier.secret_for and (
-        CampaignRecord.KIND in changed or (changed and len(offstage) < len(characters))
+        CampaignRecord.KIND in noticed or (noticed and len(offstage) < len(characters))
     ):
         return Audience(Detail.NAMES, None, hidden, offstage)
-    detail = Detail.VEILED if hidden or earlier.public or staging.keeps_off else Detail.WHOLE
-    return Audience(detail, author_id if secret else earlier.secret_for, hidden, earlier.offstage_ids)
+    if earlier.secret_for:
+        # Whoever made a secret roll or note hears what becomes of it. Preparation is only for today's GMs.
+        return Audience(
+            Detail.VEILED, author_id if secret or changes or offstage else earlier.secret_for, hidden
+        )
+    offstage = () if staging is Staging.TAKES_OFF else offstage
+    gone_since = not set(offstage) <= set(earlier.offstage_ids)
+    veiled = hidden or earlier.public or staging.keeps_off
+    detail = Detail.NAMES if gone_since else Detail.VEILED if veiled else Detail.WHOLE
+    return Audience(detail, author_id if secret else None, hidden, offstage)
 
 
 def audience_of_a_void(

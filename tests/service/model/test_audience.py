@@ -203,3 +203,36 @@ def test_an_edit_of_only_the_gms_notes_gives_players_no_event_and_no_new_version
     assert (summaries(ana, end), ana.campaign("version"), gm.campaign("version")) == ([], 1, 3)
     assert gm.refusal("characterEdit", characterId=hero["id"], ifVersion=seen)["code"] == "VERSION_CONFLICT"
     ana.do("characterEdit", characterId=hero["id"], name="Bruna", ifVersion=seen)
+
+
+def test_an_undo_tells_of_an_npc_that_was_off_stage_then_and_is_shown_now(gm):
+    hero, foe, ana = gm.knight()["id"], gm.goblin()["id"], gm.invite()
+    poisoned = gm.do("conditionSet", characterIds=[hero, foe], condition={"name": "Veneno"})
+    gm.do("npcReveal", characterIds=[foe])
+    seen = ana.call("character", id=foe)["version"]
+
+    undo(gm, poisoned)
+
+    assert ana.history()[-1]["characterIds"] == [hero, foe]
+    assert ana.call("character", id=foe)["version"] == seen + 1
+
+
+def test_an_undo_names_no_npc_that_has_left_the_stage_since(gm):
+    foe, ana = gm.goblin(hidden=False)["id"], gm.invite()
+    granted = gm.do("lootGrant", characterId=foe, gold=7)
+    gm.do("npcReveal", characterIds=[foe], visibility="OFFSTAGE")
+
+    undo(gm, granted)
+
+    told = ana.history()[-1]
+    assert (told["summary"], told["characterIds"]) == ("The GM changes something.", [])
+    assert told["result"]["citedEventId"] == granted["event"]["id"]
+
+
+def test_a_demoted_gm_is_not_told_when_its_preparation_is_undone(gm):
+    former = gm.invite("GM")
+    granted = former.do("lootGrant", characterId=former.goblin()["id"], gold=7)
+    gm.do("memberEdit", memberId=former.member_id, role="PLAYER")
+    end = former.campaign("cursor")
+    undo(gm, granted)
+    assert summaries(former, end) == []

@@ -215,7 +215,15 @@ TWO_D6 = [
     player("castRoll", casterId="HERO", spell="Mal Alf", refused=True),
     player("commandRun", text="/compra garra", refused=True),
     gm("commandRun", text="/soy Maruxa"),
-    gm("commandRun", text="/compra garra", refused=True),
+    *(
+        gm("commandRun", text=text, refused=True)
+        for text in (
+            "/compra garra",
+            "/compra 9999 Garra Alfa",
+            "/pega trasgo con Garra Alfa",
+            "/conjura Mal Alfa",
+        )
+    ),
     gm("checkRoll", **FOE, attribute="STRENGTH"),
     gm("checkRoll", **GHOST, attribute="CHARISMA", secret=True),
     player("opposedRoll", sides=[{"characterId": who, "attribute": "STRENGTH"} for who in ("HERO", "FOE")]),

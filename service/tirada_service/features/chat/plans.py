@@ -41,6 +41,6 @@ class Plan:
     discreet: bool = False
     """Whether odds, warnings and refusals may tell of something that the table does not know."""
     stand_in: Text | None = None
-    """Where a GM named someone whom the table does not know: the reply that the name would get from a player.
+    """Where a GM named a secret: the reply that the name would get from a player.
 
     It is all that the table reads, unless the command makes an event that is open."""

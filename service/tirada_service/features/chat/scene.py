@@ -1,6 +1,6 @@
 """What a command is planned against: the campaign, as its sender may know it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from tirada_rules.names import fold
@@ -64,13 +64,17 @@ class Scene:
 
     def named(self, typed: str) -> CharacterRecord:
         """Whom the sender means. From a GM, the table must not tell a name off stage from one that is mistyped."""
+
+        def as_a_player() -> None:
+            self._names(character_index(archived=False, offstage_too=False), search=True).find(typed)
+
         try:
             id = self.everyone.find(typed)
         except Refusal:
-            self._answer_the_table_apart(typed)
+            self.answer_the_table_apart(as_a_player)
             raise
         if self._record(id).visibility is Visibility.OFFSTAGE:
-            self._answer_the_table_apart(typed)
+            self.answer_the_table_apart(as_a_player)
         return self.involve(id)
 
     def involve(self, id: str) -> CharacterRecord:
@@ -104,11 +108,12 @@ class Scene:
             )
         raise refused(ErrorCode.NOT_FOUND, es, en)
 
-    def _answer_the_table_apart(self, typed: str) -> None:
+    def answer_the_table_apart(self, find_as_a_player: Callable[[], object]) -> None:
+        """Where a GM has named a secret, the table reads what that name would get from a player."""
         if not self.seat.is_gm or self.stand_in:
             return
         try:
-            self._names(character_index(archived=False, offstage_too=False), search=True).find(typed)
+            find_as_a_player()
         except Refusal as refusal:
             self.stand_in = refusal_line(refusal, discreet=self.discreet).public
         self.discreet = True

@@ -1,15 +1,21 @@
 """The commands of the 2d6 game."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from tirada_rules import two_d6
+from tirada_rules.names import Glossary
 from tirada_rules.text import Text, say
+from tirada_rules.two_d6 import Spell
 from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.checks import DIFFICULTY_NAMES
 from tirada_rules.two_d6.combat.natural_weapons import body_weapons
 from tirada_rules.two_d6.equipment.catalog import names_of
 from tirada_rules.two_d6.equipment.items import Item
+from tirada_rules.two_d6.game import Game
+from tirada_rules.two_d6.magic.spellbook import spell_names
 from tirada_rules.two_d6.odds import AttackOdds, CastOdds, CheckOdds
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.odds import CRITICAL, FUMBLE, SUCCESS, chances, of_a_roll, rounded_mean
@@ -117,6 +123,7 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
     given: dict[str, Any] = {"casterId": scene.actor().id}
     known = Names.among(spells[id].name for id in _state(scene).spells if id in spells)
     given["spell"] = known.completed(words.required(Text("el conjuro", "the spell"), known, AT))
+    _keep_hidden(scene, given["spell"], lambda game: spell_names(game.spells))
     ids: list[str] = []
     while words.remain():
         if words.take(_WILLING):
@@ -150,6 +157,11 @@ def buy(scene: Scene, command: Command) -> list[ActionCall]:
         }
         for each in cart
     ]
+    if any(item and item.hidden for item in (game.catalog.names.get(each.item) for each in cart)):
+        known = _as_players_know_it(scene)
+        scene.answer_the_table_apart(
+            lambda: [known.catalog.names.find(it.item) for it in entries(command.words, known)]
+        )
     return [ActionCall("equipmentBuy", {"characterId": buyer.id, "items": items})]
 
 
@@ -184,7 +196,19 @@ def _weapon(scene: Scene, words: Words) -> str:
     carried = [item for item in game_of(scene.seat).catalog.in_order(state.inventory) if item.use]
     names = _items([*carried, *body_weapons(state)])
     typed = words.required(Text("el arma", "the weapon"), names)
+    _keep_hidden(scene, typed, lambda game: game.catalog.names)
     return typed if game_of(scene.seat).catalog.names.get(typed) else names.completed(typed)
+
+
+def _keep_hidden(
+    scene: Scene, typed: str, names_in: Callable[[Game], Glossary[Item] | Glossary[Spell]]
+) -> None:
+    if (named := names_in(game_of(scene.seat)).get(typed)) and named.hidden:
+        scene.answer_the_table_apart(lambda: names_in(_as_players_know_it(scene)).find(typed))
+
+
+def _as_players_know_it(scene: Scene) -> Game:
+    return game_of(replace(scene.seat, is_gm=False))
 
 
 def _items(items: list[Item]) -> Names:
