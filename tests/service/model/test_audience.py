@@ -236,3 +236,12 @@ def test_a_demoted_gm_is_not_told_when_its_preparation_is_undone(gm):
     end = former.campaign("cursor")
     undo(gm, granted)
     assert summaries(former, end) == []
+
+
+def test_everyone_is_told_of_a_character_that_comes_with_a_token_and_a_retry_tells_nobody_again(gm):
+    hero, watcher = gm.knight(), gm.invite("OBSERVER")
+    end = watcher.campaign("cursor")
+    asked = {"role": "PLAYER", "label": "Ana", "characterIds": [hero["id"]], "idempotencyKey": "k"}
+
+    assert gm.do("tokenCreate", **asked) == gm.do("tokenCreate", **asked)
+    assert summaries(watcher, end) == ["Ana now plays Brunilda."]

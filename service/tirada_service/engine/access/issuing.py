@@ -40,10 +40,10 @@ class TokenIssue:
         """Writes the member with one more token."""
         salt = secrets.token_hex(16)
         member, _ = issue_token(campaign_id, member, label, delegate=delegate, secret=self._derived(salt))
-        return Commit([member], outcome=f"{member.tokens[-1].id} {salt}")
+        return Commit([member], outcome=f"{member.tokens[-1].id} {salt} ")  # An event's id may follow.
 
     async def issued(self, campaign_id: str, committed: Committed) -> IssuedToken:
-        id, salt = committed.outcome.split()
+        id, salt, *_ = committed.outcome.split()
         token = token_text(campaign_id, holder_of(id), self._derived(salt))
         if committed.replayed:
             reads = await self._store.load(campaign_id, [MemberRecord.named(holder_of(id))])

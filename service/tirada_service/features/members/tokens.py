@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tirada_rules.refusals import ErrorCode, Refusal, refused
-from tirada_rules.text import Text
+from tirada_rules.text import Text, first_few, say
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import TokenIssue
 from tirada_service.engine.access.joining import room_for_a_member
@@ -12,7 +12,9 @@ from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of
 from tirada_service.engine.declaration import TOKEN_HOLDER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
 from tirada_service.engine.fields import Id, Lines, OptionalName
-from tirada_service.engine.inputs import Input, KeyedInput
+from tirada_service.engine.inputs import EventInput, Input, KeyedInput
+from tirada_service.engine.recording import to_commit
+from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import transact
 from tirada_service.features.members.actions import member_in, require_playable
@@ -29,6 +31,8 @@ from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import list_ids
 from tirada_service.store.campaigns.reads import ReadSet
 
+_MOST_NAMED = 12
+
 
 class TokenCreateInput(KeyedInput):
     """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one."""
@@ -38,7 +42,7 @@ class TokenCreateInput(KeyedInput):
     label: OptionalName = None
     """What the history calls the new member. By default, the name of its role."""
     character_ids: Lines[Id] | None = None
-    """Characters to give it. A player controls these and those that it creates."""
+    """Characters to give it, in a `characterAssign` event. A player controls these and those that it creates."""
     member_id: Id | None = None
     """An existing member. All but a GM may name only themselves."""
     token_label: OptionalName = None
@@ -70,12 +74,9 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
         if len(member.tokens) >= MOST_TOKENS:
             raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
         commit = issue.commit(seat.campaign.id, member, input.token_label, delegate=input.delegate)
-        for participant in AnyTable(caller, seat, reads).party(input.character_ids or [], own=False):
-            require_playable(participant.record, member, "characterIds")
-            controllers = tuple(dict.fromkeys((*participant.record.controllers, member.id)))
-            commit.records.append(
-                replace(participant.record, controllers=controllers, version=participant.record.version + 1)
-            )
+        if input.character_ids:
+            given = _giving(AnyTable(caller, seat, reads), input.character_ids, member)
+            commit.records, commit.event = commit.records + given.records, given.event
         if input.member_id is None:
             commit.quotas.append(room_for_a_member(seat.campaign.id))
         return commit
@@ -87,6 +88,19 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
         _require_right_to_issue(await caller.seat(), input)
     issued = await issue.issued(caller.credential().campaign_id, committed)
     return TokenCreatePayload(issued.token, issued.id, holder_of(issued.id))
+
+
+def _giving(table: AnyTable, ids: list[str], member: MemberRecord) -> Commit:
+    """Everyone sees who plays a character, so everyone is told, as by `characterAssign`."""
+    characters = table.party(ids)
+    for each in characters:
+        require_playable(each.record, member, "characterIds")
+        each.record = replace(
+            each.record, controllers=tuple(dict.fromkeys((*each.record.controllers, member.id)))
+        )
+    names = first_few([each.state.name for each in characters], _MOST_NAMED)
+    summary = say("{who} lleva ahora a {names}.", "{who} now plays {names}.", who=member.label, names=names)
+    return to_commit(table, "characterAssign", EventInput(), Report(summary))
 
 
 def _require_right_to_issue(seat: Seat, input: TokenCreateInput) -> None:

@@ -56,7 +56,7 @@ def test_pages_give_each_event_once_in_either_direction_under_each_filter(scene,
         ({"characterId": knight}, of_knight),
         ({"kind": "checkRoll"}, checks),
         ({"characterId": knight, "kind": "checkRoll"}, [id for id in checks if id in of_knight]),
-        ({"idempotencyKey": "k1"}, [everything[5]]),
+        ({"idempotencyKey": "k1"}, [everything[6]]),
     ]:
         assert paged(ana, size, backward=backward, **filters) == expected
 

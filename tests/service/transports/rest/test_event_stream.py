@@ -43,7 +43,8 @@ def test_each_member_gets_each_event_that_it_may_see_as_rest_gives_it(api):
     gm, ana = table.gm, table.player
     members = [gm, ana, table.observer, table.observer.speaking("es")]
     with ExitStack() as stack:
-        streams = [stack.enter_context(streamed(member, after=table.event))[1] for member in members]
+        end = gm.campaign("cursor")
+        streams = [stack.enter_context(streamed(member, after=end))[1] for member in members]
         ids = [roll(gm), roll(gm, secret=True), roll(ana, idempotencyKey="k"), roll(ana, secret=True)]
         ids.append(gm.do("meleeRoll", attackerId=table.foe, targetId=table.hero)["event"]["id"])
         ids.append(gm.do("noteAdd", text="uno\n\nid: 7\ndata: dos")["event"]["id"])
