@@ -29,6 +29,7 @@ def test_an_evening_of_the_2d6_game_reaches_each_feed_as_each_may_read_it(gm):
         gm.do("checkRoll", characterId=first["id"], attribute="PERCEPTION", secret=True)
         beto.do("diceRoll", expression="1d20", secret=True)
 
+        gm.do("npcReveal", characterIds=[first["id"]], visibility="ON_STAGE")
         blow = ana.do("meleeRoll", attackerId=knight["id"], targetId=first["id"], dice=faces(1, 1, 5))
         assert (blow["target"]["dead"], blow["target"]["sheet"], blow["damage"]["total"]) == (True, None, 5)
         bite = gm.do("meleeRoll", attackerId=second["id"], targetId=conjurer["id"], dice=faces(6, 6, 2))
@@ -53,7 +54,7 @@ def test_an_evening_of_the_2d6_game_reaches_each_feed_as_each_may_read_it(gm):
         for history, feed in zip(histories, feeds, strict=True):
             heard = [edge["node"] for edge in islice(feed, len(history))]
             assert [_as_first_told(event) for event in heard] == [_as_first_told(event) for event in history]
-    assert [len(history) for history in histories] == [17, 14, 15, 14]
+    assert [len(history) for history in histories] == [18, 15, 16, 15]
 
 
 def test_a_scene_of_the_d12_game(d12_gm):
@@ -63,6 +64,7 @@ def test_a_scene_of_the_d12_game(d12_gm):
     mage, ally = ana.mage(), gm.mage(name="Roi")
     vida = [{"name": "Vida", "value": 9, "maximum": 9}]
     wolves = [wolf["id"] for wolf in gm.do("d12NpcCreate", name="Lobo", count=2, counters=vida)["characters"]]
+    gm.do("npcReveal", characterIds=wolves, visibility="ON_STAGE")
 
     skill = ana.do(
         "d12SkillRoll",
@@ -101,7 +103,7 @@ def test_a_scene_of_the_d12_game(d12_gm):
     gm.do("eventUndo", eventId=burn["event"]["id"])
     assert _life(ana, ally["id"]) == 20
     kinds = [event["kind"] for event in ana.history()]
-    assert kinds[3:] == [
+    assert kinds[4:] == [
         "d12SkillRoll",
         "d12MagicRoll",
         "d12MagicRoll",

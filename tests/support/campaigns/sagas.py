@@ -45,6 +45,7 @@ def two_d6_saga(api):
 
     ogre = gm.goblin(name="Ogro", description="Teme al fuego", maxHealth=777, gold=4321)["id"]
     lurker = gm.goblin(name="Acechador")["id"]
+    gm.do("npcReveal", characterIds=[ogre], visibility="ON_STAGE")
     gm.do("checkRoll", characterId=lurker, attribute="PERCEPTION", secret=True)
     beto.do("diceRoll", expression="1d20 # a escondidas", secret=True)
     ana.do("diceRoll", expression="4d6kh3[fuerza] # mío", secret=True, actorLabel="Ana por chat")
@@ -80,6 +81,7 @@ def d12_saga(api):
     she, life = {"characterId": mage}, [{"name": "Vida", "value": 777, "maximum": 777}]
     (ogre,) = gm.do("d12NpcCreate", name="Ogro", description="Teme al fuego", counters=life)["characters"]
     gm.do("d12NpcCreate", name="Acechador", counters=life)
+    gm.do("npcReveal", characterIds=[ogre["id"]], visibility="ON_STAGE")
     at_ogre = {"targetIds": [ogre["id"]], "counter": "Vida"}
 
     counters = [

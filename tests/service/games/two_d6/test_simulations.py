@@ -79,6 +79,8 @@ def test_it_can_be_cancelled_under_way(gm):
 def test_a_player_uses_only_sheets_that_it_sees(gm):
     knight, goblin, ana = gm.knight(), gm.goblin(), gm.invite()
     asked = sides(one(knight), one(goblin))
+    assert ana.refusal(START, sides=asked)["code"] == "NOT_FOUND"
+    gm.do("npcReveal", characterIds=[goblin["id"]], visibility="ON_STAGE")
     assert ana.denial(START, sides=asked) == "FORBIDDEN"
     gm.do("npcReveal", characterIds=[goblin["id"]])
     gm.do("characterArchive", characterId=goblin["id"])
