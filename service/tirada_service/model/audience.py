@@ -20,6 +20,8 @@ from tirada_service.model.results import NO_RESULT, EventResult
 
 VisibilityOf = Callable[[str], Visibility]
 """How much someone may know of each character, by its id."""
+GMS_ONLY = "0" * 24
+"""In `secret_for`: no member's id. Preparation is for whoever is a GM when it is read, and not for its author."""
 
 
 class Staging(Enum):
@@ -78,7 +80,9 @@ def audience_of(
     unseen = {Staging.PREPARES: hidden, Staging.KEEPS_OFF: offstage}.get(staging, ())
     backstage = offstage and len(unseen) == len(characters)
     unnoticed = (changes or of_a_hidden_definition) and all(map(_for_gms, changes)) and not hidden
-    secret_for = author_id if secret or backstage or unnoticed else None
+    secret_for = (
+        GMS_ONLY if backstage or unnoticed or (secret and offstage) else author_id if secret else None
+    )
     detail = Detail.VEILED if hidden or of_a_hidden_definition or staging.keeps_off else Detail.WHOLE
     if staging.keeps_off:
         return Audience(detail, secret_for, hidden, offstage)
@@ -105,9 +109,11 @@ def audience_after(
     ):
         return Audience(Detail.NAMES, None, hidden, offstage)
     if earlier.secret_for:
-        # Whoever made a secret roll or note hears what becomes of it. Preparation is only for today's GMs.
+        # Whoever made a secret roll or note hears what becomes of it.
         return Audience(
-            Detail.VEILED, author_id if secret or changes or offstage else earlier.secret_for, hidden
+            Detail.VEILED,
+            GMS_ONLY if changes or offstage else author_id if secret else earlier.secret_for,
+            hidden,
         )
     offstage = () if staging is Staging.TAKES_OFF else offstage
     gone_since = not set(offstage) <= set(earlier.offstage_ids)

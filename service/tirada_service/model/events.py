@@ -52,7 +52,7 @@ class EventRecord:
     public: EventContent | None = None
     """What all but GMs are told instead, where a hidden sheet took part."""
     secret_for: str | None = None
-    """If set, only GMs and this member know that it happened."""
+    """If set, only GMs and the member with this id, if there is one, know that it happened."""
     character_ids: tuple[str, ...] = ()
     hidden_ids: tuple[str, ...] = ()
     idempotency_key: str | None = None

@@ -229,13 +229,12 @@ def test_an_undo_names_no_npc_that_has_left_the_stage_since(gm):
     assert told["result"]["citedEventId"] == granted["event"]["id"]
 
 
-def test_a_demoted_gm_is_not_told_when_its_preparation_is_undone(gm):
+def test_a_demoted_gm_learns_nothing_of_its_preparation_or_of_its_undoing(gm):
     former = gm.invite("GM")
     granted = former.do("lootGrant", characterId=former.goblin()["id"], gold=7)
     gm.do("memberEdit", memberId=former.member_id, role="PLAYER")
-    end = former.campaign("cursor")
     undo(gm, granted)
-    assert summaries(former, end) == []
+    assert [event["kind"] for event in former.history()] == ["memberEdit"]
 
 
 def test_everyone_is_told_of_a_character_that_comes_with_a_token_and_a_retry_tells_nobody_again(gm):
