@@ -1,7 +1,7 @@
 """An encounter: who is in it, in what order, and whose turn it is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from tirada_rules.dice import Die
@@ -17,6 +17,13 @@ class TurnOrder(StrEnum):
     ROLLED = "ROLLED"
 
 
+class Side(StrEnum):
+    """Whom a character fights for: the players' party, or its foes."""
+
+    PARTY = "PARTY"
+    FOES = "FOES"
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """A combatant's place in the order."""
@@ -24,6 +31,8 @@ class Place:
     character_id: str
     initiative: int | None = None
     out: bool = False
+    side: Side | None = None
+    """The one that the GM chose. With none, it is on its character's usual side."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,16 @@ class Encounter:
     turns: int = 0
     """How many have begun. It tells one turn of a character from its next."""
     ended: bool = False
+    acted: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """By id, the last round in which each had its turn or let it go by. A leaver stays until the round ends."""
+
+    @property
+    def last_rounds(self) -> Mapping[str, int]:
+        """`acted` or, in an encounter that was kept without it, what the order tells."""
+        if self.acted or self.current_id is None:
+            return self.acted
+        ids = self.character_ids
+        return dict.fromkeys(ids[: ids.index(self.current_id) + 1], self.round)
 
     @property
     def character_ids(self) -> tuple[str, ...]:
@@ -79,10 +98,11 @@ class Combatant:
     """What it rolled for its place. Null if the order was given, and where the caller may not see its sheet."""
     out: bool
     """Whether it is passed over when its turn comes. So are the dead and the archived, unmarked."""
-
-    @classmethod
-    def at(cls, place: Place, name: str) -> "Combatant":
-        return cls(place.character_id, name, place.initiative, place.out)
+    side: Side = Side.PARTY
+    """Its character's `side`, unless the GM has changed it. Events from before there were sides say PARTY."""
+    last_turn_round: int | None = None
+    """The last round in which it had its turn, or came too late for it. Null before that, and while it cannot
+    act. The turn goes to the first in the order for whom it is not this round."""
 
     def veiled(self) -> "Combatant":
         return replace(self, initiative=None)

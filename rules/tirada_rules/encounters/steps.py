@@ -18,10 +18,21 @@ from tirada_rules.conditions import (
 )
 from tirada_rules.dice import Dice, Expression, ServerDice, parse, purposes, throw
 from tirada_rules.encounters import faults
-from tirada_rules.encounters.order import MOST_COMBATANTS, Encounter, InitiativeRoll, Place, TurnOrder, placed
+from tirada_rules.encounters.order import (
+    MOST_COMBATANTS,
+    Encounter,
+    InitiativeRoll,
+    Place,
+    Side,
+    TurnOrder,
+    placed,
+)
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Fault, Refusal, refuse_if
 from tirada_rules.terms import Term, total_of
+
+_OPPOSITES = {"back": "out", "foes": "party"}
+"""The lists of an edit that contradict each other."""
 
 
 class TurnRules(Protocol[B]):
@@ -54,6 +65,8 @@ class Step(Generic[B]):
     """Those that took part, by id, as it leaves them."""
     initiatives: tuple[InitiativeRoll, ...]
     changes: tuple[ConditionChange, ...]
+    bystanders: tuple[str, ...] = ()
+    """Those of `characters` who were only passed over, and whom that left as they were."""
 
 
 def start(
@@ -74,8 +87,9 @@ def pass_turn(
     *,
     archived: Container[str] = (),
 ) -> Step[B]:
-    """End the current turn, and begin that of the next who can act. After the last comes a new round."""
+    """End the current turn, and begin that of the first who is yet to have one. With none, a new round begins."""
     play = _Play(encounter, characters, turns, dice or ServerDice(), archived)
+    play.note_turns(())
     play.move_on()
     return play.step()
 
@@ -91,11 +105,24 @@ def edit(
     out: Sequence[str] = (),
     back: Sequence[str] = (),
     order: Sequence[str] | None = None,
+    party: Sequence[str] = (),
+    foes: Sequence[str] = (),
     archived: Container[str] = (),
 ) -> Step[B]:
-    """Change who is in it, who is passed over, and the order. The turn moves only if it was nobody's or a leaver's."""
+    """Change who is in it, who is passed over, the sides and the order.
+
+    The turn moves only if it was nobody's or a leaver's. A leaver loses its conditions that last some rounds.
+    """
     play = _Play(encounter, characters, turns, dice or ServerDice(), archived)
-    lists = {"add": add, "remove": remove, "out": out, "back": back, "order": order}
+    lists = {
+        "add": add,
+        "remove": remove,
+        "out": out,
+        "back": back,
+        "order": order,
+        "party": party,
+        "foes": foes,
+    }
     refuse_if(_faults_of_edit(encounter, characters, lists))
     for ids in lists.values():
         play.taking_part |= {id: characters[id] for id in ids or ()}
@@ -103,16 +130,25 @@ def edit(
     places = encounter.places
     for id in add:
         places = placed(places, play.place_of(id))
-    marks = dict.fromkeys(back, False) | dict.fromkeys((*out, *remove), True)
-    places = tuple([replace(each, out=marks.get(each.character_id, each.out)) for each in places])
+    marks = dict.fromkeys(back, False) | dict.fromkeys(out, True)
+    sides = dict.fromkeys(party, Side.PARTY) | dict.fromkeys(foes, Side.FOES)
+    places = tuple(
+        replace(
+            each, out=marks.get(each.character_id, each.out), side=sides.get(each.character_id, each.side)
+        )
+        for each in places
+    )
     if order is not None:
         places = _rearranged(places, order)
-    # Leavers keep their places, marked out, until the turn has moved on from them.
-    play.encounter = replace(encounter, places=places)
-    if encounter.current_id in (None, *remove):
-        play.move_on()
+    ids = [each.character_id for each in places]
+    already_passed = ids[: ids.index(encounter.current_id)] if encounter.current_id else []
+    play.note_turns([id for id in already_passed if id in add])
+    for id in remove:
+        play.leave(id)
     staying = tuple([each for each in places if each.character_id not in remove])
     play.encounter = replace(play.encounter, places=staying)
+    if encounter.current_id in (None, *remove):
+        play.move_on()
     return play.step()
 
 
@@ -120,7 +156,7 @@ def end(encounter: Encounter, characters: Mapping[str, B], turns: TurnRules[B]) 
     """Lift its combatants' conditions that last some rounds. Those that last until lifted stay."""
     play = _Play(encounter, characters, turns, ServerDice(), ())
     for id in encounter.character_ids:
-        play.lift(id, [each for each in conditions_of(play.character(id)) if each.rounds is not None])
+        play.leave(id)
     play.encounter = replace(encounter, current_id=None, ended=True)
     return play.step()
 
@@ -137,13 +173,17 @@ class _Play(Generic[B]):
     taking_part: dict[str, B] = field(default_factory=dict)
     initiatives: list[InitiativeRoll] = field(default_factory=list)
     changes: list[ConditionChange] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.encounter.ended:
             raise Refusal(faults.over())
 
     def step(self) -> Step[B]:
-        return Step(self.encounter, self.taking_part, tuple(self.initiatives), tuple(self.changes))
+        bystanders = tuple([id for id in self.passed_over if self.taking_part[id] is self.characters[id]])
+        return Step(
+            self.encounter, self.taking_part, tuple(self.initiatives), tuple(self.changes), bystanders
+        )
 
     def character(self, id: str) -> B:
         return self.taking_part[id] if id in self.taking_part else self.characters[id]
@@ -158,24 +198,53 @@ class _Play(Generic[B]):
         self.initiatives.append(InitiativeRoll(id, character.name, roll.dice, terms, total))
         return Place(id, total)
 
+    def is_present(self, id: str) -> bool:
+        return id not in self.archived and not self.turns.is_dead(self.character(id))
+
+    def can_act(self, place: Place) -> bool:
+        return not place.out and self.is_present(place.character_id)
+
+    def note_turns(self, ids: Sequence[str]) -> None:
+        """These get no further turn in this round."""
+        acted = {**self.encounter.last_rounds, **dict.fromkeys(ids, self.encounter.round)}
+        self.encounter = replace(self.encounter, acted=acted)
+
     def move_on(self) -> None:
-        """One lap finds the next turn: whoever could not act when it went by still cannot."""
-        places, first, this_round = self.encounter.places, 0, self.encounter.round
+        """With nobody able to act, time stands still: the round stays, and no condition runs."""
         if (ending := self.encounter.current_id) is not None:
-            first = self.encounter.character_ids.index(ending) + 1
             self.end_turn(ending)
-        for position in range(first, first + len(places)):
-            laps, index = divmod(position, len(places))
-            id = places[index].character_id
-            if places[index].out or id in self.archived or self.turns.is_dead(self.character(id)):
-                continue
-            begun = self.encounter.turns + 1
-            self.encounter = replace(self.encounter, round=this_round + laps, current_id=id, turns=begun)
+        self.encounter = replace(self.encounter, current_id=None)
+        while (id := self.reach_next()) is not None:
+            self.note_turns([id])
+            self.encounter = replace(self.encounter, turns=self.encounter.turns + 1)
             self.begin_turn(id)
             if not self.turns.is_dead(self.character(id)):
+                self.encounter = replace(self.encounter, current_id=id)
                 return
             self.end_turn(id)
-        self.encounter = replace(self.encounter, current_id=None)
+
+    def reach_next(self) -> str | None:
+        """The next who can act, once those before it have been passed over."""
+        now = self.encounter
+        waiting = [each for each in now.places if now.acted.get(each.character_id) != now.round]
+        if (found := next(filter(self.can_act, waiting), None)) is None:
+            if (found := next(filter(self.can_act, now.places), None)) is None:
+                return None
+            self.pass_over(waiting)
+            acted = {id: self.encounter.acted[id] for id in now.character_ids}
+            self.encounter, waiting = replace(now, round=now.round + 1, acted=acted), list(now.places)
+        self.pass_over(waiting[: waiting.index(found)])
+        return found.character_id
+
+    def pass_over(self, places: Sequence[Place]) -> None:
+        """The conditions of those who are only marked out run as if they had their turn."""
+        ids = [each.character_id for each in places]
+        self.note_turns(ids)
+        for id in filter(self.is_present, ids):
+            if id not in self.taking_part:
+                self.passed_over.append(id)
+            self.begin_turn(id)
+            self.end_turn(id)
 
     def begin_turn(self, id: str) -> None:
         self.end_turn(id)  # A sheet may have been imported in the middle of a condition's last turn.
@@ -188,6 +257,9 @@ class _Play(Generic[B]):
 
     def end_turn(self, id: str) -> None:
         self.lift(id, [each for each in conditions_of(self.character(id)) if each.rounds == 0])
+
+    def leave(self, id: str) -> None:
+        self.lift(id, [each for each in conditions_of(self.character(id)) if each.rounds is not None])
 
     def roll(self, id: str, condition: Condition, kind: ConditionChangeKind, notation: str | None) -> None:
         bearer = self.character(id)
@@ -225,7 +297,7 @@ def _faults_of_edit(
     yield from (faults.in_it_already(characters[id].name).at("add") for id in add if id in present)
     for name, ids in lists.items():
         allowed = {"add": add, "remove": present}.get(name, staying)
-        named = Counter((*(ids or ()), *((lists["out"] or ()) if name == "back" else ())))
+        named = Counter((*(ids or ()), *(lists.get(_OPPOSITES.get(name, "")) or ())))
         for id in dict.fromkeys(ids or ()):
             if id not in allowed:
                 yield faults.not_in_it(characters[id].name).at(name)

@@ -1,6 +1,6 @@
 """One line for each step of an encounter. A line tells what it is given and no more."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tirada_rules.conditions import Condition, ConditionChange, ConditionChangeKind, described
 from tirada_rules.dice import describe
@@ -16,23 +16,21 @@ def started(state: EncounterState) -> Text:
     return line + (verbatim(": ") + _order(state.combatants) if state.combatants else "") + "."
 
 
-def edited(
-    state: EncounterState,
-    *,
-    added: Sequence[str],
-    removed: Sequence[str],
-    out: Sequence[str],
-    back: Sequence[str],
-    reordered: bool,
-) -> Text:
-    """Each list is of names."""
-    lists = (
-        (Text("Se suma: ", "Joining: "), added),
-        (Text("Se va: ", "Leaving: "), removed),
-        (Text("Fuera de combate: ", "Out of the fight: "), out),
-        (Text("Vuelve al combate: ", "Back in the fight: "), back),
-    )
-    parts = [label + first_few(names, _MOST_NAMED) + "." for label, names in lists if names]
+_LISTS = {
+    "add": Text("Se suma: ", "Joining: "),
+    "remove": Text("Se va: ", "Leaving: "),
+    "out": Text("Fuera de combate: ", "Out of the fight: "),
+    "back": Text("Vuelve al combate: ", "Back in the fight: "),
+    "party": Text("Con el grupo: ", "With the party: "),
+    "foes": Text("Con los enemigos: ", "With the foes: "),
+}
+
+
+def edited(state: EncounterState, names: Mapping[str, Sequence[str]], *, reordered: bool) -> Text:
+    """`names` are by the list of the edit that held them."""
+    parts = [
+        label + first_few(names[key], _MOST_NAMED) + "." for key, label in _LISTS.items() if names.get(key)
+    ]
     if reordered and state.combatants:
         parts.append(Text("Orden: ", "Order: ") + _order(state.combatants) + ".")
     return sentences(parts)

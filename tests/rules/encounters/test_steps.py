@@ -51,6 +51,21 @@ class Fight:
         return sheet.health, sheet.melee, [each.rounds for each in sheet.conditions]
 
 
+@pytest.fixture(params=[two_d6, d12], ids=["2d6", "d12"])
+def pack(request):
+    """Lobo, Ogro and Rata, on Lobo's turn."""
+    game = request.param
+    model = MAGE if game is d12 else BRUNILDA
+    fight = Fight(dict.fromkeys(["lobo", "ogro", "rata"], model), turns=game.Turns())
+
+    def health(character):
+        return character.counters["Vida"].value if game is d12 else character.health
+
+    fight.poison = Condition("Veneno", damage="2", counter="Vida" if game is d12 else None)
+    fight.wounds = lambda id: health(model) - health(fight.characters[id])
+    return fight
+
+
 def test_the_highest_initiative_goes_first_and_ties_keep_the_order_given():
     assert Fight(THREE, TurnOrder.ROLLED, (6, 6, 1, 1, 3, 3)).order() == [("b", 14), ("i", 9), ("g", 9)]
     assert Fight(THREE, TurnOrder.ROLLED, (1, 1, 1, 1, 6, 6)).order() == [("g", 15), ("i", 9), ("b", 4)]
@@ -90,11 +105,64 @@ def test_a_condition_that_kills_passes_the_turn_on_and_nothing_heals_the_dead():
     assert [each.lethal for each in fight.step.changes] == [True, False]
 
 
-def test_the_dead_the_archived_and_those_out_are_passed_over_and_count_nothing_down():
+def test_the_dead_and_the_archived_are_passed_over_and_count_nothing_down():
     fight = Fight(THREE | {"d": replace(GOBLIN, health=0)})
-    fight.set("i", POISON)
-    fight.edit(out=["i"])
-    assert (fight.next(archived={"g"}), fight.state("i")) == ((2, "b"), (6, 5, [2]))
+    for id in "id":
+        fight.set(id, POISON)
+    assert (fight.next(archived={"i", "g"}), fight.state("i")) == ((2, "b"), (6, 5, [2]))
+    assert fight.state("d")[2] == [2]
+
+
+def test_the_conditions_of_one_who_is_out_run_as_its_turn_is_passed_over(pack):
+    pack.set("ogro", replace(pack.poison, rounds=2))
+    pack.edit(out=["ogro"])
+    assert (pack.next(), pack.wounds("ogro")) == ((1, "rata"), 2)
+    assert (pack.next(times=2), pack.wounds("ogro")) == ((2, "rata"), 4)
+    assert not pack.characters["ogro"].conditions
+
+
+def test_whoever_leaves_loses_its_conditions_that_have_rounds(pack):
+    pack.set("ogro", replace(pack.poison, rounds=2))
+    pack.set("ogro", Condition("Maldición"))
+    pack.edit(remove=["ogro"])
+    assert list(pack.characters["ogro"].conditions) == ["maldicion"]
+
+
+def test_moving_the_current_combatant_last_costs_nobody_a_turn(pack):
+    assert pack.edit(order=["ogro", "rata", "lobo"]) == (1, "lobo")
+    assert [pack.next() for _ in range(3)] == [(1, "ogro"), (1, "rata"), (2, "ogro")]
+
+
+def test_moving_one_who_has_acted_gives_it_no_second_turn(pack):
+    pack.set("ogro", pack.poison)
+    pack.next(times=2)
+    pack.edit(order=["lobo", "rata", "ogro"])
+    assert (pack.next(), pack.wounds("ogro")) == ((2, "lobo"), 2)
+
+
+def test_leaving_and_joining_again_gives_no_second_turn(pack):
+    pack.edit(remove=["lobo"])
+    pack.edit(add=["lobo"])
+    assert [pack.next() for _ in range(4)] == [(1, "rata"), (2, "ogro"), (2, "rata"), (2, "lobo")]
+
+
+def test_whoever_joins_or_comes_back_at_a_place_already_passed_waits(pack):
+    pack.characters["new"] = pack.characters["rata"]
+    pack.edit(out=["ogro"])
+    pack.next()
+    pack.edit(add=["new"], back=["ogro"], order=["new", "lobo", "ogro", "rata"])
+    assert pack.next() == (2, "new")
+
+
+def test_one_who_has_acted_and_is_the_first_to_come_back_begins_a_new_round(pack):
+    pack.edit(out=["lobo", "ogro", "rata"])
+    assert (pack.next(), pack.edit(back=["lobo"])) == ((1, None), (2, "lobo"))
+
+
+def test_in_an_encounter_that_does_not_say_who_has_acted_the_order_tells(pack):
+    pack.encounter = encounters.Encounter(places=pack.encounter.places, round=3, current_id="ogro", turns=8)
+    pack.edit(order=["rata", "ogro", "lobo"])
+    assert [pack.next() for _ in range(2)] == [(3, "rata"), (4, "rata")]
 
 
 def test_with_nobody_able_to_act_the_round_stays_until_someone_is():
@@ -118,7 +186,7 @@ def test_whoever_leaves_in_its_turn_ends_it_and_a_new_order_does_not_move_it():
     fight = Fight({**THREE, "b": two_d6.set_condition(BRUNILDA, replace(POISON, rounds=1))})
     assert (fight.edit(remove=["b"]), fight.state("b")) == ((1, "i"), (15, 8, []))
     assert fight.edit(order=["g", "i"]) == (1, "i")
-    assert fight.next() == (2, "g")
+    assert fight.next() == (1, "g")
 
 
 @pytest.mark.parametrize(

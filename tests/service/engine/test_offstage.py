@@ -57,7 +57,7 @@ def test_players_and_observers_learn_nothing_of_who_is_off_stage_or_of_a_hidden_
     gm.do("encounterStart", characterIds=everyone, order="ROLLED", dice={"seed": "vado"})
     gm.do("encounterEdit", order=[hero, lurker, foe], out=[lurker])
     gm.do("encounterEdit", back=[lurker])
-    while gm.campaign("encounters")[0]["current"]["characterId"] != hero:
+    while gm.campaign("encounters")[0]["round"] < 2:  # It begins with the hero.
         gm.do("encounterNext")
     passed = ana.do("encounterNext", idempotencyKey="once")
     assert (passed["encounter"]["current"], passed["event"]["characterIds"]) == (None, [hero])

@@ -127,6 +127,8 @@ def in_either_game(edit, condition):
         gm("conditionSet", **ALL, condition={"name": "Niebla", "rounds": 3}),
         gm("encounterStart", **ALL, order="ROLLED"),
         gm("encounterEdit", add=["LATE"], order=["HERO", "GHOST", "FOE", "LATE"]),
+        gm("encounterEdit", party=Secret(["GHOST"], None), foes=Secret(None, ["GHOST"])),
+        gm("encounterEdit", party=["FOE"], foes=Secret(["GHOST"], None)),
         *[gm("encounterNext")] * 4,
         gm("encounterEnd"),
         gm("encounterStart", characterIds=["HERO", "GHOST", "FOE"]),

@@ -24,6 +24,7 @@ from tirada_service.features.archives.record_checks import (
 from tirada_service.model.adapters import adapter
 from tirada_service.model.events import Difference, EventRecord
 from tirada_service.model.records import CampaignRecord, CharacterRecord, EventStatus, Record
+from tirada_service.model.records.base import record_type
 
 T = TypeVar("T")
 
@@ -95,7 +96,7 @@ class EventChecker:
         """Put what an undo would write into a record that is sound, and see that it still is."""
         path, value = change.path, change.before
         if change.amount is not None:
-            if kind != CharacterRecord.KIND or not CharacterRecord.is_count(path):
+            if not record_type(kind).is_count(path):
                 raise damaged("Eso no se cuenta.", "That is not counted.", "path")
             value = 1
         limits = self.archive.limits

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from tirada_rules.encounters import Side
 from tirada_service.engine.views.metadata import MetadataEntry, entries_of
 from tirada_service.model.audience import Viewpoint
 from tirada_service.model.records import CharacterRecord, GameSystem, Visibility
@@ -47,6 +48,11 @@ class CharacterView:
     def npc(self) -> bool:
         """Whether the GM made it as a non-player character."""
         return self._record.npc
+
+    @property
+    def side(self) -> Side:
+        """FOES for an NPC that no player has been given, and else PARTY. In an encounter a GM can change it."""
+        return self._record.side
 
     @property
     def visibility(self) -> Visibility:

@@ -18,10 +18,10 @@ from tirada_service.model.results import EventResult
 @Verb(Topic.TURNS, Text("turno", "turn"), Text("a quién le toca", "whose turn it is"), only_replies=True)
 def turn(scene: Scene, command: Command) -> list[ReplyLine]:
     def told(record: EncounterRecord, *, gm: bool) -> Text:
-        whole = EventResult(encounter=state_of(record, scene.reads, with_order=True))
+        whole = EventResult(encounter=state_of(record, scene.reads, scene.seat, with_order=True))
         state = as_seen(whole, visibilities(scene.reads, gm=gm)).encounter
         assert state, "players see every encounter"
-        order = summaries.edited(state, added=(), removed=(), out=(), back=(), reordered=True)
+        order = summaries.edited(state, {}, reordered=True)
         return sentences([summaries.turn(state, nobody_can_act=record.state.current_id is None), order])
 
     is_gm, (records, names) = scene.seat.is_gm, _running(scene)

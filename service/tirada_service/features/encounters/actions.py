@@ -37,6 +37,7 @@ from tirada_service.model.records import (
     CharacterRecord,
     EncounterRecord,
     RunningEncounters,
+    Visibility,
 )
 from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
@@ -169,8 +170,8 @@ class EncounterNextInput(_OfEncounter, DicedInput):
 def encounter_next(table: AnyTable, input: EncounterNextInput) -> Report:
     """End the current turn and begin the next, which counts down its bearer's conditions and rolls their dice.
 
-    A GM passes any turn, and a player that of its own character. The dead, the archived and those marked out
-    are passed over.
+    It goes to the first in the order who has not had one in this round. A GM passes any turn, and a player that
+    of its own character. The dead, the archived and those marked out are passed over.
     """
     record = input.running(table)
     if input.dice and input.dice.faces is not None:
@@ -190,26 +191,30 @@ class EncounterEditInput(_OfEncounter, DicedInput):
     add_ids: Lines[Id] | None = Field(None, alias="add")
     """Who joins. Each goes last, or rolls for a place if the order was rolled."""
     remove_ids: Lines[Id] | None = Field(None, alias="remove")
-    """Who leaves. If it was its turn, the next begins."""
+    """Who leaves, and loses its conditions that have `rounds`. If it was its turn, the next begins."""
     order_ids: Lines[Id] | None = Field(None, alias="order")
-    """Everyone who stays or joins, in a new order. The turn stays with whoever has it."""
+    """Everyone who stays or joins, in a new order. The turn stays where it is, and nobody gains or loses one."""
     out_ids: Lines[Id] | None = Field(None, alias="out")
-    """Who is passed over from now on, such as someone who has fallen in the d12 game."""
+    """Who is passed over from now on, such as someone who has fallen in the d12 game. Its conditions run."""
     back_ids: Lines[Id] | None = Field(None, alias="back")
     """Who is no longer out."""
+    party_ids: Lines[Id] | None = Field(None, alias="party")
+    """Who is on the party's side, for as long as it stays in the encounter."""
+    foes_ids: Lines[Id] | None = Field(None, alias="foes")
+    """Likewise, who is on the side of its foes."""
 
 
 @event_mutation(EncounterPayload, GM, Route("PATCH /v1/encounters", {"add": ["TARGET_ID"]}))
 def encounter_edit(table: AnyTable, input: EncounterEditInput) -> Report:
-    """Add or remove combatants, mark them out or back, or change their order."""
+    """Add or remove combatants, mark them out or back, or change their sides or their order."""
     record = input.running(table)
-    given = input.given("add_ids", "remove_ids", "order_ids", "out_ids", "back_ids")
+    given = input.given("add_ids", "remove_ids", "order_ids", "out_ids", "back_ids", "party_ids", "foes_ids")
     lists = {name.removesuffix("_ids"): ids for name, ids in given.items() if ids}
     if not lists:
         raise invalid(
             "add",
-            "Indica algo que cambiar: add, remove, order, out o back.",
-            "Give something to change: add, remove, order, out or back.",
+            "Indica algo que cambiar: add, remove, order, out, back, party o foes.",
+            "Give something to change: add, remove, order, out, back, party or foes.",
         )
     table.need([*record.state.character_ids, *(id for ids in lists.values() for id in ids)])
     for name, ids in lists.items():
@@ -228,12 +233,8 @@ def encounter_edit(table: AnyTable, input: EncounterEditInput) -> Report:
         )
 
     def opening(state: EncounterState, result: EventResult, visibility_of: VisibilityOf) -> Text:
-        added, removed, out, back = (
-            known_names(table, lists.get(name), visibility_of) for name in ("add", "remove", "out", "back")
-        )
-        line = summaries.edited(
-            state, added=added, removed=removed, out=out, back=back, reordered="order" in lists
-        )
+        names = {name: known_names(table, ids, visibility_of) for name, ids in lists.items()}
+        line = summaries.edited(state, names, reordered="order" in lists)
         return sentences([line, summaries.initiatives(result.initiatives or ())])
 
     return _report(table, record, step, opening, reorders=True)
@@ -339,11 +340,19 @@ def _report(
     reorders: bool = False,
 ) -> Report:
     """Put a step on the table. Its summary is the opening, what conditions did, and whose turn it is."""
+    is_new = before.record_name not in table.reads.stored
+    concerns_everyone = is_new or step.encounter.ended or step.encounter.round != before.state.round
     for id, state in step.characters.items():
-        table.participants[id] = TableCharacter(table.reads.existing(CharacterRecord, id), state)
-    table.put(record := replace(before, state=step.encounter))
+        taken_up = table.participants.get(id)
+        character = taken_up.record if taken_up else table.reads.existing(CharacterRecord, id)
+        table.participants[id] = TableCharacter(character, state)
+    acting = (each for id, each in table.participants.items() if id not in step.bystanders)
+    if not concerns_everyone and all(each.record.visibility is Visibility.OFFSTAGE for each in acting):
+        for id in step.bystanders:  # Or players would learn that one turn off stage follows another.
+            table.leave_out(table.participants[id])
+    table.put(record := replace(before, state=step.encounter, steps=before.steps + (not is_new)))
     result = EventResult(
-        encounter=state_of(record, table.reads, with_order=reorders),
+        encounter=state_of(record, table.reads, table.seat, with_order=reorders, changed=table.participants),
         initiatives=step.initiatives or None,
         condition_changes=step.changes or None,
     )
@@ -355,8 +364,6 @@ def _report(
         changes = summaries.condition_changes(seen.condition_changes or ())
         return sentences([opening(state, seen, visibility_of), changes, None if state.ended else turn])
 
-    is_new = before.record_name not in table.reads.stored
-    concerns_everyone = is_new or step.encounter.ended or step.encounter.round != before.state.round
     return keeping_offstage(
         table, result, summary, Staging.KEEPS_OFF_OPENLY if concerns_everyone else Staging.KEEPS_OFF
     )

@@ -1,10 +1,12 @@
 """Encounters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from tirada_rules.encounters.order import Combatant, EncounterState, Place
 from tirada_service.engine.reports import visibilities
+from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.views.nodes import Node
 from tirada_service.model.audience import Viewpoint, as_seen, seen_of
 from tirada_service.model.records import CharacterRecord, EncounterRecord
@@ -50,17 +52,36 @@ class Encounter:
         return self._state.ended
 
 
-def state_of(record: EncounterRecord, reads: ReadSet, *, with_order: bool = False) -> EncounterState:
-    """As a GM sees it. Without the order, it reads one character at most."""
-    state = record.state
-    current = None if state.ended else state.current
-    combatants = _combatants(state.places, reads) if with_order else None
-    acting = _combatants([current], reads)[0] if current else None
+def state_of(
+    record: EncounterRecord,
+    reads: ReadSet,
+    viewpoint: Viewpoint,
+    *,
+    with_order: bool = False,
+    changed: Mapping[str, TableCharacter[Any]] | None = None,
+) -> EncounterState:
+    """As a GM sees it, with the characters that an action has `changed`. Without the order, it reads one at most."""
+    state, on_the_table, ruleset = record.state, changed or {}, viewpoint.ruleset
+    last_rounds = state.last_rounds
+
+    def combatant(place: Place) -> Combatant:
+        id = place.character_id
+        who = on_the_table[id].current() if id in on_the_table else reads.existing(CharacterRecord, id)
+        # When someone was passed over would tell of the turns around it, which may be taken off stage.
+        unable = place.out or who.archived or ruleset.is_dead(who.state)
+        last_round = None if unable else last_rounds.get(id)
+        return Combatant(id, who.name, place.initiative, place.out, place.side or who.side, last_round)
+
+    if with_order:
+        reads.need(CharacterRecord.named(id) for id in state.character_ids if id not in on_the_table)
+    combatants = tuple(map(combatant, state.places)) if with_order else None
+    acting = combatant(current) if not state.ended and (current := state.current) else None
     return EncounterState(record.id, record.name, state.round, acting, state.ended, combatants)
 
 
 def encounter_as_seen(record: EncounterRecord, reads: ReadSet, viewpoint: Viewpoint) -> Encounter:
-    seen = as_seen(EventResult(encounter=state_of(record, reads)), visibilities(reads, gm=viewpoint.is_gm))
+    whole = EventResult(encounter=state_of(record, reads, viewpoint))
+    seen = as_seen(whole, visibilities(reads, gm=viewpoint.is_gm))
     assert seen.encounter
     return Encounter(seen.encounter)
 
@@ -68,11 +89,5 @@ def encounter_as_seen(record: EncounterRecord, reads: ReadSet, viewpoint: Viewpo
 def combatants_as_seen(
     record: EncounterRecord, reads: ReadSet, viewpoint: Viewpoint
 ) -> tuple[Combatant, ...]:
-    return seen_of(_combatants(record.state.places, reads), visibilities(reads, gm=viewpoint.is_gm))
-
-
-def _combatants(places: Sequence[Place], reads: ReadSet) -> tuple[Combatant, ...]:
-    reads.need(CharacterRecord.named(place.character_id) for place in places)
-    return tuple(
-        [Combatant.at(each, reads.existing(CharacterRecord, each.character_id).name) for each in places]
-    )
+    everyone = state_of(record, reads, viewpoint, with_order=True).combatants or ()
+    return seen_of(everyone, visibilities(reads, gm=viewpoint.is_gm))

@@ -10,10 +10,9 @@ from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.undo import cannot_undo, reverse_event
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.features.encounters.views import state_of
+from tirada_service.features.encounters.undoing import encounter_after_undoing
 from tirada_service.model.audience import Staging, as_seen
 from tirada_service.model.events import VOID_KIND
-from tirada_service.model.records import EncounterRecord
 from tirada_service.model.results import EventResult
 
 _FOR_GOOD = {
@@ -56,12 +55,7 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
         )
     reverse_event(table, event)
     table.put(replace(status, undone=True))
-    result = EventResult(cited_event_id=entry.id)
-    if stepped := event.content.result.encounter:
-        record = table.others.get(EncounterRecord.named(stepped.encounter_id))
-        if isinstance(record, EncounterRecord):
-            reorders = stepped.combatants is not None or stepped.ended
-            result = replace(result, encounter=state_of(record, table.reads, with_order=reorders))
+    result = EventResult(cited_event_id=entry.id, encounter=encounter_after_undoing(table, event))
 
     def report(veiled: bool) -> Report:
         content = (event.public or event.content) if veiled else event.content

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from tirada_rules.d12 import Character as D12State
 from tirada_rules.d12.integrity import COUNTS as D12_COUNTS
+from tirada_rules.encounters import Side
 from tirada_rules.names import fold
 from tirada_rules.numbering import stem_of
 from tirada_rules.two_d6 import Character as TwoD6State
@@ -82,6 +83,10 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     @property
     def hidden(self) -> bool:
         return self.visibility is not Visibility.SHOWN
+
+    @property
+    def side(self) -> Side:
+        return Side.FOES if self.npc and not self.controllers else Side.PARTY
 
     @property
     def definition_ids(self) -> tuple[str, ...]:

@@ -36,12 +36,18 @@ class EncounterRecord(Record, kind="encounter", undone=True, exported=Export.AS_
 
     state: Encounter
     name: str | None = None
+    steps: int = 0
+    """How many of its steps after the start have not been undone. Earlier releases did not count theirs."""
+
+    @staticmethod
+    def is_count(path: tuple[str, ...]) -> bool:
+        return path == ("steps",)
 
     def before_creation(self) -> Self:
         return replace(self, state=replace(self.state, ended=True))
 
     def referenced_characters(self) -> Iterable[str]:
-        return self.state.character_ids
+        return (*self.state.character_ids, *self.state.acted)
 
     def require_sound(self, changed: Iterable[tuple[str, ...]]) -> None:
         state, ids, paths = self.state, self.state.character_ids, set(changed)
@@ -50,7 +56,8 @@ class EncounterRecord(Record, kind="encounter", undone=True, exported=Export.AS_
                 f"Un encuentro tiene hasta {MOST_COMBATANTS} personajes, sin repetir.",
                 f"An encounter has up to {MOST_COMBATANTS} characters, none of them twice.",
             )
-        if not (1 <= state.round <= _HIGHEST_COUNT and 0 <= state.turns <= _HIGHEST_COUNT):
+        rounds, counts = (state.round, *state.acted.values()), (state.turns, self.steps)
+        if min(rounds) < 1 or min(counts) < 0 or max(*rounds, *counts) > _HIGHEST_COUNT:
             raise _unsound(
                 f"Los asaltos se cuentan desde 1 y los turnos desde 0, hasta {_HIGHEST_COUNT}.",
                 f"Rounds count from 1 and turns from 0, up to {_HIGHEST_COUNT}.",
@@ -60,6 +67,10 @@ class EncounterRecord(Record, kind="encounter", undone=True, exported=Export.AS_
                 "Ese encuentro ya terminó. Deshaz antes su final.",
                 "That encounter has ended. Undo its end first.",
             )
+        # An earlier release's fight has its turns noted by its first step here, and later steps rest on that.
+        noted = {path[2] for path in paths if path[:2] == ("state", "acted") and path[2:]}
+        if state.acted and (not noted if ("state", "turns") in paths else not noted.isdisjoint(ids)):
+            raise later_steps_stand()
 
     def consequences(self, read: Callable[[str], Record | None]) -> Iterable[Record]:
         """Keeps the list of those running, and with it the limits that no one encounter can tell."""
@@ -93,14 +104,22 @@ class EncounterRecord(Record, kind="encounter", undone=True, exported=Export.AS_
         return [replace(running, combatants={**others, self.id: ids})]
 
     def as_players_see(self, member_id: str, shown: Mapping[str, bool]) -> Self:
-        """The count of turns would tell how many were taken off stage."""
+        """The counts, and who has been passed over, would tell of turns that were taken off stage."""
         places = tuple(
             place if shown[place.character_id] else replace(place, initiative=None)
             for place in self.state.places
             if place.character_id in shown
         )
         current_id = self.state.current_id if self.state.current_id in shown else None
-        return replace(self, state=replace(self.state, places=places, current_id=current_id, turns=0))
+        state = replace(self.state, places=places, current_id=current_id, turns=0, acted={})
+        return replace(self, state=state, steps=0)
+
+
+def later_steps_stand() -> Refusal:
+    return _unsound(
+        "El encuentro ha seguido. Deshaz antes sus pasos posteriores.",
+        "The encounter has gone on. Undo its later steps first.",
+    )
 
 
 def _unsound(es: str, en: str) -> Refusal:

@@ -164,6 +164,7 @@ def test_the_archived_are_passed_over_and_may_be_removed(gm):
     ("kind", "change", "told"),
     [
         ("encounter", {"round": 0}, "Rounds count from 1"),
+        ("encounter", {"acted": {"0" * 24: 1}}, "has no character"),
         ("encounter", {"current_id": "0" * 24}, "not in the encounter"),
         ("encounter", {"places": [{"character_id": "0" * 24}]}, "has no character"),
         ("character", {"rounds": -1}, "from 1 to 10000 rounds"),

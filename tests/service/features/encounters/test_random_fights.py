@@ -4,7 +4,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -38,6 +38,8 @@ class Model:
     rolled: bool = False
     round: int = 1
     current: int | None = None
+    done: set = field(default_factory=set)
+    """Those who get no further turn in this round."""
 
     def add(self, who, amount):
         self.health[who] = max(0, min(FULL, self.health[who] + amount))
@@ -52,30 +54,35 @@ class Model:
 
     def join(self, who, initiative):
         self.initiative[who] = initiative if self.rolled else None
-        self.order.append(who)
-        if self.rolled:
-            self.order.sort(key=lambda each: -self.initiative[each])
+        weaker = (each for each in self.order if self.rolled and self.initiative[each] < initiative)
+        place = next(map(self.order.index, weaker), len(self.order))
+        if self.current is not None and place <= self.order.index(self.current):
+            self.done.add(who)
+        self.order.insert(place, who)
+
+    def able(self, who):
+        return who not in self.out and not self.dead(who)
 
     def advance(self):
-        place = -1
         if self.current is not None:
             self.lift(self.current, lambda rounds: rounds == 0)
-            place = self.order.index(self.current)
         self.current = None
-        if not any(who not in self.out and not self.dead(who) for who in self.order):
-            return
-        while self.current is None or self.current in self.out or self.dead(self.current):
-            place += 1
-            if place == len(self.order):
-                place, self.round = 0, self.round + 1
-            self.current = self.order[place]
-        for _, condition in sorted(self.conditions[self.current].items()):
-            if condition["rounds"]:
-                condition["rounds"] -= 1
-            if not self.dead(self.current):
-                self.add(self.current, condition["amount"])
-        if self.dead(self.current):
-            self.advance()
+        while self.current is None and any(map(self.able, self.order)):
+            if self.done >= set(self.order):
+                self.round, self.done = self.round + 1, set()
+            who = next(each for each in self.order if each not in self.done)
+            self.done.add(who)
+            if self.dead(who):
+                continue
+            for _, condition in sorted(self.conditions[who].items()):
+                if condition["rounds"]:
+                    condition["rounds"] -= 1
+                if not self.dead(who):
+                    self.add(who, condition["amount"])
+            if self.able(who):
+                self.current = who
+            else:
+                self.lift(who, lambda rounds: rounds == 0)
 
 
 class Fights(RuleBasedStateMachine):
@@ -88,9 +95,14 @@ class Fights(RuleBasedStateMachine):
         else:
             operation, sheet = (
                 "d12NpcCreate",
-                {"counters": [{"name": "Vida", "value": FULL, "maximum": FULL}]},
+                {
+                    "counters": [{"name": "Vida", "value": FULL, "maximum": FULL}],
+                    "weapons": [{"name": "Garra", "damage": "1d4"}],
+                },
             )
-        made = self.gm.do(operation, name="Lobo", count=CAST, select="characters { id }", **sheet)
+        made = self.gm.do(
+            operation, name="Lobo", count=CAST, hidden=False, select="characters { id }", **sheet
+        )
         self.ids = [each["id"] for each in made["characters"]]
         self.first_sheets = self.whole_sheets()
 
@@ -121,6 +133,7 @@ class Fights(RuleBasedStateMachine):
         )
         model = self.model
         model.order, model.out, model.rolled, model.round, model.current = [], set(), rolled, 1, None
+        model.done = set()
         for who, (_, total) in zip(party, throws, strict=False):
             model.join(who, total)
         model.advance()
@@ -148,15 +161,36 @@ class Fights(RuleBasedStateMachine):
             model.join(who, total)
         elif leaves:
             self.do("encounterEdit", remove=id)
-            model.out.add(who)
-            if model.current == who:
-                model.advance()
             model.order.remove(who)
+            model.lift(who, lambda rounds: rounds is not None)
+            model.current = None if model.current == who else model.current
         else:
             self.do("encounterEdit", **{"back" if who in model.out else "out": id})
             model.out ^= {who}
         if model.current is None:
             model.advance()
+
+    @precondition(lambda self: self.model.order)
+    @rule(places=st.permutations(range(CAST)))
+    def reorder(self, places):
+        order = [who for who in places if who in self.model.order]
+        self.do("encounterEdit", order=[self.ids[who] for who in order])
+        self.model.order = order
+        if self.model.current is None:
+            self.model.advance()
+
+    @precondition(lambda self: self.model.order is not None and self.model.current is not None)
+    @rule(who=SOMEONE, face=st.integers(1, 2))
+    def attack(self, who, face):
+        attacker, target = self.ids[self.model.current], self.ids[who]
+        if attacker == target or self.model.dead(who) or self.model.dead(self.model.current):
+            return
+        if self.model.mortal:
+            self.do("meleeRoll", attackerId=attacker, targetId=target, modifier=9, dice=faces(3, 3, face))
+        else:
+            blow = {"weapon": "Garra", "targetIds": [target], "counter": "Vida"}
+            self.do("d12DamageRoll", characterId=attacker, **blow, dice=faces(face))
+        self.model.add(who, -face)
 
     @rule(
         party=st.sets(SOMEONE, min_size=1),
@@ -236,6 +270,8 @@ class Fights(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("system", ["TWO_D6", "D12"])
 def test_random_fights_follow_the_model_and_are_undone_to_the_sheets_that_they_began_with(api, system):
+    # Shrinking a failure against a real server takes minutes.
     run_state_machine_as_test(
-        lambda: Fights(api, system), settings=settings(max_examples=10, stateful_step_count=30)
+        lambda: Fights(api, system),
+        settings=settings(max_examples=10, stateful_step_count=30, phases=[Phase.generate]),
     )
