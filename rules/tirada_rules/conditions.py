@@ -40,7 +40,7 @@ class Condition:
     healing: str | None = None
     """The dice that heal its bearer as each of its turns begins."""
     counter: str | None = None
-    """The counter that those dice change, in the d12 game."""
+    """The counter that those dice change, in the d12 game. Null for its bearer's `healthCounter`."""
 
 
 class ConditionChangeKind(StrEnum):
@@ -67,7 +67,8 @@ class ConditionChange:
     roll: Roll | None = None
     """The dice of its damage or healing."""
     amount: int | None = None
-    """What they really added to health or to the counter: negative for damage."""
+    """What they really added to health or to the counter: negative for damage. Of setting or lifting it, the
+    health that went or came back with the maximum, if any did."""
     lethal: bool = False
     """Whether they killed the bearer."""
 
@@ -181,6 +182,20 @@ def details_of(condition: Condition) -> list[Text]:
     if condition.healing:
         details.append(say("cura {n}{on} por turno", "heals {n}{on} a turn", n=condition.healing, on=on))
     return details
+
+
+def health_moved(who: str, amount: int | None) -> Text | None:
+    """What a condition or a modifier did to health by changing its maximum."""
+    if not amount:
+        return None
+    if amount > 0:
+        return say("{who} recupera {n} de salud.", "{who} gets {n} health back.", who=who, n=amount)
+    return say(
+        "{who} pierde {n} de salud al bajar su máximo.",
+        "{who} loses {n} health as its maximum falls.",
+        who=who,
+        n=-amount,
+    )
 
 
 def described(condition: Condition) -> Text:

@@ -64,7 +64,7 @@ def test_a_d12_sheet_shows_circles_tags_and_gifts():
     )
     assert d12_markdown(mage, Language.EN) == (
         "**Maga**\n"
-        "- **Counters:** Monedas 5 · Vida 10/12\n"
+        "- **Counters:** Vida 10/12 · Monedas 5\n"
         "- **Attributes:** Destreza ●●●\n"
         "- **Skills:** Pelea ○ · Saber ●×6\n"
         "- **Magic traits:** Camino del Fuego (Calor, Crear fuego, Moldear fuego, Bola de Fuego)\n"

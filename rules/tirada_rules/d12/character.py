@@ -70,3 +70,7 @@ class Character:
     """By name."""
     conditions: Mapping[str, Condition] = field(default_factory=dict)
     """By `condition_key`."""
+    counter_order: tuple[str, ...] | None = None
+    """Names, which counters that were added since then follow. With None, they are listed by name."""
+    health_counter: str | None = None
+    """The counter that was chosen to be its health, if one was."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tirada_rules.d12 import faults
 from tirada_rules.d12.character import Character
+from tirada_rules.d12.health import counter_meant
 from tirada_rules.d12.integrity import bounded, settle
 from tirada_rules.d12.lookup import find
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
@@ -18,21 +19,21 @@ class CounterChange:
     name: str
     """The character's name."""
     counter: str
-    """The counter's name."""
+    """The counter's name. "?" for the health of a sheet that the caller may not see, unless the call named it."""
     amount: int | None
     """What was really added, within its bounds. Null where the caller may not see the sheet."""
     value: int | None
     """Where that left it. Null where the caller may not see the sheet."""
 
-    def veiled(self) -> "CounterChange":
-        return replace(self, amount=None, value=None)
+    def veiled(self, *, named: bool = True) -> "CounterChange":
+        return replace(self, counter=self.counter if named else "?", amount=None, value=None)
 
 
 def adjust_counter(
-    character: Character, counter: str, amount: int, limits: Limits = DEFAULT_LIMITS
+    character: Character, counter: str | None, amount: int, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[Character, CounterChange]:
-    """A counter stays between 0 and its maximum: a change past a bound stops at it."""
-    name = find(character, "counter", character.counters, counter)
+    """A counter stays between 0 and its maximum: a change past a bound stops at it. None stands for its health."""
+    name = counter_meant(character, counter)
     before = character.counters[name]
     after = bounded(name, replace(before, value=before.value + amount), limits)
     change = CounterChange(character.name, name, after.value - before.value, after.value)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from tirada_rules.d12 import faults
 from tirada_rules.d12.character import MOST_CIRCLES, MOST_ENTRIES, Character, Gauge, Gift, Rating, Trait
 from tirada_rules.d12.damage import plan_damage, without_explosions
+from tirada_rules.d12.health import in_order
 from tirada_rules.d12.sheet import Counter, Possession
 from tirada_rules.dice import canonical, parse
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
@@ -63,6 +64,7 @@ def fill_in(
         character = replace(character, items={item.name: item.quantity for item in items})
     if counters is not None:
         character = replace(character, counters={c.name: Gauge(c.value, c.maximum) for c in counters})
+        character = in_order(character, tuple(character.counters))
     if skills is not None:
         found.extend(_namesakes("skills", character.skills, character.attributes))
     elif attributes is not None:
@@ -76,7 +78,7 @@ def fill_in(
 
 
 def copy_of(character: Character) -> Character:
-    """The same sheet with no conditions. The game has no health, so every counter with a maximum is filled."""
+    """The same sheet with no conditions. Every counter with a maximum is filled."""
     counters = {
         name: gauge if gauge.maximum is None else replace(gauge, value=gauge.maximum)
         for name, gauge in character.counters.items()

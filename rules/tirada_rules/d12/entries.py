@@ -7,6 +7,7 @@ from typing import Any
 from tirada_rules.d12 import faults
 from tirada_rules.d12.character import MOST_ENTRIES, Character
 from tirada_rules.d12.creation import fill_in, require_distinct
+from tirada_rules.d12.health import as_written, in_order
 from tirada_rules.d12.lookup import glossary_of
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesakes
@@ -52,4 +53,17 @@ def _with(character: Character, field: str, entries: dict[str, Any]) -> Characte
     listed: Any = entries
     if not isinstance(getattr(character, field), Mapping):
         listed = tuple(replace(entry, name=name) for name, entry in entries.items())
-    return replace(character, **{field: listed})
+    after = replace(character, **{field: listed})
+    if field != "counters" or entries.keys() == character.counters.keys():
+        return after
+    # The order is rewritten only where it must be, since an undo needs to find it as its event left it.
+    if character.counter_order is None:
+        return in_order(after, as_written(character))
+    if added := entries.keys() - character.counters.keys():
+        return in_order(after, tuple(name for name in character.counter_order if name not in added))
+    return in_order(
+        after,
+        character.counter_order
+        if character.counters.keys() <= {*character.counter_order}
+        else as_written(character),
+    )

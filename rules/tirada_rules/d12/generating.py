@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from tirada_rules.batches import batch
 from tirada_rules.d12.character import MOST_CIRCLES, Character, Gauge, Rating
 from tirada_rules.d12.creation import copy_of, fill_in
+from tirada_rules.d12.health import as_written
 from tirada_rules.d12.sheet import Counter
 from tirada_rules.dice import Dice, Expression, bounds, parse, throw
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
@@ -52,6 +53,7 @@ def generate(
     kept_counters = [Counter(name, gauge.value, gauge.maximum) for name, gauge in model.counters.items()]
     counter_dice = _dice_by_name(counters, kept_counters, limits.gold, "counters", limits, found)
     refuse_if(found)
+    order = as_written(model)
     model, _ = fill_in(
         model,
         attributes=[*model.attributes, *(Rating(name, 0) for name in _new(attribute_dice, model.attributes))],
@@ -59,6 +61,7 @@ def generate(
         counters=[*kept_counters, *(Counter(name, 0) for name in _new(counter_dice, kept_counters))],
         limits=limits,
     )
+    model = replace(model, counter_order=(*order, *_new(counter_dice, kept_counters)))
 
     def make(_: int, name: str, dice: Dice) -> Character:
         return replace(

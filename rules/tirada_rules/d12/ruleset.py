@@ -8,6 +8,7 @@ from tirada_rules.d12.character import Character
 from tirada_rules.d12.conditions import checked_condition, lift_condition, set_condition
 from tirada_rules.d12.counters import adjust_counter
 from tirada_rules.d12.creation import copy_of
+from tirada_rules.d12.health import health_counter
 from tirada_rules.d12.integrity import settle
 from tirada_rules.d12.markdown import markdown
 from tirada_rules.d12.skills import D12
@@ -34,6 +35,10 @@ class Turns:
     def is_dead(self, character: Character) -> bool:
         return False
 
+    def health(self, character: Character) -> int:
+        name = health_counter(character)
+        return 0 if name is None else character.counters[name].value
+
     def set_condition(self, character: Character, condition: Condition) -> Character:
         return set_condition(character, condition, self.limits)
 
@@ -42,7 +47,8 @@ class Turns:
 
     def adjust(self, character: Character, condition: Condition, amount: int) -> tuple[Character, int]:
         """A turn is never refused: a counter stops at the server's limit, and one that is gone is left alone."""
-        if (name := namesake(condition.counter or "", character.counters)) is None:
+        named = condition.counter
+        if (name := namesake(named, character.counters) if named else health_counter(character)) is None:
             return character, 0
         before = character.counters[name].value
         after, _ = adjust_counter(character, name, min(amount, self.limits.gold - before), self.limits)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tirada_rules.conditions import Condition, conditions_of
 from tirada_rules.d12.character import Character, Gift, Rating, Trait
+from tirada_rules.d12.health import counter_names, has_fallen, health_counter
 from tirada_rules.names import fold
 from tirada_rules.text import Text
 from tirada_rules.weapon import Weapon
@@ -56,9 +57,14 @@ class D12Sheet:
     items: tuple[Possession, ...]
     """Its other things, by name."""
     counters: tuple[Counter, ...]
-    """Its counters, by name."""
+    """Its counters, in the order that they were written. Those of an earlier release's sheet may go by name."""
     conditions: tuple[Condition, ...]
     """The conditions that it is under, by name."""
+    health_counter: str | None
+    """The name of the counter that is its health: the one chosen, or else Vida, Salud, Life or Health, or else
+    the first. Null if it has no counters."""
+    fallen: bool
+    """Whether that has run out. Nobody dies in this game, so it is for a GM to mark it out of a fight."""
 
 
 def sheet_of(character: Character) -> D12Sheet:
@@ -70,6 +76,8 @@ def sheet_of(character: Character) -> D12Sheet:
         character.gifts,
         character.weapons,
         tuple(Possession(name, character.items[name]) for name in sorted(character.items, key=fold)),
-        tuple(Counter(name, gauges[name].value, gauges[name].maximum) for name in sorted(gauges, key=fold)),
+        tuple(Counter(name, gauges[name].value, gauges[name].maximum) for name in counter_names(character)),
         conditions_of(character),
+        health_counter(character),
+        has_fallen(character),
     )

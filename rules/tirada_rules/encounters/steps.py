@@ -48,6 +48,8 @@ class TurnRules(Protocol[B]):
 
     def is_dead(self, character: B) -> bool: ...
 
+    def health(self, character: B) -> int: ...
+
     def set_condition(self, character: B, condition: Condition) -> B: ...
 
     def lift_condition(self, character: B, name: str) -> B: ...
@@ -159,6 +161,18 @@ def end(encounter: Encounter, characters: Mapping[str, B], turns: TurnRules[B]) 
         play.leave(id)
     play.encounter = replace(encounter, current_id=None, ended=True)
     return play.step()
+
+
+def setting(id: str, bearer: B, condition: Condition, turns: TurnRules[B]) -> tuple[B, ConditionChange]:
+    after = turns.set_condition(bearer, condition)
+    moved = turns.health(after) - turns.health(bearer) or None
+    return after, ConditionChange(id, after.name, ConditionChangeKind.SET, condition.name, amount=moved)
+
+
+def lifting(id: str, bearer: B, name: str, turns: TurnRules[B]) -> tuple[B, ConditionChange]:
+    after = turns.lift_condition(bearer, name)
+    moved = turns.health(after) - turns.health(bearer) or None
+    return after, ConditionChange(id, after.name, ConditionChangeKind.LIFTED, name, amount=moved)
 
 
 @dataclass(slots=True)
@@ -275,8 +289,8 @@ class _Play(Generic[B]):
     def lift(self, id: str, conditions: Sequence[Condition]) -> None:
         bearer = self.character(id)
         for condition in conditions:
-            bearer = self.turns.lift_condition(bearer, condition.name)
-            self.changes.append(ConditionChange(id, bearer.name, ConditionChangeKind.LIFTED, condition.name))
+            bearer, change = lifting(id, bearer, condition.name, self.turns)
+            self.changes.append(change)
         self.taking_part[id] = bearer
 
 

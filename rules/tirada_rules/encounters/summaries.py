@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tirada_rules.conditions import Condition, ConditionChange, ConditionChangeKind, described
+from tirada_rules.conditions import Condition, ConditionChange, ConditionChangeKind, described, health_moved
 from tirada_rules.dice import describe
 from tirada_rules.encounters.order import Combatant, EncounterState, InitiativeRoll
 from tirada_rules.text import Text, first_few, join, number, say, sentences, signed, verbatim
@@ -58,9 +58,10 @@ def turn(state: EncounterState, *, nobody_can_act: bool) -> Text:
     return Text(f"Asalto {state.round}{where}: {whose.es}.", f"Round {state.round}{where}: {whose.en}.")
 
 
-def condition_set(names: Sequence[str], condition: Condition) -> Text:
-    who = first_few(names, _MOST_NAMED)
-    return say("{what} cae sobre {who}.", "{what} falls on {who}.", what=described(condition), who=who)
+def condition_set(changes: Sequence[ConditionChange], condition: Condition) -> Text:
+    who = first_few([each.name for each in changes], _MOST_NAMED)
+    line = say("{what} cae sobre {who}.", "{what} falls on {who}.", what=described(condition), who=who)
+    return sentences([line, *(health_moved(each.name, each.amount) for each in changes[:_MOST_NAMED])])
 
 
 def condition_changes(changes: Sequence[ConditionChange]) -> Text:
@@ -81,6 +82,8 @@ def _change(change: ConditionChange) -> Text:
         dice = f" ({describe(change.roll)})" if change.roll.dice else ""
         amount = signed(change.amount) if change.amount else "0"
         parts.append(Text(f"{who}: {amount} por {what}{dice}.", f"{who}: {amount} from {what}{dice}."))
+    if not change.roll and (moved := health_moved(who, change.amount)):
+        parts.append(moved)
     if change.lethal:
         parts.append(say("{who} muere.", "{who} dies.", who=who))
     return join(" ", parts)

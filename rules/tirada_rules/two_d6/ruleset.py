@@ -40,6 +40,9 @@ class Turns:
     def is_dead(self, character: Character) -> bool:
         return character.dead
 
+    def health(self, character: Character) -> int:
+        return health_of(character, self.game)
+
     def set_condition(self, character: Character, condition: Condition) -> Character:
         return set_condition(character, condition, self.game)
 

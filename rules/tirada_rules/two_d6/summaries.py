@@ -3,9 +3,22 @@ result gives a line that is safe to show."""
 
 from collections.abc import Sequence
 
+from tirada_rules.conditions import health_moved
 from tirada_rules.dice import Die, Roll, describe, faces
 from tirada_rules.terms import Term, continued
-from tirada_rules.text import Text, counted, decimal, first_few, join, number, say, series, signed, verbatim
+from tirada_rules.text import (
+    Text,
+    counted,
+    decimal,
+    first_few,
+    join,
+    number,
+    say,
+    sentences,
+    series,
+    signed,
+    verbatim,
+)
 from tirada_rules.two_d6.character.classes import CLASSES
 from tirada_rules.two_d6.character.state import Character, Modifier
 from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
@@ -224,16 +237,19 @@ def attributes_set(before: Character, after: Character) -> Text:
     return verbatim(f"{after.name}: ") + what + "."
 
 
-def modifier_set(who: Character, modifier: Modifier) -> Text:
+def modifier_set(who: Character, modifier: Modifier, health: int = 0) -> Text:
+    """`health` is what it added to that."""
     label, value = LABELS[modifier.stat], signed(modifier.value)
-    return Text(
+    line = Text(
         f"{who.name}: {modifier.name} {value} a {label.es}.",
         f"{who.name}: {modifier.name} {value} to {label.en}.",
     )
+    return sentences([line, health_moved(who.name, health)])
 
 
-def modifier_lifted(who: Character, name: str) -> Text:
-    return Text(f"{who.name} ya no tiene {name}.", f"{who.name} no longer has {name}.")
+def modifier_lifted(who: Character, name: str, health: int = 0) -> Text:
+    line = Text(f"{who.name} ya no tiene {name}.", f"{who.name} no longer has {name}.")
+    return sentences([line, health_moved(who.name, health)])
 
 
 def learned(who: Character, spell: str, source: str | None) -> Text:

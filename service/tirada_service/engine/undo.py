@@ -33,6 +33,11 @@ _FIELDS = {
     "conditions": Text("esa condición", "that condition"),
     "state": Text("el turno o el orden de ese encuentro", "the turn or the order of that encounter"),
     "counters": Text("ese contador", "that counter"),
+    "counter_order": Text("el orden de los contadores", "the order of the counters"),
+    "health_counter": Text("qué contador es la salud", "which counter is health"),
+    "withheld": Text("la salud que hay por devolver", "the health that is to be given back"),
+    "fixed": Text("ese valor fijado", "that fixed value"),
+    "natural_weapons": Text("las armas naturales", "the natural weapons"),
 }
 
 

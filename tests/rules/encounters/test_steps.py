@@ -240,7 +240,7 @@ def test_a_condition_shows_in_terms_odds_and_markdown():
     assert Sheet(weak).explain(Stat.MELEE).text.es == "Pegar 6 = Fuerza 6 − Fiebre 2 + Caballero 2"
     assert two_d6.attack_odds(two_d6.plan_melee(weak, INIGO)).hit.fraction == "5/18"
     assert "**Conditions:** Fiebre (1 round, Strength −2, damage 1d4 a turn)" in markdown(weak, Language.EN)
-    assert Sheet(two_d6.lift_condition(weak, "Fiebre")).health == 15  # A maximum that rises heals nothing.
+    assert Sheet(two_d6.lift_condition(weak, "Fiebre")).health == 17
 
 
 def test_in_the_d12_game_a_condition_moves_a_counter_while_it_has_one():
@@ -265,7 +265,7 @@ def test_in_the_d12_game_a_condition_moves_a_counter_while_it_has_one():
         (two_d6, {"damage": "mucho"}, "INVALID_NOTATION", "damage"),
         (two_d6, {"damage": "1", "counter": "Vida"}, "INVALID_INPUT", "counter"),
         (d12, {"effects": POISON.effects}, "INVALID_INPUT", "effects"),
-        (d12, {"damage": "1"}, "INVALID_INPUT", "counter"),
+        (d12, {"counter": "Vida"}, "INVALID_INPUT", "counter"),
         (d12, {"damage": "1", "counter": "Salud"}, "NOT_FOUND", "counter"),
     ],
 )

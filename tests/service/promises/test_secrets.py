@@ -192,7 +192,7 @@ TWO_D6 = [
         gm("modifierSet", **FOE, name="WORD", stat=stat, value=Secret(0, -1))
         for stat in ("STRENGTH", "DEXTERITY", "INTELLIGENCE")
     ),
-    gm("modifierSet", **FOE, name="Don WORD", stat="MOVEMENT", value=N),
+    gm("modifierSet", **FOE, name="Don WORD", stat="MAX_HEALTH", value=Secret(-9, 2)),
     gm("modifierLift", **FOE, name="Don WORD"),
     gm("attributesSet", **FOE, endurance=Secret(30, 40)),
     gm("healthAdjust", "WOUND", **FOE, amount=Secret(-5, 0)),
@@ -288,6 +288,8 @@ D12 = [
     gm("d12DamageRoll", eventId="SPELL", damage=Secret("1d4", "2d6")),
     player("d12MagicRoll", **HERO, damage="1d4", **ON_FOE),
     player("d12DamageRoll", **HERO, weapon="Daga", **ON_FOE),
+    gm("d12CharacterEdit", **FOE, healthCounter="Oro WORD"),
+    player("d12DamageRoll", **HERO, weapon="Daga", targetIds=["FOE"]),
     player("d12DamageRoll", **HERO, weapon="Daga", targetIds=["FOE"], counter="Maná", refused=True),
     player("d12GiftRoll", **HERO, gift=MAGE["gifts"][0]["name"], **ON_FOE, dice={"faces": [9, 2]}),
     player("commandRun", text="/conjura fuego 1d4 a trasgo", dice={"faces": [9, 2]}),

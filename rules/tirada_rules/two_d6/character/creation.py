@@ -10,6 +10,7 @@ from tirada_rules.two_d6.character.classes import CLASSES, CharacterClass
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Attribute, Attributes, Stat
 from tirada_rules.two_d6.character.values import value_of
+from tirada_rules.two_d6.character.withheld import still_withheld
 from tirada_rules.two_d6.combat.natural_weapons import checked_natural_weapons
 from tirada_rules.two_d6.equipment.inventory import add_gold, grant
 from tirada_rules.two_d6.equipment.items import Line
@@ -71,7 +72,7 @@ def create_npc(
 
 def copy_of(character: Character, game: Game = BY_THE_BOOK) -> Character:
     """The same sheet, with no conditions and at full health."""
-    return _outfitted(replace(character, conditions={}), (), 0, game)
+    return _outfitted(still_withheld(replace(character, conditions={})), (), 0, game)
 
 
 def _outfitted(character: Character, items: Sequence[Line], gold: int, game: Game) -> Character:

@@ -47,6 +47,8 @@ class Character:
     natural_weapons: tuple[Weapon, ...] = ()
     conditions: Mapping[str, Condition] = field(default_factory=dict)
     """By `condition_key`."""
+    withheld: Mapping[str, int] = field(default_factory=dict)
+    """The health that each condition or modifier took by lowering its maximum, and gives back when it ends."""
 
     @property
     def dead(self) -> bool:

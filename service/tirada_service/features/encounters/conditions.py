@@ -1,7 +1,8 @@
 """Setting and lifting conditions, in either game."""
 
-from tirada_rules.conditions import ConditionChange, ConditionChangeKind, condition_key, find_condition
+from tirada_rules.conditions import condition_key, find_condition
 from tirada_rules.encounters import summaries
+from tirada_rules.encounters.steps import lifting, setting
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, sentences
 from tirada_service.engine.declaration import GM, Route
@@ -36,17 +37,13 @@ def condition_set(table: AnyTable, input: ConditionSetInput) -> Report:
     turns, condition, changes = table.ruleset, input.condition.condition(), []
     for participant in table.party(input.character_ids):
         with in_field("condition"):
-            participant.state = turns.set_condition(participant.state, condition)
-        changes.append(
-            ConditionChange(
-                participant.record.id, participant.state.name, ConditionChangeKind.SET, condition.name
-            )
-        )
+            participant.state, change = setting(participant.record.id, participant.state, condition, turns)
+        changes.append(change)
 
     def summary(result: EventResult, visibility_of: VisibilityOf) -> Text:
-        names = [change.name for change in result.condition_changes or ()]
+        seen = result.condition_changes
         return sentences(
-            [summaries.condition_set(names, condition) if names else None, _veiled(table, visibility_of)]
+            [summaries.condition_set(seen, condition) if seen else None, _veiled(table, visibility_of)]
         )
 
     return keeping_offstage(table, EventResult(condition_changes=tuple(changes)), summary)
@@ -71,12 +68,8 @@ def condition_lift(table: AnyTable, input: ConditionLiftInput) -> Report:
         name = find_condition(input.name, *(participant.state for participant in participants)).name
     for participant in participants:
         if condition_key(name) in participant.state.conditions:
-            participant.state = turns.lift_condition(participant.state, name)
-            changes.append(
-                ConditionChange(
-                    participant.record.id, participant.state.name, ConditionChangeKind.LIFTED, name
-                )
-            )
+            participant.state, change = lifting(participant.record.id, participant.state, name, turns)
+            changes.append(change)
         else:
             table.leave_out(participant)
 

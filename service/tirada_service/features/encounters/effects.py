@@ -40,7 +40,7 @@ class ConditionInput(Input):
     healing: OptionalNotation = None
     """Dice or a number that heal its bearer as each turn begins."""
     counter: OptionalName = None
-    """In the d12 game: the counter that the damage or the healing changes."""
+    """In the d12 game: the counter that the damage or the healing changes. By default, its bearer's health."""
 
     def condition(self) -> Condition:
         effects = effects_of(self.effects)

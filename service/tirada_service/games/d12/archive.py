@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from tirada_rules.d12 import Character, Counter, Possession, fill_in
+from tirada_rules.d12.character import MOST_ENTRIES
 from tirada_service.engine.fields import LARGEST_ADDEND
 from tirada_service.features.archives.bounds import require_between, require_name, require_prose
 from tirada_service.features.archives.game_archive import GameArchive
@@ -31,6 +32,11 @@ class D12Archive(GameArchive[Character], system=GameSystem.D12):
             fill_in(Character(state.name), **{field: entries}, limits=limits)
             for index, entry in enumerate(entries):
                 require_name(entry.name, limits, field, index, "name")
+        require_between(len(state.counter_order or ()), 0, MOST_ENTRIES, "counter_order")
+        for index, name in enumerate(state.counter_order or ()):
+            require_name(name, limits, "counter_order", index)
+        if state.health_counter is not None:
+            require_name(state.health_counter, limits, "health_counter")
         for index, trait in enumerate(state.traits):
             for place, tag in enumerate(trait.tags):
                 require_name(tag, limits, "traits", index, "tags", place)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tirada_rules import d12
 from tirada_rules.d12.odds import D12MagicOdds, D12SkillOdds
-from tirada_rules.names import fold, namesake
+from tirada_rules.names import namesake
 from tirada_rules.text import Text, first_few, number, say
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.odds import CRITICAL, SUCCESS, chances, of_a_roll
@@ -20,7 +20,6 @@ _JOINED = rf"\+(?! ?[0-9])|{AND}|{WITH}"
 _DAMAGE = r"\b[0-9]*d[0-9][^ ,]*"
 """It has no spaces, which tells its `+3` from a difficulty."""
 _COUNTER = word("en", "in", "from")
-_LIFE = ("vida", "salud", "life", "health")
 _verb = partial(Verb, Topic.GAME, system=GameSystem.D12)
 
 
@@ -76,8 +75,7 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
         else:
             raise words.not_understood()
     if victims and "damage" in given:
-        life = next((name for name in _counters(victims[0]) if fold(name) in _LIFE), "Vida")
-        given |= {"targetIds": [each.id for each in victims], "counter": counter or life}
+        given |= {"targetIds": [each.id for each in victims], "counter": counter}
     elif seen := [each.name for each in victims if each.visibility is not Visibility.OFFSTAGE]:
         aim = say("sobre {who}", "at {who}", who=first_few(seen, 3))[scene.caller.language]
         given["reason"] = command.reason or aim[: scene.caller.budget.limits.name_length]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
+from tirada_rules.conditions import MOST_CONDITIONS
 from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.refusals import Notice, WarningCode, in_field
 from tirada_rules.text import Text, say
@@ -31,6 +32,7 @@ from tirada_service.features.archives.bounds import (
     require_id,
     require_name,
     require_prose,
+    require_showable,
     unknown,
 )
 from tirada_service.features.archives.faults import damaged, too_many
@@ -123,6 +125,11 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
                 require_name(lesson.source, limits, "spells", id, "source")
         for stat, value in state.fixed.items():
             require_between(value, 0, HIGHEST_SCORE, "fixed", stat)
+        require_between(len(state.withheld), 0, MOST_MODIFIERS + MOST_CONDITIONS, "withheld")
+        with in_field("withheld"):
+            require_showable(state.withheld)
+        for cause, health in state.withheld.items():
+            require_between(health, 1, LARGEST_INT, "withheld", cause)
         with in_field("natural_weapons"):
             checked_natural_weapons(state.natural_weapons, limits)
             for index, weapon in enumerate(state.natural_weapons):
@@ -133,7 +140,13 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
             for slot, id in state.equipped.items():
                 if id not in state.inventory:
                     raise damaged("No está en su inventario.", "It is not in its inventory.", slot)
-            self.ruleset.settle(state)
+            settled = self.ruleset.settle(state)
+        if settled.withheld != state.withheld:
+            es, en = (
+                "Nombra algo que no baja su salud máxima.",
+                "It names something that does not lower its maximum health.",
+            )
+            raise damaged(es, en, "withheld")
 
     def adopt(
         self, table: AnyTable, state: Character, file: CharacterFile

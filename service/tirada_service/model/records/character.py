@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from tirada_rules.d12 import Character as D12State
+from tirada_rules.d12.health import ordered_by_metadata
 from tirada_rules.d12.integrity import COUNTS as D12_COUNTS
 from tirada_rules.encounters import Side
 from tirada_rules.names import fold
@@ -58,6 +59,11 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     """For GMs alone."""
     secret_changes: int = 0
     """How many of its versions players were not told of."""
+
+    def __post_init__(self) -> None:
+        # The key stays, and rules while it does, so that undoing an edit of it brings the order back too.
+        if self.d12 and self.metadata:
+            object.__setattr__(self, "d12", ordered_by_metadata(self.d12, self.metadata))
 
     @classmethod
     def of(cls, id: str, state: CharacterState, **fields: Any) -> Self:

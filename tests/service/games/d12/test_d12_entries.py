@@ -23,7 +23,7 @@ def test_adding_a_skill_leaves_a_wound_and_the_other_skills_alone(d12_gm, edit):
     edit(set={"skills": [{"name": "Nadar", "circles": 1}]})
     answer = edit(set={"skills": [{"name": "Sigilo", "circles": 2}, {"name": "PELEA", "circles": 5}]})
     assert listed(answer, "skills", "circles") == [("Pelea", 5), ("Nadar", 1), ("Sigilo", 2)]
-    assert listed(answer, "counters", "value") == [("Monedas", 10), ("Vida", 13)]
+    assert listed(answer, "counters", "value") == [("Vida", 13), ("Monedas", 10)]
     assert [change["path"] for change in answer["event"]["changes"]] == [["d12", "skills"]]
 
 

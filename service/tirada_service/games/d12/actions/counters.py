@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tirada_rules.d12 import counters, summaries
 from tirada_service.engine.declaration import PLAYER, Route
-from tirada_service.engine.fields import Count, Int, Name
+from tirada_service.engine.fields import Count, Int, Name, OptionalName
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report
 from tirada_service.engine.transaction import event_mutation
@@ -18,8 +18,8 @@ from tirada_service.model.results import EventResult
 class D12CounterAdjustInput(OfCharacter):
     """A change to a counter."""
 
-    counter: Name
-    """Its name."""
+    counter: OptionalName = None
+    """Its name. By default, the sheet's `healthCounter`."""
     amount: Int
     """What to add. A change past 0 or the maximum stops there."""
 

@@ -1,12 +1,15 @@
 """Making sheets, for characters and NPCs, and editing them."""
 
+from dataclasses import replace
+
 from tirada_rules import d12
 from tirada_rules.d12 import summaries
 from tirada_rules.d12.entries import remove_entries, set_entries
+from tirada_rules.d12.health import ORDER_KEY, choose_health
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import Notice, in_field
 from tirada_service.engine.declaration import GM, PLAYER, Route
-from tirada_service.engine.fields import Name, Prose
+from tirada_service.engine.fields import Name, OptionalName, Prose
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.transaction import event_mutation
@@ -25,9 +28,14 @@ class D12CharacterCreateInput(SheetLists, MetadataInput, EventInput):
     """Its name."""
     description: Prose | None = None
     """Its looks and its story."""
+    health_counter: OptionalName = None
+    """The name of the counter that is its health. By default Vida, Salud, Life or Health, or else the first."""
 
     def character(self, limits: Limits) -> tuple[d12.Character, tuple[Notice, ...]]:
-        return d12.fill_in(d12.Character(self.name, self.description or ""), **self.lists(), limits=limits)
+        blank = d12.Character(self.name, self.description or "")
+        character, warnings = d12.fill_in(blank, **self.lists(), limits=limits)
+        with in_field("healthCounter"):
+            return choose_health(character, self.health_counter), warnings
 
 
 _EXAMPLE = {
@@ -78,6 +86,8 @@ class D12CharacterEditInput(SheetLists, Described):
     """Entries to take off the sheet."""
     set: D12EntriesInput | None = None
     """Entries to add or to replace, after those in `remove` are gone."""
+    health_counter: OptionalName = None
+    """The name of the counter that is its health, once the rest is changed. A null brings back the default."""
 
 
 @event_mutation(
@@ -102,4 +112,13 @@ def d12_character_edit(table: D12Table, input: D12CharacterEditInput) -> Report:
                 participant.state, input.set.over(participant.state), table.limits
             )
         warnings += more
+    if chooses := "health_counter" in input.model_fields_set:
+        with in_field("healthCounter"):
+            participant.state = choose_health(participant.state, input.health_counter)
+    if (chooses or input.counters is not None) and ORDER_KEY not in {
+        each.key for each in input.metadata or ()
+    }:
+        # It would overrule what has just been written.
+        kept = {key: value for key, value in participant.record.metadata.items() if key != ORDER_KEY}
+        participant.record = replace(participant.record, metadata=kept)
     return Report(edited(participant.record.name, participant), warnings=warnings)

@@ -19,11 +19,12 @@ class TargetedInput(SecretRollInput):
     target_ids: Lines[Id] | None = None
     """The characters that it falls on, each in full and all in one commit."""
     counter: OptionalName = None
-    """The counter of theirs that it changes, such as Vida."""
+    """The counter of theirs that it changes, such as Maná. By default, each one's own `healthCounter`."""
 
     def targets(self, table: D12Table) -> "Targets":
         """Each must have the counter, whatever the dice then say."""
-        require_together(self, "target_ids", "counter")
+        if self.counter:
+            require_together(self, "target_ids", "counter")
         if self.secret and self.target_ids:
             raise invalid(
                 "secret",
@@ -31,7 +32,7 @@ class TargetedInput(SecretRollInput):
                 "A secret roll cannot change sheets. Roll it with no targets.",
             )
         participants = table.party(self.target_ids or [], "targetIds", own=False)
-        targets = Targets(table, participants, self.counter or "")
+        targets = Targets(table, participants, self.counter)
         targets.add(0)
         return targets
 
@@ -40,7 +41,7 @@ class TargetedInput(SecretRollInput):
 class Targets:
     table: D12Table
     participants: list[TableCharacter[d12.Character]]
-    counter: str
+    counter: str | None
 
     def add(self, amount: int) -> Changes:
         changes = []
@@ -54,7 +55,10 @@ class Targets:
 
     def veiled(self, changes: Changes) -> Changes:
         pairs = zip(self.participants, changes, strict=False)
-        return tuple(change.veiled() if participant.hidden else change for participant, change in pairs)
+        return tuple(
+            change.veiled(named=bool(self.counter)) if participant.hidden else change
+            for participant, change in pairs
+        )
 
 
 class TargetedPayload(EventMutationPayload):

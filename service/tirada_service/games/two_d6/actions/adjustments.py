@@ -123,8 +123,11 @@ def modifier_set(table: TwoD6Table, input: ModifierSetInput) -> Report:
     participant = table.anyone(input.character_id)
     input.require_version(participant.record.version, participant.record.name)
     modifier = Modifier(input.name, input.stat, input.value)
-    participant.state = modifiers.set_modifier(participant.state, modifier)
-    return Report(summaries.modifier_set(participant.state, modifier))
+    before = within_maximum(participant.state, table.game)
+    participant.state = modifiers.set_modifier(before, modifier, table.game)
+    return Report(
+        summaries.modifier_set(participant.state, modifier, participant.state.health - before.health)
+    )
 
 
 class ModifierLiftInput(OfCharacter):
@@ -138,8 +141,11 @@ class ModifierLiftInput(OfCharacter):
 
 @event_mutation(CharacterPayload, GM, Route("DELETE /v1/characters/{characterId}/modifiers", {"name": "Fe"}))
 def modifier_lift(table: TwoD6Table, input: ModifierLiftInput) -> Report:
-    """Take a modifier off a sheet."""
+    """Take a modifier off a sheet. It gives back the health that it took by lowering the maximum."""
     participant = table.anyone(input.character_id)
+    before = within_maximum(participant.state, table.game)
     with in_field("name"):
-        participant.state, name = modifiers.lift_modifier(participant.state, input.name, input.stat)
-    return Report(summaries.modifier_lifted(participant.state, name))
+        participant.state, name = modifiers.lift_modifier(before, input.name, input.stat, table.game)
+    return Report(
+        summaries.modifier_lifted(participant.state, name, participant.state.health - before.health)
+    )

@@ -1,6 +1,5 @@
 """Hazards: traps, falls and fires."""
 
-from tirada_rules.conditions import ConditionChange, ConditionChangeKind
 from tirada_rules.encounters.summaries import condition_changes
 from tirada_rules.text import Text, sentences
 from tirada_rules.two_d6 import odds, summaries
@@ -16,6 +15,7 @@ from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.inputs import AnyAttribute
+from tirada_service.games.two_d6.actions.targets import condition_fell
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.model.audience import VisibilityOf
 from tirada_service.model.results import EventResult
@@ -62,7 +62,7 @@ def hazard_roll(table: TwoD6Table, input: HazardRollInput) -> Report:
     for id, state in hazards.apply_hazard(plan, hazard, game=table.game).items():
         table.participants[id].state = state
     changes = tuple(
-        ConditionChange(hit.character_id, hit.name, ConditionChangeKind.SET, plan.condition.name)
+        condition_fell(table.participants[hit.character_id], plan.condition.name)
         for hit in hazard.hits
         if plan.condition and not hit.avoided
     )

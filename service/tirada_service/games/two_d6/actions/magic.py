@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from tirada_rules import two_d6
-from tirada_rules.conditions import ConditionChange, ConditionChangeKind
 from tirada_rules.dice import Roll, canonical
 from tirada_rules.encounters.summaries import condition_changes
 from tirada_rules.names import fold
@@ -41,7 +40,7 @@ from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.encounters.effects import ConditionInput
 from tirada_service.games.two_d6.actions.catalog import CatalogArguments
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload
-from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, put_back
+from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload, condition_fell, put_back
 from tirada_service.games.two_d6.table import TwoD6Table, game_of
 from tirada_service.games.two_d6.views import TwoD6Character
 from tirada_service.model.audience import as_seen
@@ -237,7 +236,7 @@ def cast_roll(table: TwoD6Table, input: CastRollInput) -> Report:
     held_for_id = input.held_for(fallen[0] if fallen else None, cast.damage)
     hits = cast.hits or tuple(_lone_hit(each, cast, held=held_for_id is not None) for each in targets)
     changes = tuple(
-        ConditionChange(each.record.id, each.state.name, ConditionChangeKind.SET, condition.name)
+        condition_fell(each, condition.name)
         for each in fallen
         if (condition := _spell(table, input.spell).condition)
     )

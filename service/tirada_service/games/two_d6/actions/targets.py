@@ -6,7 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_rules import two_d6
+from tirada_rules.conditions import ConditionChange, ConditionChangeKind
 from tirada_rules.text import Text
+from tirada_rules.two_d6.character.withheld import health_moved_by
 from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.damage import BareTarget, Damage, Target
 from tirada_service.engine.errors.refusals import require_not_both
@@ -66,3 +68,11 @@ def put_back(
     for participant, state in zip(participants, states, strict=True):
         if participant and state:
             participant.state = state
+
+
+def condition_fell(bearer: TableCharacter[two_d6.Character], name: str) -> ConditionChange:
+    """Of the condition that a spell or a hazard has just set."""
+    before = bearer.record.two_d6
+    assert before, "the campaign plays this game"
+    moved = health_moved_by(name, before, bearer.state)
+    return ConditionChange(bearer.record.id, bearer.state.name, ConditionChangeKind.SET, name, amount=moved)
