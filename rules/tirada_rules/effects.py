@@ -1,4 +1,4 @@
-"""Effects, and the numbers of a 2d6 sheet that they change. They stand here because a condition has them."""
+"""Effects, and the numbers of a 2d6 sheet that they change. They stand here for conditions and hazards."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,6 +6,17 @@ from enum import StrEnum
 from tirada_rules.text import Text
 
 LARGEST_EFFECT = 1_000
+
+
+class Attribute(StrEnum):
+    """One of the six things that a character is born with."""
+
+    DEXTERITY = "DEXTERITY"
+    STRENGTH = "STRENGTH"
+    ENDURANCE = "ENDURANCE"
+    PERCEPTION = "PERCEPTION"
+    CHARISMA = "CHARISMA"
+    INTELLIGENCE = "INTELLIGENCE"
 
 
 class Stat(StrEnum):

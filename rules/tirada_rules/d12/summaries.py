@@ -9,8 +9,9 @@ from tirada_rules.d12.magic import D12Magic, MagicOutcome
 from tirada_rules.d12.skills import D12Check
 from tirada_rules.dice import describe, faces
 from tirada_rules.terms import Term, continued
-from tirada_rules.text import Text, join, number, say, signed, verbatim
+from tirada_rules.text import Text, first_few, join, number, say, signed, verbatim
 
+_MOST_NAMED = 12
 _SUCCESS, _FAILURE = Text("éxito", "success"), Text("fallo", "failure")
 _OUTCOMES = {
     MagicOutcome.CRITICAL: Text("crítico", "critical"),
@@ -59,6 +60,18 @@ def gift(use: GiftUse, who: str, changes: Sequence[CounterChange] = ()) -> Text:
     if use.healing:
         line += say(" Cura {roll}.", " It heals {roll}.", roll=describe(use.healing))
     return line + _changes(changes)
+
+
+def hazard(
+    name: str, names: Sequence[str], result: D12Damage | None, changes: Sequence[CounterChange]
+) -> Text:
+    line = say(
+        "Peligro para {who}: {name}.",
+        "A hazard for {who}: {name}.",
+        who=first_few(names, _MOST_NAMED),
+        name=name,
+    )
+    return line + (verbatim(" ") + _damage(result) if result else "") + _changes(changes[:_MOST_NAMED])
 
 
 def created(who: str) -> Text:

@@ -71,7 +71,14 @@ def keeping_offstage(
     """GMs get the result, and the rest what they may see of it. `summary` words each from what it is given."""
 
     def told(*, gm: bool) -> Report:
-        visibility_of = visibilities(table.reads, gm=gm)
+        stored = visibilities(table.reads, gm=gm)
+
+        def visibility_of(id: str) -> Visibility:
+            """The action may have made it, or revealed it."""
+            return (
+                stored(id) if gm or id not in table.participants else table.participants[id].record.visibility
+            )
+
         seen = result if gm else as_seen(result, visibility_of)
         return Report(summary(seen, visibility_of), seen)
 

@@ -43,7 +43,9 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
     )
     involved: list[Any] = [each.record for each in stored if each and each.record]
     cited = [entry.event for entry in table.reads.events.values() if entry]
-    audience = audience_of_a_void(seat.member_id, involved, cited, secret=input.is_secret)
+    # Those that it would have made are not stored.
+    prepares = not involved and any(each.hidden for each in table.participants.values())
+    audience = audience_of_a_void(seat.member_id, involved, cited, secret=input.is_secret or prepares)
     named = [each for each in involved if each.id not in audience.offstage_ids]
 
     who = verbatim(", ") + series(verbatim(each.name) for each in named) if named else ""

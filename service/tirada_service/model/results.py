@@ -98,3 +98,7 @@ def _parts(value: Any) -> Iterator[Any]:
 
 
 NO_RESULT = EventResult()
+
+# A hazard of either game is told in the types that the 2d6 game published for it.
+HazardDamage = Damage
+HazardHit = Hit

@@ -34,7 +34,7 @@ DRAFT = {"name": "Íñigo", "characterClass": "HUNTER", "attributes": scores(7, 
 
 @dataclass(frozen=True)
 class Case:
-    """An input that rolls, at a `laid_table`. HERO and FOE stand for its characters, and DICE for any notation."""
+    """An input that rolls, at a `laid_table`. Its words in capitals are those of `stand_ins_at`."""
 
     input: dict
     system: str = "TWO_D6"
@@ -73,6 +73,10 @@ CASES = {
         {"add": ["FOE"]},
         before={"encounterEnd": {}, "encounterStart": {"characterIds": ["HERO"], "order": "ROLLED"}},
     ),
+    "characterCopy": Case(
+        {"characterId": "FOE", "encounterId": "FIGHT", "reveal": "SHOWN"},
+        before={"encounterEnd": {}, "encounterStart": {"characterIds": ["HERO"], "order": "ROLLED"}},
+    ),
     "encounterNext": Case(
         {},
         before={
@@ -92,14 +96,20 @@ ROLLING = [
 ]
 
 
+def stand_ins_at(table, dice):
+    def fight():
+        return table.gm.campaign("encounters", select="id")[0]["id"]
+
+    return {"HERO": table.hero, "FOE": table.foe, "DICE": dice, "FIGHT": fight}
+
+
 def filled(input, stand_ins):
     if isinstance(input, dict):
         return {name: filled(value, stand_ins) for name, value in input.items()}
-    return (
-        [filled(each, stand_ins) for each in input]
-        if isinstance(input, list)
-        else stand_ins.get(input, input)
-    )
+    if isinstance(input, list):
+        return [filled(each, stand_ins) for each in input]
+    found = stand_ins.get(input, input)
+    return found() if callable(found) else found
 
 
 class Server:
@@ -167,7 +177,7 @@ def test_whether_a_roll_leaves_an_event_never_depends_on_its_faces(name, api, se
         seeds=st.lists(st.integers(), min_size=3, max_size=3, unique=True),
     )
     def holds(server, dice, dice_left, seeds):
-        stand_ins, left = {"HERO": table.hero, "FOE": table.foe, "DICE": dice}, set()
+        stand_ins, left = stand_ins_at(table, dice), set()
         for seed in seeds:
             for earlier, input in case.before.items():
                 roomy.play(table.gm, earlier, filled(input, stand_ins))
@@ -280,3 +290,11 @@ def test_a_failure_of_the_server_after_the_dice_is_void_too(api, serve, monkeypa
     assert (error.code, events) == ("INTERNAL", [])
     (void,) = gm.history(kind="rollVoid")
     assert "private" not in void["summary"]
+
+
+def test_the_void_roll_of_copies_that_were_to_stay_off_stage_is_secret(api, serve):
+    table = laid_table(api, "TWO_D6")
+    fight = table.gm.do("encounterStart", characterIds=[table.hero], order="ROLLED")["encounter"]["id"]
+    copy = {"characterId": table.foe, "encounterId": fight}
+    error, (void,) = serve(max_characters=2).play(table.gm, "characterCopy", copy)
+    assert (error.code, void.kind, void.secret_for) == ("LIMIT_EXCEEDED", "rollVoid", void.member_id)

@@ -5,7 +5,7 @@ import json
 import jwt
 import pytest
 
-from tests.service.engine.test_void_rolls import ALWAYS_FAILS, CASES, ROLLING, filled, serve  # noqa: F401 (a fixture)
+from tests.service.engine.test_void_rolls import ALWAYS_FAILS, CASES, ROLLING, filled, serve, stand_ins_at  # noqa: F401 (a fixture)
 from tests.support.campaigns.sagas import exported, imported
 from tests.support.campaigns.tables import laid_table
 from tests.support.client import Client, faces, new_campaign
@@ -34,7 +34,7 @@ def test_a_roll_has_a_proof_only_if_the_server_drew_it_here(name, api, serve):  
     assert name in CASES, f"{name} takes dice, so it needs a case here"
     case, server = CASES[name], serve()
     table = laid_table(api, case.system)
-    stand_ins = {"HERO": table.hero, "FOE": table.foe, "DICE": "1d4"}
+    stand_ins = stand_ins_at(table, "1d4")
     table.gm.do("npcReveal", characterIds=[table.foe], visibility="SHOWN")  # Or some dice would not show.
 
     def proof_with(**more):

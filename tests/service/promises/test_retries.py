@@ -53,8 +53,17 @@ def at_the_foe(table):
     return {"targetId": table.foe, "modifier": 50}
 
 
+def into_a_fight(table):
+    started = table.gm.do("encounterStart", characterIds=[table.hero], order="ROLLED")
+    return {"encounterId": started["encounter"]["id"], "reveal": "ON_STAGE"}
+
+
 VARIANTS = {
     "castRoll": [at_the_foe, lambda table: {"targetIds": [table.foe], "modifier": 50}],
+    "characterCopy": [into_a_fight],
+    "encounterStart": [lambda _: {"reveal": "SHOWN"}],
+    "encounterEdit": [lambda table: {"party": [table.foe], "reveal": "SHOWN"}],
+    "lootCollect": [lambda _: {"archive": True}],
     "diceRoll": [lambda _: {"expression": "20d100", "dice": None}],
     "tokenCreate": [lambda table: {"role": None, "label": None, "memberId": table.player.member_id}],
     "characterBatchStart": [lambda _: {"save": True}],
@@ -165,6 +174,14 @@ def assert_happens_once(redis, table, system, ways, type):
     assert_retries_get(expected)
     lose_all_and_restore(redis)
     assert_retries_get(("refused", "NOT_FOUND") if type.name == "JobPayload" else expected)
+
+
+def test_a_hazard_of_the_d12_game_happens_once(servers):
+    table = alone_on_the_server(servers, "D12")
+    ways = by_both(
+        table.gm, "hazardRoll", {"name": "Foso", "characterIds": [table.hero, table.foe], "damage": "1d6"}
+    )
+    assert_happens_once(servers[0], table, "D12", ways, payload_of("hazardRoll"))
 
 
 def payload_of(name):

@@ -66,6 +66,10 @@ def file_of(name):
     return lambda twin: twin.gm.call("characterExport", id=twin.ids[name])
 
 
+def the_fight(twin):
+    return twin.gm.campaign("encounters", select="id")[0]["id"]
+
+
 def foreign_file(twin):
     """An off-stage NPC from another campaign, with an item and a spell that were open there."""
     there = new_campaign(twin.gm)
@@ -131,7 +135,13 @@ def in_either_game(edit, condition):
         gm("encounterEdit", party=["FOE"], foes=Secret(["GHOST"], None)),
         *[gm("encounterNext")] * 4,
         gm("encounterEnd"),
+        gm("encounterStart", characterIds=["GHOST", "GHOST"], reveal="SHOWN", refused=True),
+        gm("encounterStart", "UNVEILING", characterIds=["HERO", "FOE"], reveal="ON_STAGE"),
+        gm("eventUndo", eventId="UNVEILING"),
         gm("encounterStart", characterIds=["HERO", "GHOST", "FOE"]),
+        gm("characterCopy", "COPYING", **GHOST, count=N, encounterId=the_fight),
+        gm("eventUndo", eventId="COPYING"),
+        gm("characterCopy", **GHOST, name="Sombra", encounterId=the_fight, reveal="ON_STAGE"),
         player("encounterNext", **HERO, **SERVER_DICE),
         player("encounterNext", **GHOST, refused=True, **SERVER_DICE),
         gm("commandRun", text="/turno"),
@@ -193,6 +203,8 @@ TWO_D6 = [
         for stat in ("STRENGTH", "DEXTERITY", "INTELLIGENCE")
     ),
     gm("modifierSet", **FOE, name="Don WORD", stat="MAX_HEALTH", value=Secret(-9, 2)),
+    gm("npcEdit", **FOE, power=Secret(5, 6), naturalWeapons=[{"name": "Cola WORD", "damage": "1d2"}]),
+    gm("npcEdit", **GHOST, defense=Secret(None, 3)),
     gm("modifierLift", **FOE, name="Don WORD"),
     gm("attributesSet", **FOE, endurance=Secret(30, 40)),
     gm("healthAdjust", "WOUND", **FOE, amount=Secret(-5, 0)),
@@ -251,7 +263,7 @@ TWO_D6 = [
     gm("partyTravel", characterIds=["HERO", "FOE"], distance=1),
     gm("npcCreate", "BODY", **GOBLIN | {"name": "Muerto WORD"}),
     gm("healthAdjust", characterId="BODY", amount=-9999),
-    gm("lootCollect", **FOE, sourceIds=["BODY"]),
+    gm("lootCollect", **FOE, sourceIds=["BODY"], archive=True),
     player("lootCollect", **HERO, sourceIds=["FOE"], refused=True),
     player("fightSimulationStart", sides=[{"fighters": [HERO]}, {"fighters": [FOE]}], refused=True),
     player("fightSimulationStart", sides=[{"fighters": [HERO | {"weapon": "Garra Alfa"}]}] * 2, refused=True),
@@ -290,6 +302,7 @@ D12 = [
     player("d12DamageRoll", **HERO, weapon="Daga", **ON_FOE),
     gm("d12CharacterEdit", **FOE, healthCounter="Oro WORD"),
     player("d12DamageRoll", **HERO, weapon="Daga", targetIds=["FOE"]),
+    gm("hazardRoll", name="Foso", **ALL, damage="1d6", condition={"name": "Barro"}),
     player("d12DamageRoll", **HERO, weapon="Daga", targetIds=["FOE"], counter="Maná", refused=True),
     player("d12GiftRoll", **HERO, gift=MAGE["gifts"][0]["name"], **ON_FOE, dice={"faces": [9, 2]}),
     player("commandRun", text="/conjura fuego 1d4 a trasgo", dice={"faces": [9, 2]}),

@@ -7,6 +7,7 @@ from tirada_rules.dice import Dice, Roll, ServerDice, parse, purposes, throw
 from tirada_rules.refusals import Fault, Refusal, gathering, in_field, refuse_if
 from tirada_rules.two_d6 import faults
 from tirada_rules.two_d6.character.classes import CLASSES, CharacterClass
+from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Attribute, Attributes, Stat
 from tirada_rules.two_d6.character.values import value_of
@@ -68,6 +69,17 @@ def create_npc(
     with in_field("naturalWeapons"):
         bare = replace(bare, natural_weapons=checked_natural_weapons(natural_weapons, game.limits))
     return _outfitted(bare, items, gold, game)
+
+
+def edit_npc(
+    npc: Character, fixed: Mapping[Stat, int | None], natural_weapons: Sequence[Weapon] | None, game: Game
+) -> Character:
+    """A value of None is freed, to follow its formula again. With None for weapons, they stay."""
+    if natural_weapons is not None:
+        with in_field("naturalWeapons"):
+            npc = replace(npc, natural_weapons=checked_natural_weapons(natural_weapons, game.limits))
+    values = {stat: value for stat, value in {**npc.fixed, **fixed}.items() if value is not None}
+    return within_maximum(replace(within_maximum(npc, game), fixed=values), game)
 
 
 def copy_of(character: Character, game: Game = BY_THE_BOOK) -> Character:

@@ -1,23 +1,11 @@
 """The numbers on a sheet, and their names."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-from tirada_rules.effects import LABELS, Effect, Stat
+from tirada_rules.effects import LABELS, Attribute, Effect, Stat
 from tirada_rules.text import Text
 
 __all__ = ["GOLD", "HEALTH", "LABELS", "Attribute", "Attributes", "Effect", "Stat"]
-
-
-class Attribute(StrEnum):
-    """One of the six things that a character is born with."""
-
-    DEXTERITY = "DEXTERITY"
-    STRENGTH = "STRENGTH"
-    ENDURANCE = "ENDURANCE"
-    PERCEPTION = "PERCEPTION"
-    CHARISMA = "CHARISMA"
-    INTELLIGENCE = "INTELLIGENCE"
 
 
 HEALTH = Text("Salud", "Health")

@@ -45,16 +45,24 @@ class NpcArchiveInput(EventInput):
 def npc_archive(table: AnyTable, input: NpcArchiveInput) -> Report:
     """Put several NPCs away as `characterArchive` does, in one event that one undo takes back."""
     for participant in table.party(input.character_ids):
-        if not participant.record.npc:
-            name = participant.state.name
-            raise invalid("characterIds", f"{name} no es un PNJ.", f"{name} is not an NPC.")
-        participant.record = replace(participant.record, archived=True)
+        put_away(participant, "characterIds")
 
     def summary(_: EventResult, visibility_of: VisibilityOf) -> Text:
         who = series(map(verbatim, known_names(table, list(input.character_ids), visibility_of)))
         return say("Al archivo: {who}.", "Archived: {who}.", who=who)
 
     return keeping_offstage(table, EventResult(), summary)
+
+
+def require_npc(participant: TableCharacter[Any], field: str) -> None:
+    if not participant.record.npc:
+        name = participant.state.name
+        raise invalid(field, f"{name} no es un PNJ.", f"{name} is not an NPC.")
+
+
+def put_away(npc: TableCharacter[Any], field: str) -> None:
+    require_npc(npc, field)
+    npc.record = replace(npc.record, archived=True)
 
 
 class CharacterRestoreInput(OfCharacter):

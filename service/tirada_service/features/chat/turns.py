@@ -8,7 +8,7 @@ from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall, ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.verbs import Command, Topic, Verb
-from tirada_service.features.encounters.actions import running_in
+from tirada_service.features.encounters.stepping import running_in
 from tirada_service.features.encounters.views import state_of
 from tirada_service.model.audience import as_seen
 from tirada_service.model.records import EncounterRecord

@@ -5,9 +5,17 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_rules.conditions import MOST_ROUNDS, Condition
-from tirada_rules.effects import LARGEST_EFFECT, Effect, Stat
-from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
+from tirada_rules.effects import LABELS, LARGEST_EFFECT, Attribute, Effect, Stat
+from tirada_rules.text import Text
+from tirada_service.engine.fields import Name, OptionalName, OptionalNotation, by_any_name
 from tirada_service.engine.inputs import Input
+
+AnyAttribute = Annotated[
+    Attribute,
+    by_any_name(
+        Text("No existe el atributo", "There is no attribute"), {a: LABELS[Stat(a)] for a in Attribute}
+    ),
+]
 
 
 class EffectInput(Input):

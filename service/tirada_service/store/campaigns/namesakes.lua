@@ -6,7 +6,19 @@
 -- Returns the id to carry on after ('' at the end), and that namesake's name ('' if there is none).
 
 local stem, start = given.stem, given.after == '' and '-' or '(' .. given.after .. '\n'
-local last, best = '', ''
+local last, best, highest = '', '', nil
+
+-- The digits of a namesake's number, without leading zeros. They may be too many for a number of Lua's.
+local function number_of(name)
+  if string.sub(name, 1, #stem) ~= stem then
+    return nil
+  end
+  local rest = string.sub(name, #stem + 1)
+  local digits = rest == '' and '1' or string.match(rest, '^ (%d+)$') or string.match(rest, '^ ?#(%d+)$')
+    or string.match(rest, '^ ?%((%d+)%)$')
+  return digits and string.match(digits, '^0*(.*)')
+end
+
 for _, index in ipairs(given.indexes) do
   -- A line feed sorts right after the tab that ends an id.
   local stop = last == '' and '+' or '(' .. last .. '\n'
@@ -16,9 +28,9 @@ for _, index in ipairs(given.indexes) do
   end
   for _, entry in ipairs(entries) do
     local name = string.match(entry, '^[^\t]*\t[^\t]*\t([^\t]*)')
-    local is_namesake = name == stem or string.match(name, '^(.+) [1-9][0-9]*$') == stem
-    if is_namesake and (#name > #best or #name == #best and name > best) then
-      best = name
+    local number = number_of(name)
+    if number and (not highest or #number > #highest or #number == #highest and number > highest) then
+      best, highest = name, number
     end
   end
 end

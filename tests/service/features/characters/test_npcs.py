@@ -149,3 +149,46 @@ def test_npcs_are_archived_in_one_event_that_names_to_players_only_those_on_stag
 
     gm.do("npcArchive", characterIds=ids[1:])
     assert ana.history(kind="npcArchive")[-1]["id"] == archived["event"]["id"]
+
+
+@pytest.mark.parametrize(
+    ("taken", "copy"),
+    [
+        (["Guardia 01"], "Guardia 02"),
+        (["Rata #2", "Rata #10"], "Rata #11"),
+        (["Lobo (2)", "Lobo 003", "Lobo"], "Lobo (4)"),
+    ],
+)
+def test_a_copy_writes_its_number_as_its_original_does(gm, taken, copy):
+    original, *_ = [gm.goblin(name=name) for name in taken]
+    (id,) = gm.do("characterCopy", characterId=original["id"])["characterIds"]
+    assert gm.call("character", id=id)["name"] == copy
+
+
+def test_an_npcs_natural_weapons_and_fixed_values_are_changed_freed_and_undone(gm):
+    wolf = gm.goblin(
+        maxHealth=20, defense=15, power=3, naturalWeapons=[{"name": "Mordisco", "damage": "1d6"}]
+    )
+    changes = {
+        "maxHealth": 9,
+        "defense": None,
+        "absorption": 2,
+        "naturalWeapons": [{"name": "Garra", "damage": "d8"}],
+    }
+    edited = gm.do("npcEdit", characterId=wolf["id"], ifVersion=1, **changes)
+    sheet = edited["character"]["sheet"]
+    assert numbers(sheet, "health maxHealth defense absorption power") == (9, 9, 10, 2, 3)
+    assert (sheet["naturalWeapons"], edited["event"]["secret"]) == (
+        [{"name": "Garra", "damage": "1d8"}],
+        True,
+    )
+    assert refused_unchanged(gm, "npcEdit", characterId=wolf["id"], ifVersion=1)["code"] == "VERSION_CONFLICT"
+    gm.do("eventUndo", eventId=edited["event"]["id"])
+    assert gm.sheet(wolf) == wolf["sheet"]
+    bad = refused_unchanged(
+        gm, "npcEdit", characterId=wolf["id"], naturalWeapons=[{"name": "Garra", "damage": "x"}]
+    )
+    assert bad["field"] == ["naturalWeapons", "0", "damage"]
+    assert (
+        "is not an NPC" in refused_unchanged(gm, "npcEdit", characterId=gm.knight()["id"], power=1)["message"]
+    )

@@ -44,6 +44,10 @@ TWO_D6 = [
     ("characterArchive", {"characterId": "knight"}),
     ("characterAssign", {"characterId": "knight", "memberIds": []}),
     ("npcReveal", {"characterIds": ["goblin"]}),
+    (
+        "npcEdit",
+        {"characterId": "goblin", "maxHealth": 1, "naturalWeapons": [{"name": "Uña", "damage": "1"}]},
+    ),
 ]
 D12 = [
     ("d12CharacterCreate", {"name": "Roi"}),

@@ -15,7 +15,7 @@ from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.table import TableCharacter, is_hidden
 from tirada_service.engine.transaction import event_mutation, table_query
 from tirada_service.engine.views.payloads import EventMutationPayload, OddsPayload
-from tirada_service.games.two_d6.actions.inputs import AnyAttribute
+from tirada_service.features.encounters.effects import AnyAttribute
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.model.results import EventResult
 

@@ -23,10 +23,10 @@ from tirada_service.engine.fields import (
     clean_name,
     clean_prose,
 )
-from tirada_service.engine.inputs import DicedInput, Input
+from tirada_service.engine.inputs import DicedInput, EditInput, Input, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.transaction import event_mutation, table_query
-from tirada_service.features.characters.actions import Described, edited
+from tirada_service.features.characters.actions import Described, edited, require_npc
 from tirada_service.features.characters.npcs import NpcsInput, WeaponInput, add_npcs
 from tirada_service.games.two_d6.actions.inputs import (
     AnyClass,
@@ -131,6 +131,9 @@ def character_create(table: TwoD6Table, input: CharacterCreateInput) -> Report:
     )
 
 
+_FIXED = ("max_health", "defense", "absorption", "power")
+
+
 class NpcCreateInput(NpcsInput):
     """New NPCs. Values left out follow from the attributes and the items."""
 
@@ -174,10 +177,6 @@ def npc_create(table: TwoD6Table, input: NpcCreateInput) -> Report:
         for name, score in input.attributes
         if not 0 <= score <= HIGHEST_SCORE
     )
-    given = {
-        stat: getattr(input, stat.lower())
-        for stat in (Stat.MAX_HEALTH, Stat.DEFENSE, Stat.ABSORPTION, Stat.POWER)
-    }
     model = creation.create_npc(
         input.name,
         input.attributes.scores(),
@@ -185,11 +184,44 @@ def npc_create(table: TwoD6Table, input: NpcCreateInput) -> Report:
         description=input.description or "",
         items=lines_of(input.items),
         gold=input.gold,
-        fixed={stat: value for stat, value in given.items() if value is not None},
+        fixed={Stat(name.upper()): value for name, value in input.given(*_FIXED).items()},
         natural_weapons=[Weapon(each.name, each.damage) for each in input.natural_weapons or ()],
         game=table.game,
     )
     return Report(add_npcs(table, model, input), warnings=load_warnings(model, table.game))
+
+
+class NpcEditInput(OfCharacter, EditInput, VersionedInput):
+    """Changes to what only an NPC has. What is left out stays. Null frees a fixed value."""
+
+    natural_weapons: Lines[WeaponInput] | None = None
+    """Up to 20, in place of those that it has. An empty list leaves it its fists."""
+    max_health: Annotated[Score, Field(ge=1)] | None = None
+    """Its maximum health, in place of the formula. A higher one heals nothing."""
+    defense: Score | None = None
+    """Its defense, in place of the formula."""
+    absorption: Score | None = None
+    """Its absorption, in place of what it wears."""
+    power: Score | None = None
+    """Its power, in place of the formula."""
+
+
+@event_mutation(
+    CharacterPayload, GM, Route("PATCH /v1/npcs/{characterId}", {"characterId": "NPC_ID", "defense": 12})
+)
+def npc_edit(table: TwoD6Table, input: NpcEditInput) -> Report:
+    """Change an NPC's natural weapons, or fix or free some of its values."""
+    participant = table.anyone(input.character_id)
+    require_npc(participant, "characterId")
+    input.require_version(participant.record.version, participant.record.name)
+    weapons = input.natural_weapons
+    participant.state = creation.edit_npc(
+        participant.state,
+        {Stat(name.upper()): value for name, value in input.given_or_cleared(*_FIXED).items()},
+        None if weapons is None else [Weapon(each.name, each.damage) for each in weapons],
+        table.game,
+    )
+    return Report(edited(participant.record.name, participant))
 
 
 class CharacterEditInput(Described):

@@ -6,9 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Line
+from tirada_rules.two_d6 import Attributes, CharacterClass, Line
 from tirada_rules.two_d6.character.classes import CLASSES
-from tirada_rules.two_d6.character.stats import LABELS, Stat
 from tirada_rules.two_d6.combat.distances import FARTHEST
 from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.engine.fields import Int, Name, by_any_name
@@ -17,12 +16,6 @@ from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.games.two_d6.views import TwoD6Character
 
 Distance = Annotated[float, Field(ge=0, le=FARTHEST)]
-AnyAttribute = Annotated[
-    Attribute,
-    by_any_name(
-        Text("No existe el atributo", "There is no attribute"), {a: LABELS[Stat(a)] for a in Attribute}
-    ),
-]
 AnyClass = Annotated[
     CharacterClass,
     by_any_name(

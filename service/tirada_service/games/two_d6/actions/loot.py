@@ -1,6 +1,6 @@
 """Looting the dead."""
 
-from tirada_rules.text import Text
+from tirada_rules.text import Text, sentences
 from tirada_rules.two_d6 import collect_loot, summaries
 from tirada_rules.two_d6.equipment import inventory
 from tirada_service.engine.declaration import PLAYER, Route
@@ -8,6 +8,7 @@ from tirada_service.engine.fields import Count, Id, Lines, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
 from tirada_service.engine.transaction import event_mutation
+from tirada_service.features.characters.actions import put_away
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, ItemQuantityInput, lines_of
 from tirada_service.games.two_d6.actions.targets import put_back
 from tirada_service.games.two_d6.table import TwoD6Table
@@ -23,6 +24,8 @@ class LootCollectInput(OfCharacter):
     """The items to take from them all. With neither this nor `gold`, everything."""
     gold: Count | None = None
     """The gold to take from them all."""
+    archive: bool = False
+    """For a GM: also put the bodies away, as `npcArchive` does, in the same event."""
 
 
 @event_mutation(
@@ -32,6 +35,8 @@ def loot_collect(table: TwoD6Table, input: LootCollectInput) -> Report:
     """Take items and gold from the dead, all that is asked for or nothing. It arrives stowed, and may be OVERLOADED."""
     table.need([input.character_id, *input.source_ids])
     looter = table.own(input.character_id)
+    if input.archive:
+        table.require_gm_to(Text("archivar los cuerpos", "archive the bodies"))
     for id in input.source_ids:
         body = table.anyone(id, "sourceIds")
         table.seat.require_sheet(body.record)
@@ -42,8 +47,11 @@ def loot_collect(table: TwoD6Table, input: LootCollectInput) -> Report:
     dead = [body.state for body in bodies]
     looter.state, stripped, goods = collect_loot(looter.state, dead, items, input.gold, table.game)
     put_back(bodies, stripped)
+    for body in bodies if input.archive else ():
+        put_away(body, "sourceIds")
+    cleared = Text("Los cuerpos pasan al archivo.", "The bodies are archived.") if input.archive else None
     report = Report(
-        summaries.looted(looter.state, dead, goods),
+        sentences([summaries.looted(looter.state, dead, goods), cleared]),
         EventResult(goods=goods),
         inventory.load_warnings(looter.state, table.game),
         house_rules=("allow_overload",),
