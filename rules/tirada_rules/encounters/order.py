@@ -53,10 +53,9 @@ class Encounter:
     @property
     def last_rounds(self) -> Mapping[str, int]:
         """`acted` or, in an encounter that was kept without it, what the order tells."""
-        if self.acted or self.current_id is None:
+        if self.acted or (current := self.current) is None:
             return self.acted
-        ids = self.character_ids
-        return dict.fromkeys(ids[: ids.index(self.current_id) + 1], self.round)
+        return dict.fromkeys(self.character_ids[: self.places.index(current) + 1], self.round)
 
     @property
     def character_ids(self) -> tuple[str, ...]:

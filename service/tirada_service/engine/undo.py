@@ -1,5 +1,6 @@
 """Taking back what an event changed, in records of any kind."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -80,9 +81,13 @@ def _reverse_character(table: AnyTable, participant: TableCharacter[Any], change
 
     try:
         undone = reversing(changes)
-    except Overwritten:
+    except Overwritten as overwritten:
         # That the sword has been sold is a better reason than that the hand no longer holds it.
         reversing([change for change in changes if change.amount is not None])
+        with suppress(
+            Overwritten
+        ):  # Likewise, that a counter's name is taken, than that their order has changed.
+            reversing([change for change in changes if change is not overwritten.difference])
         raise
     if undone.hidden and undone.record.controllers:
         raise Overwritten(replace(changes[0], path=("visibility" if participant.hidden else "controllers",)))

@@ -8,6 +8,7 @@ from tests.support.rosters import (
     read_roster,
 )
 from tirada_rules import d12
+from tirada_rules.d12.sheet import sheet_of
 from tirada_rules.names import fold, normalized
 from tirada_rules.text import Language
 from tirada_service.features.rosters.reading import examine_roster
@@ -124,3 +125,11 @@ def test_whatever_a_sheet_holds_reads_back_the_same(names, words, roll, language
     )
     both = [character, d12.Character(other)]
     assert characters(csv_header(D12, language) + csv_rows(both, language)) == both
+
+
+def test_a_rows_counters_keep_their_order_and_the_first_is_health():
+    (draft,) = read_roster(
+        f"{HEADER}\nRoi|Fuerza 3||||||PV 8/10, Monedas 30, Maná 2\n".encode(), D12_RULES, 9
+    ).drafts
+    sheet = sheet_of(draft.character)
+    assert ([each.name for each in sheet.counters], sheet.health_counter) == (["PV", "Monedas", "Maná"], "PV")
