@@ -220,7 +220,7 @@ def test_a_fight_is_played_by_keyboard_and_the_focus_stays_through_what_others_d
     expect(dj.page.get_by_role("heading", name="Fight", exact=True)).to_be_focused()
     ids = [each["id"] for each in (knight, goblin, ogre)]
     gm.do("encounterEdit", order=ids)
-    while gm.campaign("encounters")[0]["current"]["name"] != "Brunilda":
+    while gm.campaign("encounters")[0]["round"] < 2:  # It begins with Brunilda.
         gm.do("encounterNext")
 
     expect(order(ana)).to_have_text(["Brunilda", "Trasgo", "Ogro"])
@@ -235,6 +235,7 @@ def test_a_fight_is_played_by_keyboard_and_the_focus_stays_through_what_others_d
     expect(turn(ana)).to_contain_text("Now acting Ogro")
     expect(ana.page.locator("main :focus, main:focus")).to_have_count(1)
 
+    gm.do("encounterEdit", order=ids)
     key_in(dj, "End turn")
     expect(turn(dj)).to_contain_text("Now acting Brunilda")
     expect(dj.button("End turn")).to_be_focused()
@@ -360,3 +361,27 @@ def test_long_names_are_given_in_full_under_the_lists_to_copy_and_to_loot(visit,
         dj.page.get_by_role("dialog").get_by_label(label, exact=True).select_option(label=f"{long} 2")
         expect(dj.view.locator("select ~ small")).to_have_text(f"{long} 2", use_inner_text=True)
         dj.press("Close")
+
+
+def test_the_buttons_follow_the_servers_sides_and_turns_and_each_tap_is_one_event(visit, gm):
+    knight, dog, goblin = gm.knight(), gm.goblin(name="Perro", hidden=False), gm.goblin()
+    ana = at_the_fight(visit, gm.invite(characters=[knight, dog]))
+    dj, cursor = at_the_fight(visit, gm, wide=True), gm.campaign("cursor")
+    dj.field("Trasgo").check()
+    dj.choose("As listed")
+    dj.press("Start the fight")
+    expect(ana.button("Strike Trasgo (Axe)")).to_be_visible()
+    expect(ana.button("Strike Perro (Axe)")).to_be_hidden()
+    dj.press("Options: Perro", "Move to the foes")
+    expect(ana.button("Strike Perro (Axe)")).to_be_visible()
+    dj.press("Options: Trasgo", "Copy")
+    dj.submit("Copy")
+    expect(order(ana)).to_have_text(["Brunilda", "Perro", "Trasgo", "Trasgo 2"])
+    kinds = [each["kind"] for each in gm.campaign("events", after=cursor, first=9)["nodes"]]
+    assert kinds == ["encounterStart", "encounterEdit", "characterCopy"]
+
+    copy = gm.campaign("encounters")[0]["combatants"][-1]["characterId"]
+    gm.do("encounterEdit", order=[goblin["id"], dog["id"], knight["id"], copy])
+    expect(turn(ana)).to_contain_text("Brunilda Next: Trasgo")
+    ana.press("End turn")
+    expect(turn(ana)).to_contain_text("Trasgo Next: Perro")

@@ -123,10 +123,10 @@ def test_a_wound_falls_on_a_counter_that_its_target_has(visit, d12_gm):
     ana = at_the_sheet(visit, d12_gm, mage)
     ana.press("Damage: Daga")
     ana.field("Golem").check()
-    expect(ana.field("Counter")).to_have_value("Clay")
-    ana.press("Roll", "Done", "Damage: Daga")
+    ana.press("Roll")
+    ana.sees("Golem: Clay −")
+    ana.press("Done", "Damage: Daga")
     expect(ana.field("Golem")).to_be_checked()
-    expect(ana.field("Counter")).to_have_value("Clay")
 
 
 def test_a_hazard_finds_no_fault_with_what_is_not_filled_in_yet(visit, gm):

@@ -128,7 +128,7 @@ def test_counters_start_full_and_keep_their_owners_order(visit, d12_gm):
     dj.inspect("long-d12-party")
 
 
-def test_each_purpose_offers_the_counter_last_used_for_it(visit, d12_gm):
+def test_a_purchase_offers_the_last_purse_and_a_wound_leaves_the_counter_to_the_server(visit, d12_gm):
     purses = [{"name": "Monedas", "value": 9}, {"name": "Perlas", "value": 9}]
     d12_gm.mage(counters=[{"name": "Vida", "value": 9, "maximum": 9}, *purses])
     dj = visit(d12_gm)
@@ -139,7 +139,6 @@ def test_each_purpose_offers_the_counter_last_used_for_it(visit, d12_gm):
     dj.field("Paid from").select_option("Perlas")
     dj.submit("Buy")
     dj.press("Add a condition")
-    expect(dj.field("Counter")).to_have_value("Vida")
     dj.fill({"Name": "Leaky purse", "Damage each turn": 1, "Counter": "Monedas"})
     dj.submit("Add a condition")
     dj.sees("1 damage each turn · Monedas · until lifted")
@@ -147,7 +146,7 @@ def test_each_purpose_offers_the_counter_last_used_for_it(visit, d12_gm):
     dj.press("Buy")
     expect(dj.field("Paid from")).to_have_value("Perlas")
     dj.press("Close", "Add a condition")
-    expect(dj.field("Counter")).to_have_value("Monedas")
+    expect(dj.field("Counter")).to_have_value("")
 
 
 def test_long_names_stay_whole_on_a_2d6_sheet_and_in_the_shop(visit, gm):
@@ -190,3 +189,16 @@ def test_a_long_condition_stays_inside_its_card(visit, gm):
     dj = visit(gm)
     dj.sees(condition["name"])
     dj.inspect("party-long-condition")
+
+
+def test_a_gm_changes_a_monsters_weapons_and_frees_a_fixed_value(visit, gm):
+    wolf = gm.goblin(defense=15, naturalWeapons=[{"name": "Mordisco", "damage": "1d6"}])
+    dj = visit(gm)
+    dj.follow("Trasgo")
+    dj.press("Weapons and fixed values")
+    expect(dj.field("Defense")).to_have_value("15")
+    dj.fill({"Defense": "", "Power": 3, "Damage": "1d8"})
+    dj.inspect("npc-edit")
+    dj.submit("Save")
+    sheet = gm.sheet(wolf)
+    assert (sheet["defense"], sheet["power"], sheet["naturalWeapons"][0]["damage"]) == (10, 3, "1d8")

@@ -10,7 +10,7 @@
  * @property {boolean} [linkKept] Whether a GM has said that their own link is safe.
  * @property {string} [characterId] The sheet last opened.
  * @property {{ id: string, title: "makeBatch" | "importRoster" }} [lastMade] The last job that made characters.
- * @property {Record<string, string>} [counters] The d12 counter last used for each purpose.
+ * @property {{ pay?: string }} [counters] The d12 counter that last paid.
  *
  * @typedef {{ language: "es" | "en", ownDice: boolean, seats: Seat[] }} Memory
  */

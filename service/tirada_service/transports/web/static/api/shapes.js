@@ -1,7 +1,7 @@
 /** What the page asks of each type, wherever it meets one. */
 
 const DICE = "dice { sides face kept label }";
-const TERMS = "terms { label value }";
+const TERMS = "terms { key label value }";
 export const CHANCE = "{ probability fraction }";
 export const FAULT = "{ code field message nextDie }";
 export const ROLL = `{ expression ${DICE} total }`;
@@ -12,10 +12,9 @@ export const ITEM = `{ id version name category price load packSize slot damage 
 const CONDITION = "{ name rounds effects { stat value } damage healing counter }";
 export const SPELL = `{ id version name description power damage healing condition ${CONDITION} retired hidden }`;
 
-const IDENTITY = "id version name npc visibility archived mine description";
+const IDENTITY = "id version name npc side visibility archived mine description";
 const CONDITIONS = `conditions ${CONDITION}`;
-const METADATA = "metadata { key value }";
-const COUNTERS = "counters { name value maximum }";
+const COUNTERS = "counters { name value maximum } healthCounter fallen";
 export const VITALS = "className health maxHealth load maxLoad movement defense absorption gold";
 export const SHEET = `{ ${VITALS} ${CONDITIONS}
   baseAttributes { dexterity strength endurance perception charisma intelligence }
@@ -25,15 +24,15 @@ export const SHEET = `{ ${VITALS} ${CONDITIONS}
 
 /** A character at a glance, as lists show it. */
 export const GLANCE = `{ ${IDENTITY} dead sheet { ${VITALS} ${CONDITIONS} } }`;
-export const D12_GLANCE = `{ ${IDENTITY} ${METADATA} sheet { ${COUNTERS} ${CONDITIONS} } }`;
+export const D12_GLANCE = `{ ${IDENTITY} sheet { ${COUNTERS} ${CONDITIONS} } }`;
 
 /** A whole character: all that any screen shows of it, since an event replaces the page's copy. */
 export const WHOLE = `{ ${IDENTITY} gmNotes dead sheet ${SHEET} attacks { kind stat item ${ITEM} } }`;
-export const D12_WHOLE = `{ ${IDENTITY} ${METADATA} gmNotes sheet { ${COUNTERS} ${CONDITIONS}
+export const D12_WHOLE = `{ ${IDENTITY} gmNotes sheet { ${COUNTERS} ${CONDITIONS}
   attributes { name circles } skills { name circles } traits { name tags } weapons { name damage }
   gifts { name description roll target damage healing } items { name quantity } } }`;
 
-const COMBATANT = "{ characterId name initiative out }";
+const COMBATANT = "{ characterId name initiative out side lastTurnRound }";
 export const TURNS = `name round ended current ${COMBATANT} combatants ${COMBATANT}`;
 
 const D12_DAMAGE = `{ ${DICE} total }`;

@@ -6,7 +6,6 @@ import { edit, readCharacter } from "../screens/editing.js";
 import { number, text, toggle } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { group, mapped, rows } from "../ui/groups.js";
-import { countersOf, withCounterOrder } from "./counters.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -76,8 +75,11 @@ function sheetFields(character) {
     gifts: rows(t("gifts"), t("gift"), giftRow, sheet?.gifts),
     weapons: rows(t("WEAPONS"), t("weapon"), weaponRow, sheet?.weapons),
     items: rows(t("items"), t("item"), itemRow, sheet?.items),
-    counters: rows(t("counters"), t("counter"), counterRow, character && countersOf(character), {
-      ordered: true,
+    counters: rows(t("counters"), t("counter"), counterRow, sheet?.counters, { ordered: true }),
+    healthCounter: text(t("healthCounter"), {
+      value: sheet?.healthCounter,
+      optional: true,
+      hint: t("blankForUsual"),
     }),
   };
 }
@@ -87,7 +89,7 @@ export const creation = (table) =>
   form({
     body: group(sheetFields()),
     submit: t("create"),
-    send: (input) => table.act("d12CharacterCreate", withCounterOrder(input)),
+    send: (input) => table.act("d12CharacterCreate", input),
     done(created) {
       const id = String(created.character?.id);
       tell(created);
@@ -107,7 +109,6 @@ export function newNpc(table, after) {
     title: t("newNpc"),
     submit: t("create"),
     fields,
-    input: withCounterOrder,
     after,
   });
 }
@@ -122,5 +123,4 @@ export const editSheet = (table, { id }) =>
     given: { characterId: id },
     read: () => /** @type {Promise<Api.D12Character>} */ (readCharacter(table, id)),
     fields: sheetFields,
-    input: withCounterOrder,
   });

@@ -1,4 +1,4 @@
-/** The d12 game in a fight. It has no health of its own, so a sheet's first counter stands for it. */
+/** The d12 game in a fight. */
 
 import { t } from "../language.js";
 import { button, dotted, gauge } from "../ui/parts.js";
@@ -56,13 +56,11 @@ function moves(table, character) {
 /** @type {import("../games.js").Fight} */
 export const fight = {
   health(character) {
-    const [first] = countersOf(shown(character));
-    return first && gauge(first.name, first.value, first.maximum, "health");
+    const { counters, healthCounter } = shown(character).sheet;
+    const health = counters.find(({ name }) => name === healthCounter);
+    return health && gauge(health.name, health.value, health.maximum, "health");
   },
-  hasFallen(character) {
-    const [first] = countersOf(shown(character));
-    return first?.value === 0 && first.maximum !== null;
-  },
+  hasFallen: (character) => shown(character).sheet.fallen,
   moves: (table, character) => moves(table, shown(character)),
   adjustments: (table, character) =>
     countersOf(shown(character)).map(({ name }) =>

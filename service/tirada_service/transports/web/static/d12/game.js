@@ -20,7 +20,7 @@ export const d12 = {
   creation,
   newNpc,
   fight,
-  conditionFields: (table, { bearer }) => ({ counter: counterField(table, "wound", bearer && [bearer]) }),
+  conditionFields: (table, { bearer }) => ({ counter: counterField(table, bearer && [bearer]) }),
   houseRules(rules) {
     const options = /** @type {const} */ (["TAGS", "BASE_TEN"]).map((value) => ({ value, label: t(value) }));
     return { magicRule: choice(t("magicRule"), options, rules.magicRule) };

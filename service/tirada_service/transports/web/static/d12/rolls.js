@@ -5,12 +5,13 @@ import { encounterOf, endingTurn } from "../fight/turns.js";
 import { figure, t } from "../language.js";
 import { recallForTab, rememberForTab } from "../memory.js";
 import { oddsOf, roll, secrecy } from "../screens/actions.js";
-import { someCharacters } from "../screens/targets.js";
+import { leftCondition } from "../screens/conditions.js";
+import { atLeastOne, someCharacters } from "../screens/targets.js";
 import { chance, figures, oddsChart } from "../show/odds.js";
 import { choice, number, several, text, Unreadable } from "../ui/fields.js";
 import { mapped, when } from "../ui/groups.js";
 import { hint } from "../ui/parts.js";
-import { counterField, countersOf, usualCounter } from "./counters.js";
+import { counterField } from "./counters.js";
 
 /**
  * @import { Table } from "../table.js"
@@ -27,21 +28,12 @@ const difficulty = () => number(t("difficulty"), { value: 0, hint: t("harderHint
  */
 function targetFields(table, purpose, whom) {
   const targets = someCharacters(table, t("targets"), { ...whom, helps: purpose === "heal" });
-  const counter = counterField(table, purpose);
-  /** A counter that none of the targets has gives way to one of theirs. */
-  function suit() {
-    const theirs = /** @type {Api.D12Character[]} */ (targets.characters()).flatMap(countersOf);
-    if (!theirs.length || theirs.some(({ name }) => name === counter.control.value)) return;
-    counter.control.value = usualCounter(table, purpose, theirs) ?? "";
-  }
-  targets.node.addEventListener("input", suit);
-  suit();
   const actor = whom?.actor;
   if (actor && purpose === "wound")
-    targets.node.addEventListener("sent", () => noteFoe(actor, targets.characters()));
+    targets.node.addEventListener("sent", () => noteFoe(table, actor, targets.characters()));
   return {
     targetIds: mapped(targets, (ids) => (ids.length ? ids : undefined)),
-    counter: when(targets, (ids) => ids.length, counter),
+    counter: when(targets, (ids) => ids.length, counterField(table)),
   };
 }
 
@@ -211,21 +203,17 @@ export function placeDamage(table, { id, summary, result }) {
   });
 }
 
-/**
- * The game has no rule for a hazard, so it is damage that nobody deals.
- * @type {import("../games.js").Fight["hazard"]}
- */
+/** @type {import("../games.js").Fight["hazard"]} */
 export function hazard(table, fights) {
-  const { targetIds, counter } = targetFields(table, "wound", { among: fights });
-  roll(table, "d12DamageRoll", {
+  roll(table, "hazardRoll", {
     title: t("hazard"),
     submit: t("springIt"),
     fields: {
-      reason: text(t("hazardName"), { example: t("hazardExample"), optional: true, narrow: true }),
-      damage: text(t("damage"), { kind: "dice", example: "1d6", narrow: true }),
-      targetIds,
-      counter,
+      name: text(t("hazardName"), { example: t("hazardExample"), narrow: true }),
+      damage: text(t("damage"), { kind: "dice", optional: true, narrow: true, example: "1d6" }),
+      characterIds: atLeastOne(someCharacters(table, t("who"), { among: fights })),
+      counter: counterField(table),
+      condition: leftCondition(table),
     },
-    preview: async (input) => !input.targetIds && hint(t("noTargetChosen")),
   });
 }

@@ -3,10 +3,10 @@
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { h } from "../ui/dom.js";
-import { number, optionsOf, select, text } from "../ui/fields.js";
+import { number, text } from "../ui/fields.js";
 import { live } from "../ui/live.js";
 import { button, buttons, dotted, gauge, line, list, panel } from "../ui/parts.js";
-import { adjustCounter, countersOf, rememberingCounter, signedAmount, usualCounter } from "./counters.js";
+import { adjustCounter, countersOf, purseField, signedAmount } from "./counters.js";
 import { editSheet } from "./editor.js";
 import { damageRoll, giftRoll, magicRoll, skillRoll } from "./rolls.js";
 
@@ -103,12 +103,11 @@ function possessions(table, character) {
       fields: { item: text(t("name")), amount: quantity() },
     });
   function buy() {
-    const counter = select(t("paidFrom"), optionsOf(purses), usualCounter(table, "pay", purses));
     const fields = {
       item: text(t("item")),
       quantity: quantity(),
       price: number(t("cost"), { least: 0 }),
-      counter: rememberingCounter(table, "pay", counter),
+      counter: purseField(table, purses),
     };
     ask(table, "d12ItemBuy", { title: t("buy"), given, fields });
   }

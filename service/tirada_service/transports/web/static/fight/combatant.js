@@ -4,11 +4,11 @@ import { t } from "../language.js";
 import { act } from "../screens/actions.js";
 import { reveal } from "../screens/character.js";
 import { conditionLines, setCondition } from "../screens/conditions.js";
-import { isStanding } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { live } from "../ui/live.js";
 import { button, buttons, hint } from "../ui/parts.js";
-import { copy, enlist } from "./joining.js";
+import { copy } from "./joining.js";
 
 /**
  * @param {import("../table.js").Table} table
@@ -18,7 +18,7 @@ import { copy, enlist } from "./joining.js";
 export function combatantMenu(table, encounterId, id) {
   const { combatants = [] } = table.state.encounters.find((each) => each.id === encounterId) ?? {};
   const place = combatants.findIndex(({ characterId }) => characterId === id);
-  const { name, out, initiative } = combatants[place];
+  const { name, out, initiative, side } = combatants[place];
   const character = table.character(id);
   const { fight } = table.game;
 
@@ -48,13 +48,14 @@ export function combatantMenu(table, encounterId, id) {
       ),
       character.npc &&
         buttons(
-          button(t("makeCopies"), () => copy(table, character, (ids) => enlist(table, encounterId, ids))),
+          button(t("makeCopies"), () => copy(table, character, encounterId)),
           button(t("visibility"), () => reveal(table, character)),
         ),
     ],
     buttons(move(t("actEarlier"), place - 1), move(t("actLater"), place + 1)),
     buttons(
       out ? edit(t("markBack"), { back: [id] }) : edit(t("markOut"), { out: [id] }),
+      side === "FOES" ? edit(t("toTheParty"), { party: [id] }) : edit(t("toTheFoes"), { foes: [id] }),
       edit(t("leaveFight"), { remove: [id] }),
     ),
   );

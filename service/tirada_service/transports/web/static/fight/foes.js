@@ -1,8 +1,8 @@
 /** Whom each character last attacked, so that its next attack begins aimed. */
 
 import { recallForTab, rememberForTab } from "../memory.js";
-import { isStanding } from "../screens/targets.js";
-import { encounterOf } from "./turns.js";
+import { isStanding } from "../state/changes.js";
+import { areFoes, encounterOf } from "./turns.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
 
@@ -15,14 +15,15 @@ export function lastFoe(table, attacker) {
   const id = String(recallForTab(`foe ${attacker.id}`));
   const out = encounterOf(table, attacker.id)?.combatants.some((each) => each.characterId === id && each.out);
   const foe = table.character(id);
-  return foe && isStanding(foe) && !out ? foe.id : undefined;
+  return foe && isStanding(foe) && !out && areFoes(table, attacker, foe) ? foe.id : undefined;
 }
 
 /**
+ * @param {Table} table
  * @param {AnyCharacter} attacker
  * @param {AnyCharacter[]} targets
  */
-export function noteFoe(attacker, targets) {
-  const foe = targets.find(({ npc }) => npc !== attacker.npc);
+export function noteFoe(table, attacker, targets) {
+  const foe = targets.find((each) => areFoes(table, attacker, each));
   if (foe) rememberForTab(`foe ${attacker.id}`, foe.id);
 }

@@ -1,8 +1,9 @@
 /** Bringing characters into a fight: those that exist, new ones and copies. */
 
 import { t } from "../language.js";
-import { act, ask, tell } from "../screens/actions.js";
-import { atLeastOne, isStanding, someCharacters } from "../screens/targets.js";
+import { ask, tell } from "../screens/actions.js";
+import { atLeastOne, someCharacters } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { openDialog } from "../ui/dialog.js";
 import { number, select } from "../ui/fields.js";
 import { form } from "../ui/form.js";
@@ -27,44 +28,17 @@ export const entranceField = () =>
   ]);
 
 /**
- * @param {Table} table
- * @param {AnyCharacter[]} characters
- * @param {string | undefined} entrance What `entranceField` read.
- * @returns {Promise<Api.EventPayload | null>} The refusal, if there was one.
- */
-export async function bringOnStage(table, characters, entrance) {
-  const characterIds = characters.filter(({ visibility }) => visibility === "OFFSTAGE").map(({ id }) => id);
-  if (!entrance || !characterIds.length) return null;
-  const visibility = /** @type {Api.Visibility} */ (entrance);
-  const report = await table.act("npcReveal", { characterIds, visibility });
-  return report.userErrors.length ? report : null;
-}
-
-/**
- * @param {Table} table
- * @param {string} encounterId
- * @param {string[]} add
- */
-export const enlist = (table, encounterId, add) => act(table, "encounterEdit", { encounterId, add });
-
-/**
- * Copies an NPC. Players know of the copies what they know of it.
+ * Copies an NPC into a fight. Players know of the copies what they know of it.
  * @param {Table} table
  * @param {AnyCharacter} character
- * @param {(ids: string[]) => unknown} made
+ * @param {string} encounterId
  */
-export function copy(table, { id, visibility }, made) {
+export const copy = (table, { id, visibility }, encounterId) =>
   ask(table, "characterCopy", {
     title: t("makeCopies"),
-    given: { characterId: id },
+    given: { characterId: id, encounterId, reveal: visibility },
     fields: { count: number(t("howMany"), { value: 1, least: 1 }) },
-    async after({ event }) {
-      const characterIds = event?.characterIds ?? [];
-      if (visibility !== "OFFSTAGE") await act(table, "npcReveal", { characterIds, visibility });
-      await made(characterIds);
-    },
   });
-}
 
 /**
  * @param {Table} table
@@ -73,13 +47,10 @@ export function copy(table, { id, visibility }, made) {
  */
 export function addCombatants(table, encounterId, chosen) {
   const add = atLeastOne(someCharacters(table, t("who"), { among: isFree(table), chosen }));
-  const entrance = entranceField();
   const node = form({
-    body: group({ add, entrance }),
+    body: group({ add, reveal: entranceField() }),
     submit: t("addCombatants"),
-    send: async () =>
-      (await bringOnStage(table, add.characters(), entrance.read())) ??
-      table.act("encounterEdit", { encounterId, add: add.read() }),
+    send: (input) => table.act("encounterEdit", { encounterId, ...input }),
     done(report) {
       dialog.close();
       tell(report);

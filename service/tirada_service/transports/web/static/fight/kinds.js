@@ -13,7 +13,7 @@ export function kindsOf(characters, likeness) {
   /** @type {Map<string, { name: string, model: C, count: number }>} */
   const kinds = new Map();
   for (const model of characters) {
-    const name = model.name.replace(/ \d+$/, "");
+    const name = model.name.replace(/( \d+| ?#\d+| ?\(\d+\))$/, "");
     const key = JSON.stringify([name, likeness?.(model)]);
     kinds.set(key, { name, model, count: 1 + (kinds.get(key)?.count ?? 0) });
   }

@@ -3,8 +3,7 @@
 import { t } from "../language.js";
 import { recallForTab, rememberForTab } from "../memory.js";
 import { conditionBadge } from "../screens/conditions.js";
-import { isStanding } from "../screens/targets.js";
-import { isWhole } from "../state/changes.js";
+import { isStanding, isWhole } from "../state/changes.js";
 import { h } from "../ui/dom.js";
 import { arranger } from "../ui/keyed.js";
 import { button, hint } from "../ui/parts.js";

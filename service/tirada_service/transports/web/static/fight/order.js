@@ -3,7 +3,7 @@
 import { t } from "../language.js";
 import { act } from "../screens/actions.js";
 import { conditionBadge } from "../screens/conditions.js";
-import { isStanding } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { h } from "../ui/dom.js";
 import { arranger } from "../ui/keyed.js";
 import { badge, button } from "../ui/parts.js";
@@ -73,7 +73,7 @@ function row(table, place) {
   return h(
     "li",
     {
-      class: `${character?.npc ? "npc" : "hero"} ${active ? "" : "idle"} ${LONG_WORD.test(name) ? "long" : ""}`,
+      class: `${combatant.side === "FOES" ? "npc" : "hero"} ${active ? "" : "idle"} ${LONG_WORD.test(name) ? "long" : ""}`,
       "aria-current": current && "step",
     },
     h("span", { class: "place", title: initiative !== null && `${t("initiative")} ${initiative}` }, number),
@@ -121,7 +121,7 @@ export function order(table) {
         character,
         number: index + 1,
         current: combatant.characterId === current?.characterId,
-        attack: attack && attack.by.npc !== character?.npc && attack,
+        attack: attack && combatant.side !== current?.side && attack,
       };
       const print = { ...place, attack: place.attack && [place.attack.by.id, place.attack.move] };
       return { key: combatant.characterId, print, draw: () => row(table, place) };

@@ -3,7 +3,8 @@
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { setCondition } from "../screens/conditions.js";
-import { atLeastOne, isStanding, someCharacters } from "../screens/targets.js";
+import { atLeastOne, someCharacters } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { h } from "../ui/dom.js";
 import { arranger, keepingFocus } from "../ui/keyed.js";
 import { button, buttons } from "../ui/parts.js";

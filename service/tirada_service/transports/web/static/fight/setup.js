@@ -8,7 +8,7 @@ import { form } from "../ui/form.js";
 import { group, when } from "../ui/groups.js";
 import { ownDice } from "../ui/own-dice.js";
 import { button, buttons, panel } from "../ui/parts.js";
-import { bringOnStage, entranceField, isFree } from "./joining.js";
+import { entranceField, isFree } from "./joining.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
 
@@ -35,13 +35,13 @@ function copyOne(table, chosen, after) {
  * @param {(encounterId: string) => void} started
  */
 export function setup(table, started) {
-  const party = table.state.characters.filter(({ npc }) => !npc).map(({ id }) => id);
+  const party = table.state.characters.filter(({ side }) => side === "PARTY").map(({ id }) => id);
   const fighters = someCharacters(table, t("whoFights"), { among: isFree(table), chosen: party });
   const order = choice(t("turnOrder"), [
     { value: "ROLLED", label: t("rollInitiative") },
     { value: "AS_GIVEN", label: t("asListed") },
   ]);
-  const [entrance, dice] = [entranceField(), ownDice(table)];
+  const dice = ownDice(table);
 
   /** @param {Api.EventPayload} report */
   const tickTheNew = ({ event }) => fighters.tick(event?.characterIds ?? []);
@@ -58,7 +58,7 @@ export function setup(table, started) {
   const listed = () => fighters.characters().sort((a, b) => Number(a.npc) - Number(b.npc));
   const node = form({
     body: group(
-      { characterIds: atLeastOne(fighters), entrance, order },
+      { characterIds: atLeastOne(fighters), reveal: entranceField(), order },
       {
         folded: {
           name: text(t("fightName"), { optional: true }),
@@ -67,9 +67,7 @@ export function setup(table, started) {
       },
     ),
     submit: t("startFight"),
-    send: async ({ entrance: _, ...input }) =>
-      /** @type {Api.EncounterPayload | null} */ (await bringOnStage(table, listed(), entrance.read())) ??
-      table.act("encounterStart", { ...input, characterIds: listed().map(({ id }) => id) }),
+    send: (input) => table.act("encounterStart", { ...input, characterIds: listed().map(({ id }) => id) }),
     done(report) {
       tell(report);
       started(String(report.encounter?.id));

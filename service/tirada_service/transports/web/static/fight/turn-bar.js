@@ -1,7 +1,7 @@
 /** The round and whose turn it is, always on show, with the button that ends it. */
 
 import { t } from "../language.js";
-import { isStanding } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { h } from "../ui/dom.js";
 import { button, dotted } from "../ui/parts.js";
 import { endTurn, ownTurn } from "./turns.js";
@@ -13,13 +13,14 @@ import { endTurn, ownTurn } from "./turns.js";
  * @param {Table} table
  * @param {Api.Encounter} encounter
  */
-function upNext(table, { combatants, current }) {
-  const place = combatants.findIndex(({ characterId }) => characterId === current?.characterId);
-  if (place < 0) return undefined;
-  return [...combatants.slice(place + 1), ...combatants.slice(0, place)].find(({ characterId, out }) => {
+function upNext(table, { combatants, current, round }) {
+  if (!current) return undefined;
+  const able = combatants.filter(({ characterId, out }) => {
     const character = table.character(characterId);
     return !out && character && isStanding(character);
   });
+  const next = able.find(({ lastTurnRound }) => lastTurnRound !== round) ?? able[0];
+  return next?.characterId === current.characterId ? undefined : next;
 }
 
 /** @param {Table} table */

@@ -17,6 +17,17 @@ export const encounterOf = (table, characterId) =>
   );
 
 /**
+ * As the server says: in its fight, if it is in one.
+ * @param {Table} table
+ * @param {AnyCharacter} character
+ */
+export const sideOf = (table, { id, side }) =>
+  encounterOf(table, id)?.combatants.find(({ characterId }) => characterId === id)?.side ?? side;
+
+/** @type {(table: Table, one: AnyCharacter, other: AnyCharacter) => boolean} */
+export const areFoes = (table, one, other) => sideOf(table, one) !== sideOf(table, other);
+
+/**
  * The character whose turn it is, if the viewer acts with it.
  * @param {Table} table
  * @param {Api.Encounter} encounter

@@ -90,10 +90,5 @@ export function setCondition(table, who) {
     title: t("addCondition"),
     given: bearer && { characterIds: [bearer.id] },
     fields: { characterIds, condition: group(conditionFields(table, { bearer })) },
-    // A counter is only for dice to change.
-    input({ condition, ...rest }) {
-      const { counter, ...given } = /** @type {Api.ConditionInput} */ (condition);
-      return { ...rest, condition: given.damage || given.healing ? { ...given, counter } : given };
-    },
   });
 }

@@ -1,8 +1,9 @@
 /** Fields that choose characters: a roll's target, or several. A search finds those that the party does not list. */
 
 import { asFailure } from "../api/transport.js";
-import { encounterOf } from "../fight/turns.js";
+import { areFoes, encounterOf } from "../fight/turns.js";
 import { folded, t } from "../language.js";
+import { isStanding } from "../state/changes.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, field, labelled, optionsOf, select, showFault, Unreadable } from "../ui/fields.js";
 import { arranger } from "../ui/keyed.js";
@@ -20,9 +21,6 @@ const NO_SHEET = "none";
 /** On a phone, a closed list cuts off the end of a longer name, and with it the number that tells copies apart. */
 const LETTERS_THAT_FIT = 18;
 
-/** @param {AnyCharacter} character The d12 game has no death. */
-export const isStanding = (character) => !character.archived && !("dead" in character && character.dead);
-
 /**
  * Characters under headings: for someone who acts, those of its fight before the rest.
  * @param {Table} table
@@ -34,10 +32,10 @@ function grouped(table, characters, actor, helps) {
   const fight = actor && encounterOf(table, actor.id);
   const fighting = fight && new Set(fight.combatants.map(({ characterId }) => characterId));
   /** @param {AnyCharacter} character */
-  function heading({ id, npc }) {
-    if (!actor) return npc ? "npcs" : "party";
-    if (fighting && !fighting.has(id)) return "outsideTheFight";
-    return npc === actor.npc ? "allies" : "foes";
+  function heading(character) {
+    if (!actor) return character.npc ? "npcs" : "party";
+    if (fighting && !fighting.has(character.id)) return "outsideTheFight";
+    return areFoes(table, actor, character) ? "foes" : "allies";
   }
   /** @type {("allies" | "foes")[]} */
   const sides = helps ? ["allies", "foes"] : ["foes", "allies"];

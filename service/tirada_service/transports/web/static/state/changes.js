@@ -12,6 +12,9 @@ const OF_MEMBERS = ["characterAssign", "memberEdit", "memberRemove"];
 /** @param {AnyCharacter} [character] Whether it has all its sheet. A glance does not ask for the notes. */
 export const isWhole = (character) => character?.gmNotes !== undefined;
 
+/** @param {AnyCharacter} character The d12 game has no death. */
+export const isStanding = (character) => !character.archived && !("dead" in character && character.dead);
+
 /**
  * @param {State} state
  * @param {string} id
@@ -56,21 +59,25 @@ export function withCharacters(state, copies, goneIds = []) {
 function afterStep(encounters, { encounterId: id, combatants, ...turn }) {
   const order = combatants ?? encounters.find((each) => each.id === id)?.combatants ?? [];
   const others = encounters.filter((each) => each.id !== id);
+  const { current } = turn;
+  const updated = order.map((each) => (each.characterId === current?.characterId ? current : each));
   return turn.ended
     ? others
-    : [...others, { id, ...turn, combatants: order }].sort((a, b) => (a.id < b.id ? -1 : 1));
+    : [...others, { id, ...turn, combatants: updated }].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
 /**
  * @param {Api.Encounter} encounter
  * @param {AnyCharacter[]} characters
  */
-function renamed(encounter, characters) {
+function refreshed(encounter, characters) {
   /** @param {Api.Combatant} combatant */
-  const named = (combatant) => ({
-    ...combatant,
-    name: characters.find(({ id }) => id === combatant.characterId)?.name ?? combatant.name,
-  });
+  function named(combatant) {
+    const character = characters.find(({ id }) => id === combatant.characterId);
+    if (!character) return combatant;
+    const lastTurnRound = isStanding(character) ? combatant.lastTurnRound : null;
+    return { ...combatant, name: character.name, lastTurnRound };
+  }
   const { current, combatants } = encounter;
   return { ...encounter, current: current && named(current), combatants: combatants.map(named) };
 }
@@ -90,7 +97,7 @@ export function afterEvent(state, event) {
   const encounters = step ? afterStep(state.encounters, step) : state.encounters;
   return {
     ...withCharacters(state, brought, offstage),
-    encounters: encounters.map((each) => renamed(each, brought)),
+    encounters: encounters.map((each) => refreshed(each, brought)),
   };
 }
 
@@ -103,11 +110,20 @@ export function afterEvent(state, event) {
 export function outdates(event, before, after) {
   /** @param {string} id */
   const restaged = (id) => characterIn(before, id)?.visibility !== characterIn(after, id)?.visibility;
+  /** @param {string} id Only the server knows its side now, or whether its turn went by while it was down. */
+  function returnedOrTurned(id) {
+    const [then, now] = [characterIn(before, id), characterIn(after, id)];
+    const fights = after.encounters.some(({ combatants }) =>
+      combatants.some((each) => each.characterId === id),
+    );
+    return fights && now && (then?.side !== now.side || (!isStanding(then) && isStanding(now)));
+  }
   const order = event.result.encounter?.combatants;
   return (
     event.changesOtherSheets ||
     event.changes.some(({ characterId }) => !characterId) ||
     OF_MEMBERS.includes(event.kind) ||
+    (!order && event.characterIds.some(returnedOrTurned)) ||
     event.characterIds.length > MOST_BROUGHT ||
     // Only the server knows where in the order an NPC stands that was unseen until now.
     (after.viewer.role !== "GM" &&

@@ -7,6 +7,7 @@ import { number, optionsOf, select, text } from "../ui/fields.js";
 import { mapped } from "../ui/groups.js";
 import { button, buttons, panel } from "../ui/parts.js";
 import { attributeFields, goldField, itemsField, statField } from "./choices.js";
+import { editNpc } from "./creation.js";
 
 /**
  * @param {import("../table.js").Table} table
@@ -79,6 +80,7 @@ export function gmPanel(table, { id }) {
       button(t("teachSpell"), teach),
       button(t("addModifier"), modify),
       button(t("attributes"), setAttributes),
+      table.character(id)?.npc && button(t("weaponsAndValues"), () => editNpc(table, id)),
     ),
   );
 }

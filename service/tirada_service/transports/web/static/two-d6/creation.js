@@ -2,6 +2,7 @@
 
 import { figure, t } from "../language.js";
 import { ask } from "../screens/actions.js";
+import { edit, readCharacter } from "../screens/editing.js";
 import { figures } from "../show/odds.js";
 import { outcome } from "../show/result.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
@@ -155,10 +156,45 @@ export function creation(table) {
   return live(table, classes, (answer) => creationForm(table, answer.classes)).node;
 }
 
-const naturalWeapon = () =>
+/** @param {Api.Weapon} [weapon] */
+const naturalWeapon = (weapon) =>
   group({
-    name: text(t("name"), { example: t("naturalWeaponExample") }),
-    damage: text(t("damage"), { kind: "dice", example: "1d6", narrow: true }),
+    name: text(t("name"), { value: weapon?.name, example: t("naturalWeaponExample") }),
+    damage: text(t("damage"), { value: weapon?.damage, kind: "dice", example: "1d6", narrow: true }),
+  });
+
+/**
+ * @param {Table} table
+ * @param {Api.Sheet} [sheet]
+ */
+function fixedFields(table, sheet) {
+  /** @param {Api.Stat} stat */
+  function fixed(stat) {
+    const terms = sheet?.explanations.find((each) => each.stat === stat)?.terms;
+    const value = terms?.find(({ key }) => key === "fixed")?.value;
+    return number(table.labelOf(stat), { value, optional: true, least: 0, hint: t("blankForUsual") });
+  }
+  return {
+    maxHealth: fixed("MAX_HEALTH"),
+    defense: fixed("DEFENSE"),
+    absorption: fixed("ABSORPTION"),
+    power: fixed("POWER"),
+  };
+}
+
+/**
+ * @param {Table} table
+ * @param {string} id
+ */
+export const editNpc = (table, id) =>
+  edit(table, "npcEdit", {
+    title: t("weaponsAndValues"),
+    given: { characterId: id },
+    read: () => /** @type {Promise<import("./sheet.js").Shown>} */ (readCharacter(table, id)),
+    fields: ({ sheet }) => ({
+      naturalWeapons: rows(t("naturalWeapons"), t("naturalWeapon"), naturalWeapon, sheet.naturalWeapons),
+      ...fixedFields(table, sheet),
+    }),
   });
 
 /**
@@ -168,8 +204,6 @@ const naturalWeapon = () =>
 export async function newNpc(table, after) {
   const { classes } = await table.client.read("classes");
   const options = classes.map(({ characterClass, name }) => ({ value: characterClass, label: name }));
-  /** @param {Api.Stat} stat */
-  const fixed = (stat) => number(table.labelOf(stat), { optional: true, least: 0, hint: t("blankForUsual") });
   ask(table, "npcCreate", {
     title: t("newNpc"),
     after,
@@ -187,10 +221,7 @@ export async function newNpc(table, after) {
     },
     folded: {
       characterClass: select(t("class"), [{ value: "", label: t("none") }, ...options]),
-      maxHealth: fixed("MAX_HEALTH"),
-      defense: fixed("DEFENSE"),
-      absorption: fixed("ABSORPTION"),
-      power: fixed("POWER"),
+      ...fixedFields(table),
       gold: goldField(),
       description: text(t("description"), { kind: "prose", optional: true }),
     },

@@ -1,9 +1,11 @@
 /** What a character carries, and what can be done with each thing. */
 
+import { areFoes } from "../fight/turns.js";
 import { figure, t } from "../language.js";
 import { act, ask, roll } from "../screens/actions.js";
-import { isStanding, oneCharacter } from "../screens/targets.js";
+import { oneCharacter } from "../screens/targets.js";
 import { figures } from "../show/odds.js";
+import { isStanding } from "../state/changes.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { number } from "../ui/fields.js";
@@ -30,7 +32,7 @@ const othersThan = (table, { id }) =>
  * @param {Api.Character} character
  */
 function recipient(table, character) {
-  const ally = othersThan(table, character).find(({ npc }) => npc === character.npc);
+  const ally = othersThan(table, character).find((each) => !areFoes(table, character, each));
   return oneCharacter(table, character, t("to"), { chosen: ally?.id, helps: true });
 }
 

@@ -2,7 +2,8 @@
 
 import { t } from "../language.js";
 import { tell } from "../screens/actions.js";
-import { atLeastOne, isStanding, oneOf } from "../screens/targets.js";
+import { atLeastOne, oneOf } from "../screens/targets.js";
+import { isStanding } from "../state/changes.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { field, number, toggle } from "../ui/fields.js";
@@ -66,20 +67,12 @@ export function loot(table, bodies) {
   able.sort((a, b) => Number(a.npc) - Number(b.npc));
   const characterId = oneOf(t("whoTakesIt"), able);
   const [taken, clear] = [haul(bodies), table.isGm ? toggle(t("thenClearAway"), true) : undefined];
-  let looted = "";
 
-  async function send() {
-    const [sourceIds, goods] = [bodies.read(), taken.read()];
-    const clears = clear?.read();
-    const input = { characterId: characterId.read(), sourceIds, ...goods };
-    // Sent again because the clearing got no answer, it must not loot twice.
-    if (!clears || (looted !== JSON.stringify(input) && (goods.gold || goods.items.length))) {
-      const report = await table.act("lootCollect", input);
-      if (report.userErrors.length || !clears) return report;
-      looted = JSON.stringify(input);
-      tell(report);
-    }
-    return table.act("npcArchive", { characterIds: sourceIds });
+  function send() {
+    const [sourceIds, goods, archive] = [bodies.read(), taken.read(), clear?.read()];
+    return archive && !goods.gold && !goods.items.length
+      ? table.act("npcArchive", { characterIds: sourceIds })
+      : table.act("lootCollect", { characterId: characterId.read(), sourceIds, ...goods, archive });
   }
 
   const node = form({

@@ -172,7 +172,7 @@ export function attack(table, character, { kind, item }, foeId) {
     given: { attackerId: character.id, ...(kind === "STAFF" ? {} : { weapon: item.id }) },
     folded: { modifier: modifier(), hold },
     preview: (/** @type {Api.MeleeRollInput} */ input) => attackOdds(table, name, input),
-    after: () => noteFoe(character, [targetId.character() ?? character]),
+    after: () => noteFoe(table, character, [targetId.character() ?? character]),
     onward: endingTurn(table, character),
   });
 
@@ -240,7 +240,7 @@ export function cast(table, character, spell, foeId) {
     },
     input: (values) => (single(targets.read()) ? { ...values, targetId: targets.read()[0] } : values),
     preview: (input) => castOdds(table, input),
-    after: () => spell.damage && noteFoe(character, targets.characters()),
+    after: () => spell.damage && noteFoe(table, character, targets.characters()),
     onward: endingTurn(table, character),
   });
 }

@@ -132,9 +132,9 @@ function follow(table, id, kinds, place) {
 /** @type {NonNullable<import("../games.js").Fight["simulate"]>} */
 export function simulate(table, chosen) {
   const fighters = /** @type {Shown[]} */ (chosen);
-  const party = fighters.filter(({ npc }) => !npc);
+  const party = fighters.filter(({ side }) => side === "PARTY");
   const kinds = kindsOf(
-    fighters.filter(({ npc }) => npc),
+    fighters.filter(({ side }) => side === "FOES"),
     build,
   );
   if (!party.length || !kinds.length) return void openDialog(t("howHard"), hint(t("needsTwoSides")));

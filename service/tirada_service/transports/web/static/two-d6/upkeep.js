@@ -2,8 +2,8 @@
 
 import { figure, t } from "../language.js";
 import { ask, roll } from "../screens/actions.js";
-import { isStanding } from "../screens/targets.js";
 import { figures } from "../show/odds.js";
+import { isStanding } from "../state/changes.js";
 import { number, optionsOf, several } from "../ui/fields.js";
 import { live } from "../ui/live.js";
 import { button, buttons, panel } from "../ui/parts.js";

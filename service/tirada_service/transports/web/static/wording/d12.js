@@ -17,6 +17,8 @@ export const D12 = {
   counter: ["Contador", "Counter"],
   counters: ["Contadores", "Counters"],
   counterExample: ["Vida, Monedas…", "Life, Coins…"],
+  healthCounter: ["Contador de salud", "Health counter"],
+  theirHealth: ["Su salud", "Their health"],
   value: ["Valor", "Value"],
   maximum: ["Máximo", "Maximum"],
   change: ["Cambio", "Change"],

@@ -39,6 +39,7 @@ export const EQUIPMENT = {
   aNight: ["Una noche", "A night"],
   eachPays: ["Cada uno paga", "Each pays"],
   naturalWeapon: ["Arma natural", "Natural weapon"],
+  weaponsAndValues: ["Armas y valores fijos", "Weapons and fixed values"],
   naturalWeapons: ["Armas naturales", "Natural weapons"],
   naturalWeaponExample: ["Mordisco, Garras…", "Bite, Claws…"],
 };

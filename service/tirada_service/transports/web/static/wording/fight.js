@@ -49,6 +49,8 @@ export const FIGHT = {
   condition: ["Condición", "Condition"],
 
   hazard: ["Peligro", "Hazard"],
+  toTheParty: ["Pasarlo al grupo", "Move to the party"],
+  toTheFoes: ["Pasarlo a los enemigos", "Move to the foes"],
   hazardName: ["Qué es", "What it is"],
   hazardExample: ["Foso", "Pit"],
   springIt: ["Desatarlo", "Spring it"],
