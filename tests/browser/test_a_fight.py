@@ -242,7 +242,7 @@ def test_a_fight_is_played_by_keyboard_and_the_focus_stays_through_what_others_d
     key_in(dj, "End the fight")
     expect(dj.page.locator("dialog")).to_be_visible()
     key_in(dj, "End the fight", "Loot and clear", "Loot")
-    dj.hears("Archived: Trasgo")
+    dj.hears("Brunilda loots Trasgo and takes Knife. The bodies are archived.")
     assert len(gm.history(kind="meleeRoll")) == 1
 
 

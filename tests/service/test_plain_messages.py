@@ -10,7 +10,7 @@ from tests.support.contracts.api_names import api_names_in
 # Only a program that builds its own input can cause these, and its author needs the names.
 FOR_PROGRAMMERS = {
     "actions/catalog.py": ["priceSet"],
-    "encounters/actions.py": ["encounterId"],
+    "encounters/stepping.py": ["encounterId"],
     "actions/simulations.py": ["SHOT", "upTo"],
     "members/tokens.py": ["memberId"],
     "actions/skills.py": ["characterId"],

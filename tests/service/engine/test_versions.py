@@ -15,6 +15,11 @@ def of_hero(gm, d12=False):
     return {"characterId": id}, lambda: gm.call("d12Character" if d12 else "character", "version", id=id)
 
 
+def of_npc(gm):
+    id = gm.goblin()["id"]
+    return {"characterId": id}, lambda: gm.call("character", "version", id=id)
+
+
 def of_item(gm, name):
     if name == "Honda":
         gm.do("itemDefine", name=name)
@@ -34,6 +39,7 @@ EDITS = [
     ("characterAssign", of_hero, {"memberIds": []}),
     ("attributesSet", of_hero, {"strength": 9}),
     ("modifierSet", of_hero, {"name": "Fe", "stat": "POWER", "value": 1}),
+    ("npcEdit", of_npc, {"defense": 9}),
     ("d12CharacterEdit", lambda gm: of_hero(gm, d12=True), {"name": "Sabela"}),
     ("itemEdit", lambda gm: of_item(gm, "Honda"), {"load": 2}),
     ("priceSet", lambda gm: of_item(gm, "Honda"), {"price": 2}),

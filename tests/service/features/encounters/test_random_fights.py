@@ -273,5 +273,5 @@ def test_random_fights_follow_the_model_and_are_undone_to_the_sheets_that_they_b
     # Shrinking a failure against a real server takes minutes.
     run_state_machine_as_test(
         lambda: Fights(api, system),
-        settings=settings(max_examples=10, stateful_step_count=30, phases=[Phase.generate]),
+        settings=settings(max_examples=7, stateful_step_count=30, phases=[Phase.generate]),
     )

@@ -14,11 +14,16 @@ LOSES, RECOVERS = "Brunilda loses 4 health as its maximum falls.", "Brunilda get
 def weaken(gm, knight, operation):
     if operation == "modifierSet":
         return gm.do(operation, characterId=knight["id"], name="Débil", stat="STRENGTH", value=-4)
+    if operation == "castRoll":
+        caster = gm.conjurer()["id"]
+        gm.do("spellDefine", name="Flaqueza", condition=WEAK)
+        gm.do("spellLearn", characterId=caster, spell="Flaqueza")
+        return gm.do(operation, casterId=caster, spell="Flaqueza", targetId=knight["id"], modifier=30)
     named = {"name": "Gas"} if operation == "hazardRoll" else {}
     return gm.do(operation, characterIds=[knight["id"]], condition=WEAK, **named)
 
 
-@pytest.mark.parametrize("operation", ["conditionSet", "hazardRoll", "modifierSet"])
+@pytest.mark.parametrize("operation", ["conditionSet", "castRoll", "hazardRoll", "modifierSet"])
 def test_it_comes_back_when_lifted_also_after_an_export_and_an_undo(api, gm, operation):
     knight = gm.knight()
     assert LOSES in weaken(gm, knight, operation)["summary"]
