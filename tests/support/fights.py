@@ -19,7 +19,7 @@ from tirada_rules.two_d6 import (
 )
 from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic
-from tirada_service.games.two_d6.lineups import Fighter, Lineup, Side, Targeting
+from tirada_service.games.two_d6.lineups import Fighter, Lineup, Targeting, Team
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
 from tirada_worker.fights.playing import play
@@ -30,13 +30,13 @@ def fighter(character, count=1, **tactic):
 
 
 def side(*fighters, targeting=Targeting.FIRST):
-    return Side(None, fighters, targeting)
+    return Team(None, fighters, targeting)
 
 
 @dataclass(frozen=True)
 class Fight:
-    first: Side
-    second: Side
+    first: Team
+    second: Team
     order: TurnOrder = TurnOrder.AS_GIVEN
     max_rounds: int = 100
     game: Game = BY_THE_BOOK

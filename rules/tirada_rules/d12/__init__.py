@@ -8,7 +8,7 @@ from tirada_rules.d12.creation import copy_of, fill_in
 from tirada_rules.d12.damage import plan_damage
 from tirada_rules.d12.generating import Rolled, generate
 from tirada_rules.d12.gifts import use_gift
-from tirada_rules.d12.loading import load
+from tirada_rules.d12.integrity import load
 from tirada_rules.d12.magic import plan_magic
 from tirada_rules.d12.odds import magic_odds, skill_odds
 from tirada_rules.d12.ruleset import Turns

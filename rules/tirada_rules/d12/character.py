@@ -1,9 +1,13 @@
-"""A character of the d12 game. The book has no rules of creation, so a sheet is free-form."""
+"""A character of the d12 game, and finding what it names. The book has no rules of creation: a sheet is free-form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from tirada_rules.conditions import Condition
+from tirada_rules.names import Glossary
+from tirada_rules.refusals import ErrorCode, in_field
+from tirada_rules.text import Text
 from tirada_rules.weapon import Weapon as Weapon
 
 MOST_CIRCLES = 20
@@ -74,3 +78,30 @@ class Character:
     """Names, which counters that were added since then follow. With None, they are listed by name."""
     health_counter: str | None = None
     """The counter that was chosen to be its health, if one was."""
+
+
+T = TypeVar("T", Rating, Trait, Gift, Weapon, str)
+
+_KINDS = {
+    "attribute": Text("el atributo", "attribute"),
+    "skill": Text("la habilidad", "skill"),
+    "trait": Text("el rasgo", "trait"),
+    "tags": Text("en ese rasgo la etiqueta", "tag in that trait"),
+    "gift": Text("el don", "gift"),
+    "weapon": Text("el arma", "weapon"),
+    "counter": Text("el contador", "counter"),
+    "item": Text("el objeto", "item"),
+}
+
+
+def find(owner: Character, field: str, things: Iterable[T], typed: str) -> T:
+    """The one of `things` that was typed into `field`, or a refusal with the nearest match: never a silent 0."""
+    with in_field(field):
+        return glossary_of(owner, field, things).find(typed)
+
+
+def glossary_of(owner: Character, field: str, things: Iterable[T]) -> Glossary[T]:
+    kind = _KINDS[field]
+    what = Text(f"{owner.name} no tiene {kind.es}", f"{owner.name} has no {kind.en} called")
+    code = ErrorCode.NOT_CARRIED if field == "item" else ErrorCode.NOT_FOUND
+    return Glossary(what, things, lambda each: (each if isinstance(each, str) else each.name,), code)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from tirada_rules.d12 import faults
-from tirada_rules.d12.character import Character
+from tirada_rules.d12.character import Character, find
 from tirada_rules.d12.health import counter_meant
 from tirada_rules.d12.integrity import bounded, settle
-from tirada_rules.d12.lookup import find
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesake
 from tirada_rules.refusals import Refusal

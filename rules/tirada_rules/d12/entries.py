@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from tirada_rules.d12 import faults
-from tirada_rules.d12.character import MOST_ENTRIES, Character
+from tirada_rules.d12.character import MOST_ENTRIES, Character, glossary_of
 from tirada_rules.d12.creation import fill_in, require_distinct
 from tirada_rules.d12.health import as_written, in_order
-from tirada_rules.d12.lookup import glossary_of
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesakes
 from tirada_rules.refusals import Fault, Notice, Refusal, gathering, refuse_if

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from tirada_rules.d12.character import Character
+from tirada_rules.d12.character import Character, find
 from tirada_rules.d12.damage import D12Damage, plan_damage
-from tirada_rules.d12.lookup import find
 from tirada_rules.dice import Dice, Roll, parse, purposes, throw
 from tirada_rules.dice.veiling import veiled_roll
 from tirada_rules.limits import DEFAULT_LIMITS, Limits

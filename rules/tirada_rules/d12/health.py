@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tirada_rules.d12.character import Character
-from tirada_rules.d12.lookup import find, glossary_of
+from tirada_rules.d12.character import Character, find, glossary_of
 from tirada_rules.names import fold, namesake
 from tirada_rules.refusals import ErrorCode, refused
 

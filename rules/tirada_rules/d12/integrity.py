@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from tirada_rules.conditions import require_few_conditions
 from tirada_rules.d12 import faults
 from tirada_rules.d12.character import MOST_ENTRIES, Character, Gauge
 from tirada_rules.d12.creation import require_distinct
-from tirada_rules.limits import Limits
+from tirada_rules.d12.health import ordered_by_metadata
+from tirada_rules.exported import character_file, rebuilt
+from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import fold, spelling
 from tirada_rules.refusals import Refusal
 
 COUNTS = (("items", "*"), ("counters", "*", "value"))
 """The paths of what is counted, and so is undone by its amount."""
+_METADATA: Any = Mapping[str, str]
 
 
 def settle(character: Character, limits: Limits) -> Character:
@@ -52,3 +56,11 @@ def bounded(name: str, gauge: Gauge, limits: Limits) -> Gauge:
     if value > limits.gold:
         raise Refusal(faults.counter_past_limit(name, value, limits))
     return replace(gauge, value=value)
+
+
+def load(content: str | bytes, limits: Limits = DEFAULT_LIMITS) -> Character:
+    """The character in an exported file. Raises `Refusal` for any other file, and for one that is damaged."""
+    record = character_file(content, "d12")["character"]
+    character = rebuilt(Character, record["d12"], "character", "d12")
+    metadata = rebuilt(_METADATA, record.get("metadata", {}), "character", "metadata")
+    return settle(ordered_by_metadata(character, metadata), limits)

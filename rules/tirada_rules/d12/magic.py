@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tirada_rules.d12 import faults
-from tirada_rules.d12.character import Character
+from tirada_rules.d12.character import Character, find
 from tirada_rules.d12.damage import D12Damage, DamagePlan, plan_damage
-from tirada_rules.d12.lookup import find
 from tirada_rules.d12.skills import base_term, difficulty_terms
 from tirada_rules.dice import Dice, DiceSource, Roll, parse, purposes, throw
 from tirada_rules.house_rules import MagicRule

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tirada_rules.d12 import faults
-from tirada_rules.d12.character import MOST_CIRCLES, Character
-from tirada_rules.d12.lookup import find
+from tirada_rules.d12.character import MOST_CIRCLES, Character, find
 from tirada_rules.dice import Dice, DiceSource, Roll, parse, purposes, throw
 from tirada_rules.refusals import Notice, Refusal
 from tirada_rules.terms import Term, total_of, unless_zero

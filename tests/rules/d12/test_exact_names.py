@@ -1,9 +1,9 @@
 import pytest
 
 from tirada_rules import Refusal, d12
+from tirada_rules.d12.character import find
 from tirada_rules.d12.counters import adjust_item
 from tirada_rules.d12.entries import set_entries
-from tirada_rules.d12.lookup import find
 from tirada_rules.limits import DEFAULT_LIMITS
 from tirada_rules.names import fold
 

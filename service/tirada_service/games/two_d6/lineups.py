@@ -35,7 +35,7 @@ class Fighter:
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class Team:
     name: str | None
     fighters: tuple[Fighter, ...]
     targeting: Targeting
@@ -45,7 +45,7 @@ class Side:
 class Lineup:
     """The two sides of a fight."""
 
-    sides: tuple[Side, ...]
+    sides: tuple[Team, ...]
 
     @property
     def fighters(self) -> list[Fighter]:

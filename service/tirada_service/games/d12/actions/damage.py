@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tirada_rules import d12
 from tirada_rules.d12 import summaries
+from tirada_rules.d12.character import find
 from tirada_rules.d12.damage import D12Damage
-from tirada_rules.d12.lookup import find
 from tirada_rules.d12.magic import D12Magic, MagicOutcome
 from tirada_rules.refusals import Notice, in_field
 from tirada_rules.text import Text

@@ -25,7 +25,7 @@ from tirada_service.features.jobs.bulk_rolls import Times, pay_for_counting
 from tirada_service.features.jobs.starting import JobPlan, SeededInput, campaign_rules, job_route, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.games.two_d6.actions.inputs import Distance
-from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Side, Targeting
+from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Targeting, Team
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import GameSystem, Role
 from tirada_service.settings import Settings
@@ -167,7 +167,7 @@ def plan_simulation(
 
     split = len(input.sides[0].fighters)
     sides = zip(input.sides, (fighters[:split], fighters[split:]), strict=True)
-    lineup = Lineup(tuple(Side(side.name, tuple(own), side.targeting) for side, own in sides))
+    lineup = Lineup(tuple(Team(side.name, tuple(own), side.targeting) for side, own in sides))
     variants = lineup.variants()
     refuse_if(_work_faults(input, variants, settings))
     order = FightSimulationOrder(
