@@ -46,7 +46,7 @@ generation = { database = "none", no-shrink = true }
 # The rules refuse much that is well formed.
 checks.positive_data_acceptance.expected-statuses = ["2xx", "304", "400", "403", "404", "422"]
 
-# It never ends. tests/service/rest has its tests.
+# It never ends. tests/service/transports/rest has its tests.
 [[operations]]
 include-path = "/v1/events/stream"
 enabled = false
@@ -90,6 +90,7 @@ def real_values(table, system, file_url):
             )
     spare = gm.mage() if system == "D12" else gm.knight()
     cast = [table.hero, table.foe, *(each["id"] for each in others)]
+    rolled = gm.do("diceRoll", expression="2d6")["event"]["id"]
     events = [event["id"] for event in gm.history()]
     _, campaign_id, job_id, secret, name = file_url.rsplit("/", 4)
     character_file = gm.http("GET", f"/v1/characters/{table.hero}/export").text
@@ -112,6 +113,7 @@ def real_values(table, system, file_url):
         "/v1/campaigns/import body": [gm.http("GET", "/v1/export").text],
         "/v1/characters/import body": [character_file],
         ".*(characterArchive|characterRestore|/archived) characterId": [spare["id"]],
+        ".*/(proof|permalink) eventId": [rolled],
         ".*[eE]vent.* id": events,
         **dict.fromkeys(("id", "characterIds", "attackerId", "targetId", "targetIds"), cast),
         **dict.fromkeys(("eventId", "after", "before"), events),
