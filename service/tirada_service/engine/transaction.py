@@ -250,7 +250,10 @@ async def _replayed(caller: Caller, input: EventInput, event_id: str) -> EventAn
 
 def _least_trusted(sources: list[DiceSource | None]) -> DiceSource | None:
     """An action may show the faces of any event that it has read, so it is no better than they are."""
-    return next((each for each in sources if each is not DiceSource.SERVER), sources[0] if sources else None)
+    for source in sources:
+        if source is not DiceSource.SERVER:
+            return source
+    return DiceSource.SERVER if sources else None
 
 
 def _named_records(input: Input) -> list[str]:

@@ -19,7 +19,7 @@ def idempotency_key(request: Request) -> str | None:
 
 def refuse_if_match(request: Request) -> None:
     """For whatever changes something. To ignore it would overwrite what the caller meant to protect."""
-    if "if-match" in request.headers:
+    if b"if-match" in dict(request.scope["headers"]):
         raise RequestError(
             RequestErrorCode.BAD_REQUEST,
             "No se admite If-Match. Usa ifVersion, en las operaciones que lo tienen.",
