@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from tirada_rules.conditions import require_few_conditions
 from tirada_rules.refusals import Refusal
-from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.values import is_equipped
-from tirada_rules.two_d6.character.withheld import still_withheld
+from tirada_rules.two_d6.character.withheld import reconciled
 from tirada_rules.two_d6.equipment import item_faults
 from tirada_rules.two_d6.equipment.items import Slot
 from tirada_rules.two_d6.game import Game
@@ -38,4 +37,4 @@ def settle(character: Character, game: Game) -> Character:
     }
     if Slot.SHIELD in equipped and Slot.WEAPON in equipped and game.catalog[equipped[Slot.WEAPON]].two_handed:
         raise Refusal(item_faults.hands_full(character))
-    return within_maximum(still_withheld(replace(character, inventory=inventory, equipped=equipped)), game)
+    return reconciled(replace(character, inventory=inventory, equipped=equipped), game)

@@ -10,6 +10,7 @@ from tirada_rules.text import Text, say
 from tirada_rules.two_d6 import Attributes, Character, Spell
 from tirada_rules.two_d6.character import integrity
 from tirada_rules.two_d6.character.modifiers import MOST_MODIFIERS, key_of
+from tirada_rules.two_d6.character.withheld import still_withheld
 from tirada_rules.two_d6.combat.natural_weapons import checked_natural_weapons
 from tirada_rules.two_d6.definitions import (
     HEAVIEST_PACK,
@@ -140,8 +141,8 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
             for slot, id in state.equipped.items():
                 if id not in state.inventory:
                     raise damaged("No está en su inventario.", "It is not in its inventory.", slot)
-            settled = self.ruleset.settle(state)
-        if settled.withheld != state.withheld:
+            self.ruleset.settle(state)
+        if still_withheld(state).withheld != state.withheld:
             es, en = (
                 "Nombra algo que no baja su salud máxima.",
                 "It names something that does not lower its maximum health.",

@@ -1,5 +1,7 @@
 """What lowers maximum health gives back what it took."""
 
+import random
+
 import pytest
 
 from tests.support.cast import BRUNILDA
@@ -21,6 +23,24 @@ from tirada_rules.two_d6.character.state import Modifier
             [("A", -20), ("B", -4), "A", "B"], [(1, 1), (1, 1), (13, 13), (17, 17)], id="two at once"
         ),
         pytest.param([("A", 4), 4, ("A", 4), "A"], [(17, 21), (21, 21), (21, 21), (17, 17)], id="a rise"),
+        pytest.param(
+            [("A", 4), ("B", -4), "A", "B"], [(17, 21), (17, 17), (13, 13), (17, 17)], id="a rise ends first"
+        ),
+        pytest.param(
+            [("A", 4), ("B", -4), ("A", 1), "B", "A"],
+            [(17, 21), (17, 17), (14, 14), (17, 18), (17, 17)],
+            id="a rise is replaced",
+        ),
+        pytest.param(
+            [("A", 4), 4, ("B", -4), "A", -5, "B"],
+            [(17, 21), (21, 21), (17, 17), (13, 13), (8, 13), (12, 17)],
+            id="not what the rise took with it",
+        ),
+        pytest.param(
+            [("A", 4), 4, ("A", -4), -5, "A"],
+            [(17, 21), (21, 21), (13, 13), (8, 13), (12, 17)],
+            id="nor when it replaced the rise",
+        ),
     ],
 )
 def test_a_knight_whose_strength_changes_for_a_while(by_condition, steps, health):
@@ -37,3 +57,20 @@ def test_a_knight_whose_strength_changes_for_a_while(by_condition, steps, health
                 knight = set_modifier(knight, Modifier(name, Stat.STRENGTH, value))
         seen.append((Sheet(knight).health, Sheet(knight).max_health))
     assert (seen, knight.withheld) == (health, {})
+
+
+def test_nobody_is_the_worse_for_changes_that_have_all_ended_in_any_order():
+    draw = random.Random(1)
+    for _ in range(300):
+        knight = start = adjust_health(BRUNILDA, -draw.randrange(8))
+        for _ in range(8):
+            name = draw.choice("ABC")
+            if name in (each.name for each in knight.conditions.values()) and draw.random() < 0.4:
+                knight = lift_condition(knight, name)
+            else:
+                stats = draw.sample([Stat.STRENGTH, Stat.ENDURANCE, Stat.MAX_HEALTH], draw.randint(1, 2))
+                effects = tuple(Effect(stat, draw.choice([-9, -4, -1, 2, 6])) for stat in stats)
+                knight = set_condition(knight, Condition(name, effects=effects))
+        for each in draw.sample(list(knight.conditions.values()), len(knight.conditions)):
+            knight = lift_condition(knight, each.name)
+        assert knight == start

@@ -40,6 +40,20 @@ def test_it_comes_back_when_lifted_also_after_an_export_and_an_undo(api, gm, ope
         undo(gm, lifted)
 
 
+@pytest.mark.parametrize("ends_by_undo", [False, True])
+def test_a_wound_that_is_undone_meanwhile_is_gone_when_it_ends(gm, ends_by_undo):
+    knight = gm.knight()
+    wound = gm.do("healthAdjust", characterId=knight["id"], amount=-5)
+    weakened = weaken(gm, knight, "conditionSet")
+    undo(gm, wound)
+    assert numbers(gm.sheet(knight), "health maxHealth") == (13, 13)
+    if ends_by_undo:
+        undo(gm, weakened)
+    else:
+        gm.do("conditionLift", characterIds=[knight["id"]], name="Débil")
+    assert gm.sheet(knight) == knight["sheet"]
+
+
 def test_it_comes_back_when_the_condition_runs_out(gm):
     knight = gm.knight()
     weaken(gm, knight, "conditionSet")
