@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tirada_rules.batches import batch
 from tirada_rules.d12.character import MOST_CIRCLES, Character, Gauge, Rating
 from tirada_rules.d12.creation import copy_of, fill_in
-from tirada_rules.d12.health import as_written
+from tirada_rules.d12.health import as_written, meant_as_health
 from tirada_rules.d12.sheet import Counter
 from tirada_rules.dice import Dice, Expression, bounds, parse, throw
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
@@ -37,8 +37,9 @@ def generate(
 ) -> Sequence[Character]:
     """Copies of the template. Each is made when it is read, and the seed repeats it.
 
-    What is rolled takes the place of the template's entry of that name, or joins its list. A counter that has a
-    maximum gets the roll as its maximum too. Raises `Refusal`, at once, if any roll could give an illegal sheet.
+    What is rolled takes the place of the template's entry of that name, or joins its list. Health, and any counter
+    that has a maximum, gets the roll as its maximum too. Raises `Refusal`, at once, if any roll could give an
+    illegal sheet.
     """
     model, found = copy_of(template or Character("")), list[Fault]()
     # Each list by itself first, so that a name that clashes is reported at its own place.
@@ -62,6 +63,11 @@ def generate(
         limits=limits,
     )
     model = replace(model, counter_order=(*order, *_new(counter_dice, kept_counters)))
+    health = meant_as_health(model)
+
+    def rolled(name: str, gauge: Gauge, dice: Dice) -> Gauge:
+        value = throw(counter_dice[name], dice).total
+        return Gauge(value, None if gauge.maximum is None and name != health else value)
 
     def make(_: int, name: str, dice: Dice) -> Character:
         return replace(
@@ -70,7 +76,7 @@ def generate(
             attributes=_rated(model.attributes, attribute_dice, dice),
             skills=_rated(model.skills, skill_dice, dice),
             counters={
-                each: _filled(gauge, throw(counter_dice[each], dice).total) if each in counter_dice else gauge
+                each: rolled(each, gauge, dice) if each in counter_dice else gauge
                 for each, gauge in model.counters.items()
             },
         )
@@ -117,7 +123,3 @@ def _rated(ratings: Sequence[Rating], rolls: Mapping[str, Expression], dice: Dic
         Rating(each.name, throw(rolls[each.name], dice).total) if each.name in rolls else each
         for each in ratings
     )
-
-
-def _filled(gauge: Gauge, value: int) -> Gauge:
-    return Gauge(value, None if gauge.maximum is None else value)

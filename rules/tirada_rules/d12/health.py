@@ -26,14 +26,14 @@ def as_written(character: Character) -> tuple[str, ...]:
 
 def health_counter(character: Character) -> str | None:
     """The one chosen, or else one called Vida, Salud, Life or Health, or else the first. None if it has none."""
-    return _meant_as_health(character) or next(iter(as_written(character)), None)
+    return meant_as_health(character) or next(iter(as_written(character)), None)
 
 
 def has_fallen(character: Character) -> bool:
     """Its health is at 0. A counter with no maximum that is health only for coming first may be an empty purse."""
     if (name := health_counter(character)) is None or character.counters[name].value:
         return False
-    return character.counters[name].maximum is not None or name == _meant_as_health(character)
+    return character.counters[name].maximum is not None or name == meant_as_health(character)
 
 
 def counter_meant(character: Character, typed: str | None) -> str:
@@ -76,7 +76,8 @@ def ordered_by_metadata(character: Character, metadata: Mapping[str, str]) -> Ch
     return replace(character, counter_order=names, health_counter=names[0])
 
 
-def _meant_as_health(character: Character) -> str | None:
+def meant_as_health(character: Character) -> str | None:
+    """The counter that is health by choice or by name, and not only for coming first."""
     if character.health_counter in character.counters:
         return character.health_counter
     return next((name for name in as_written(character) if fold(name) in _USUAL_NAMES), None)

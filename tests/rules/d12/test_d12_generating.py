@@ -34,6 +34,15 @@ def test_each_is_a_rested_copy_of_the_template_with_its_own_rolls():
     assert (pack[0].name, len({each.name for each in pack}), pack[-1]) == ("Alfa", 200, list(pack)[199])
 
 
+def test_rolled_health_starts_full_with_no_template_and_a_purse_is_free_to_grow():
+    [rat] = d12.generate(1, "s", counters=[Rolled("Monedas", "3"), Rolled("Salud", "5")])
+    [miser] = d12.generate(1, "s", counters=[Rolled("Monedas", "3")])
+    assert (rat.counters, miser.counters) == (
+        {"Monedas": Gauge(3), "Salud": Gauge(5, 5)},
+        {"Monedas": Gauge(3)},
+    )
+
+
 @pytest.mark.parametrize(
     ("order", "field", "said"),
     [

@@ -49,7 +49,7 @@ class D12CharacterBatchStartInput(BatchInput):
     skills: Lines[RolledRatingInput] | None = None
     """The skills that each rolls."""
     counters: Lines[RolledRatingInput] | None = None
-    """The counters that each rolls. One that has a maximum in the template gets the roll as its maximum too."""
+    """The counters that each rolls. Health, and any with a maximum in the template, gets the roll as its maximum."""
 
 
 _EXAMPLE = {"count": 10, "attributes": [{"name": "Fuerza", "roll": "1d4+1"}]}
