@@ -5,7 +5,7 @@ from tirada_rules.limits import Limits
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Character
-from tirada_rules.two_d6.character.withheld import giving_back, of_condition, taking
+from tirada_rules.two_d6.character.withheld import of_condition, rebalanced
 from tirada_rules.two_d6.game import BY_THE_BOOK, Game
 
 
@@ -21,12 +21,11 @@ def checked_condition(condition: Condition, limits: Limits) -> Condition:
 def set_condition(character: Character, condition: Condition, game: Game = BY_THE_BOOK) -> Character:
     """It replaces one of the same name. Its effects count at once, and its dice from the next turn."""
     condition = checked_condition(condition, game.limits)
-    return taking(
-        with_condition(within_maximum(character, game), condition), of_condition(condition.name), game
-    )
+    bearer = with_condition(within_maximum(character, game), condition)
+    return rebalanced(bearer, game, of_condition(condition.name))
 
 
 def lift_condition(character: Character, name: str, game: Game = BY_THE_BOOK) -> Character:
     """It gives back the health that it took by lowering the maximum, unless the character is dead."""
     name = find_condition(name, character).name
-    return giving_back(without_condition(within_maximum(character, game), name), of_condition(name), game)
+    return rebalanced(without_condition(within_maximum(character, game), name), game)

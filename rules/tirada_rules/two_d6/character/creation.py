@@ -11,7 +11,7 @@ from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Attribute, Attributes, Stat
 from tirada_rules.two_d6.character.values import value_of
-from tirada_rules.two_d6.character.withheld import still_withheld, withholding
+from tirada_rules.two_d6.character.withheld import rebalanced, still_withheld
 from tirada_rules.two_d6.combat.natural_weapons import checked_natural_weapons
 from tirada_rules.two_d6.equipment.inventory import add_gold, grant
 from tirada_rules.two_d6.equipment.items import Line
@@ -79,7 +79,7 @@ def edit_npc(
         with in_field("naturalWeapons"):
             npc = replace(npc, natural_weapons=checked_natural_weapons(natural_weapons, game.limits))
     values = {stat: value for stat, value in {**npc.fixed, **fixed}.items() if value is not None}
-    return withholding(replace(within_maximum(npc, game), fixed=values), game)
+    return rebalanced(replace(within_maximum(npc, game), fixed=values), game)
 
 
 def copy_of(character: Character, game: Game = BY_THE_BOOK) -> Character:

@@ -6,7 +6,7 @@ from tirada_rules.conditions import require_few_conditions
 from tirada_rules.refusals import Refusal
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.values import is_equipped
-from tirada_rules.two_d6.character.withheld import reconciled
+from tirada_rules.two_d6.character.withheld import rebalanced
 from tirada_rules.two_d6.equipment import item_faults
 from tirada_rules.two_d6.equipment.items import Slot
 from tirada_rules.two_d6.game import Game
@@ -37,4 +37,4 @@ def settle(character: Character, game: Game) -> Character:
     }
     if Slot.SHIELD in equipped and Slot.WEAPON in equipped and game.catalog[equipped[Slot.WEAPON]].two_handed:
         raise Refusal(item_faults.hands_full(character))
-    return reconciled(replace(character, inventory=inventory, equipped=equipped), game)
+    return rebalanced(replace(character, inventory=inventory, equipped=equipped), game)

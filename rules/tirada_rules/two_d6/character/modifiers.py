@@ -9,7 +9,7 @@ from tirada_rules.two_d6 import faults
 from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Character, Modifier
 from tirada_rules.two_d6.character.stats import Stat
-from tirada_rules.two_d6.character.withheld import giving_back, of_modifier, taking
+from tirada_rules.two_d6.character.withheld import of_modifier, rebalanced
 from tirada_rules.two_d6.game import BY_THE_BOOK, Game
 
 MOST_MODIFIERS = 50
@@ -26,7 +26,7 @@ def set_modifier(character: Character, modifier: Modifier, game: Game = BY_THE_B
     if len(modifiers) > MOST_MODIFIERS:
         raise Refusal(faults.too_many_modifiers(character, MOST_MODIFIERS))
     bearer = replace(within_maximum(character, game), modifiers=modifiers)
-    return taking(bearer, of_modifier(key_of(modifier)), game)
+    return rebalanced(bearer, game, of_modifier(key_of(modifier)))
 
 
 def lift_modifier(
@@ -38,7 +38,4 @@ def lift_modifier(
     found = Glossary(what, candidates.values(), lambda modifier: (modifier.name,)).find(name)
     lifted = {key for key, each in candidates.items() if fold(each.name) == fold(found.name)}
     kept = {key: each for key, each in character.modifiers.items() if key not in lifted}
-    character = replace(within_maximum(character, game), modifiers=kept)
-    for key in sorted(lifted):
-        character = giving_back(character, of_modifier(key), game)
-    return character, found.name
+    return rebalanced(replace(within_maximum(character, game), modifiers=kept), game), found.name

@@ -22,38 +22,25 @@ def of_modifier(key: str) -> str:
     return f"modifier:{key}"
 
 
-def taking(character: Character, cause: str, game: Game) -> Character:
-    """For a sheet that was within its maximum, and has just gained the cause, or had it replaced."""
-    withheld = dict(character.withheld)
-    whole = character.health + (0 if character.dead else withheld.pop(cause, 0))
-    return withholding(still_withheld(replace(character, health=whole, withheld=withheld)), game, cause)
+def rebalanced(character: Character, game: Game, newest: str | None = None) -> Character:
+    """For a sheet whose health, maximum or causes have just changed. `newest` is a cause that was just set.
 
-
-def giving_back(character: Character, cause: str, game: Game) -> Character:
-    """For a sheet that has just lost the cause. The dead get nothing, and what does not fit waits for another."""
-    withheld = dict(character.withheld)
-    due = withheld.pop(cause, 0)
-    whole = character.health + (0 if character.dead else due)
-    return withholding(replace(character, health=whole, withheld=withheld), game)
-
-
-def withholding(character: Character, game: Game, cause: str | None = None) -> Character:
-    """Within its maximum. What it could have kept but for its causes is withheld, by this one if it is among them."""
-    after = within_maximum(character, game)
-    if character.health <= after.health or not (causes := _causes(after)):
+    A cause that is gone or replaced gives back what it took, unless to the dead. What then does not fit is withheld,
+    as far as it would fit with no causes.
+    """
+    standing = still_withheld(character)
+    if character.dead:
+        return within_maximum(standing, game)
+    kept = {cause: health for cause, health in standing.withheld.items() if cause != newest}
+    whole = character.health + sum(character.withheld.values()) - sum(kept.values())
+    after = within_maximum(replace(character, health=whole, withheld=kept), game)
+    if whole <= after.health or not (causes := _causes(after)):
         return after
-    room = value_of(Stat.MAX_HEALTH, _unburdened(after), game) - after.health - sum(after.withheld.values())
-    if (taken := min(character.health - after.health, room)) <= 0:
+    room = value_of(Stat.MAX_HEALTH, _unburdened(after), game) - sum(kept.values())
+    if (taken := min(whole, room) - after.health) <= 0:
         return after
-    cause = cause if cause in causes else causes[0]
-    return replace(after, withheld={**after.withheld, cause: after.withheld.get(cause, 0) + taken})
-
-
-def reconciled(character: Character, game: Game) -> Character:
-    """For a sheet from an undo or a file, which may have lost a cause, or have health that one leaves no room for."""
-    kept = still_withheld(character)
-    due = 0 if character.dead else sum(character.withheld.values()) - sum(kept.withheld.values())
-    return withholding(replace(kept, health=kept.health + due), game)
+    cause = newest if newest in causes else causes[0]
+    return replace(after, withheld={**kept, cause: kept.get(cause, 0) + taken})
 
 
 def still_withheld(character: Character) -> Character:
