@@ -303,6 +303,18 @@ def test_the_chance_of_winning_is_drawn_against_the_number_of_foes(visit, api):
     expect(bars).to_have_count(3)
 
 
+@pytest.mark.usefixtures("worker")
+def test_a_players_dog_is_simulated_on_the_side_of_the_party(visit, api):
+    gm = new_campaign(api)
+    gm.invite(characters=[gm.goblin(name="Perro", hidden=False)])
+    gm.goblin()
+    dj = at_the_fight(visit, gm, wide=True)
+    dj.field("Perro").check()
+    dj.field("Trasgo").check()
+    dj.press("How hard is this?")
+    dj.sees("Against 1 × Trasgo, the party wins")
+
+
 def test_a_player_loots_the_shown_dead_and_is_told_what_is_too_heavy(visit, gm):
     knight = gm.knight()
     ogre = gm.goblin(
