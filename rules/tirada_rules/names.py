@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import Generic, Literal, TypeVar
 
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
-from tirada_rules.text import Text, say, verbatim
+from tirada_rules.text import OR, Text, say, series, verbatim
 
 T = TypeVar("T")
 
@@ -25,6 +25,8 @@ _MAY_BE_A_LONG_RUN = re.compile(r"[^\x00-\u02ff]{128}")
 
 _COMPARED_LETTERS, _SHORTLIST = 32, 5
 _PAIR_BITS = 509
+_NEAR_ENOUGH, _SHORTEST_PART = 2 / 3, 3
+_MOST_CHOICES = 12
 _LONGEST_CACHED = 200
 _MOST_COMPOSED = 4
 """Characters that NFC can make into one."""
@@ -110,12 +112,15 @@ class Glossary(Generic[T]):
         names: Callable[[T], Iterable[Text | str]],
         code: ErrorCode = ErrorCode.NOT_FOUND,
         secret: Callable[[T], bool] = lambda _: False,
+        *,
+        lists_choices: bool = False,
     ) -> None:
         """`what` starts the refusal ("There is no item"), and a thing's first name is the one suggested.
 
         A `secret` thing is found by its name, and never suggested: a refusal may be read out to the table.
+        With `lists_choices`, a name that is near to none is answered with them all, if they are few.
         """
-        self._what = what
+        self._what, self._lists_choices = what, lists_choices
         self._code, self._secret = code, secret
         self._entries: dict[str, tuple[T, Text]] = {}
         self._exact: dict[str, T] = {}
@@ -134,13 +139,17 @@ class Glossary(Generic[T]):
         return self._exact.get(spelling(name))
 
     def find(self, typed: str) -> T:
-        """The thing so named, or a refusal that offers the nearest match."""
+        """The thing so named, or a refusal that offers the nearest match, if any is near."""
         if (thing := self.get(typed)) is not None:
             return thing
         message = say("{what} «{typed}».", '{what} "{typed}".', what=self._what, typed=typed.strip())
         if nearest := self.nearest(typed):
             name = self._entries[nearest][1]
             message += say(" Lo más parecido es «{name}».", ' The nearest is "{name}".', name=name)
+        elif self._lists_choices:
+            choices = dict.fromkeys(self._entries[name][1] for name in self._pairs)
+            if 0 < len(choices) <= _MOST_CHOICES:
+                message += say(" Elige {one}.", " Choose {one}.", one=series(choices, OR))
         raise Refusal(Fault(self._code, message))
 
     @cached_property
@@ -150,7 +159,10 @@ class Glossary(Generic[T]):
         return {name: _letter_pairs(name[:_COMPARED_LETTERS]) for name in names}
 
     def nearest(self, typed: str) -> str | None:
-        """A folded name. Comparing all of every name would take seconds, so only the likeliest are compared."""
+        """The folded name that was most likely meant, or None if none `is_near`.
+
+        Comparing all of every name would take seconds, so only the likeliest are compared.
+        """
         typed = fold(typed)[:_COMPARED_LETTERS]
         wanted, names = _letter_pairs(typed), list(self._pairs)
         size = wanted.bit_count()
@@ -158,7 +170,19 @@ class Glossary(Generic[T]):
             (wanted & pairs).bit_count() / (size + pairs.bit_count()) for pairs in self._pairs.values()
         ]
         likeliest = [names[n] for n in heapq.nlargest(_SHORTLIST, range(len(names)), overlaps.__getitem__)]
-        return max(likeliest, key=lambda name: _likeness(name[:_COMPARED_LETTERS], typed), default=None)
+        near = [name for name in likeliest if is_near(name, typed)]
+        return max(near, key=lambda name: _likeness(name[:_COMPARED_LETTERS], typed), default=None)
+
+
+def is_near(name: str, typed: str) -> bool:
+    """Whether someone who typed the one may have meant the other. Both are folded.
+
+    They share two thirds of their letters, in order, or a word of the longer starts with all of the shorter.
+    """
+    shorter, longer = sorted((name[:_COMPARED_LETTERS], typed[:_COMPARED_LETTERS]), key=len)
+    if len(shorter) >= _SHORTEST_PART and f" {shorter}" in f" {longer}":
+        return True
+    return _likeness(shorter, longer) >= _NEAR_ENOUGH
 
 
 @lru_cache(maxsize=4096)
@@ -176,4 +200,4 @@ def _likeness(name: str, typed: str) -> float:
     for letter in typed:
         matched = unmatched & places.get(letter, 0)
         unmatched = ((unmatched + matched) | (unmatched - matched)) & every
-    return (len(name) - unmatched.bit_count()) / (len(name) + len(typed) or 1)
+    return 2 * (len(name) - unmatched.bit_count()) / (len(name) + len(typed) or 1)

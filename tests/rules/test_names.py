@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 
 from tests.support.rules import refusal
-from tirada_rules.names import fold, normalized
+from tirada_rules.names import Glossary, fold, normalized
+from tirada_rules.text import verbatim
 from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, BOOK_ITEMS
 
 
@@ -34,6 +35,29 @@ def test_an_unknown_name_is_refused_with_the_nearest_in_the_readers_language():
     assert fault.code == "UNKNOWN_ITEM"
     assert fault.message.es == "No hay ningún objeto llamado «escdo». Lo más parecido es «Escudo»."
     assert fault.message.en == 'There is no item called "escdo". The nearest is "Shield".'
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("Cabalero", ' The nearest is "Caballero".'),
+        ("rio", ' The nearest is "Roi".'),
+        ("fuego", ' The nearest is "Bola de fuego".'),
+        ("caballero andante de la mesa", ' The nearest is "Caballero".'),
+        ("Mago", ""),
+        ("Guerrero", ""),
+        ("de", ""),
+    ],
+)
+def test_only_a_name_that_may_have_been_meant_is_offered(typed, hint):
+    names = Glossary(verbatim("No"), ["Caballero", "Cazador", "Roi", "Bola de fuego"], lambda name: [name])
+    assert str(refusal(names.find, typed)) == f'No "{typed}".{hint}'
+
+
+def test_a_few_choices_are_listed_when_none_is_near_but_never_a_secret_one():
+    things = ["Luz", "Rayo", "Plaga"]
+    names = Glossary(verbatim("No"), things, lambda name: [name], secret="Plaga".__eq__, lists_choices=True)
+    assert str(refusal(names.find, "plaja")) == 'No "plaja". Choose Luz or Rayo.'
 
 
 def test_braces_in_a_typed_name_stay_text():

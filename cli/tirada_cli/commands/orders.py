@@ -24,7 +24,9 @@ def bounds_of(typed: Sequence[str], option: str) -> dict[str, int]:
     from tirada_rules.text import verbatim
     from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 
-    attributes = Glossary(verbatim("There is no attribute"), Attribute, lambda each: [LABELS[Stat(each)]])
+    attributes = Glossary(
+        verbatim("There is no attribute"), Attribute, lambda each: [LABELS[Stat(each)]], lists_choices=True
+    )
     bounds: dict[str, int] = {}
     for name, score in _pairs(typed, option, "endurance=4"):
         try:

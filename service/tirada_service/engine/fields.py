@@ -77,7 +77,7 @@ def _refusing(check: Callable[[Any, Limits], T]) -> Callable[[Any, ValidationInf
 
 def by_any_name(what: Text, names: dict[E, Text]) -> BeforeValidator:
     """Lets REST name a value of an enum as people do. GraphQL has checked it already."""
-    glossary = Glossary(what, names, lambda member: (names[member], member.value))
+    glossary = Glossary(what, names, lambda member: (names[member], member.value), lists_choices=True)
     return BeforeValidator(
         _refusing(
             lambda value, limits: (

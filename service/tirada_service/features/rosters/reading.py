@@ -95,7 +95,7 @@ def _open(
 def _named(tab: str, tables: list[Worksheet]) -> Worksheet:
     what = Text("El libro no tiene ninguna hoja llamada", "The workbook has no sheet called")
     try:
-        return Glossary(what, tables, lambda each: (each.tab or "",)).find(tab)
+        return Glossary(what, tables, lambda each: (each.tab or "",), lists_choices=True).find(tab)
     except Refusal as refusal:
         raise RosterRefusal(RosterFault(refusal.code, refusal.faults[0].message)) from None
 

@@ -37,6 +37,7 @@ _CLASS_NAMES = Glossary(
     Text("No hay ninguna clase llamada", "There is no class called"),
     CharacterClass,
     lambda each: (CLASSES[each].name, CLASSES[each].feminine),
+    lists_choices=True,
 )
 
 

@@ -114,7 +114,7 @@ def test_macros_are_not_shown_to_the_table(gm, ana):
     for text, secret in [
         ("/macro", "emboscada"),
         ("/macro emb", "lobo"),
-        ("/macro x", "emboscada"),
+        ("/macro enboscada", "emboscada"),
         ("/emb", "lobo"),
         ("/embsocada", "emboscada"),
     ]:
