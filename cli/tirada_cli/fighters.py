@@ -47,7 +47,7 @@ def fighter_from_file(entry: str) -> Fighter:
 
 
 def _attacks(text: str) -> Iterator[tuple[str, Fighter]]:
-    yield text, {}
+    yield text, {"attack": "BEST"}
     if casting := _CASTING.fullmatch(text):
         yield casting["name"], {"spell": casting["spell"]} if casting["spell"] else {"attack": "STAFF"}
     shot: Fighter = {}

@@ -19,8 +19,8 @@ def simulate(gm, worker, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("typed", "name", "rest"),
     [
-        ("Trasgo 2", "Trasgo 2", {}),
-        ("3 – 8  Trasgo", "Trasgo", {"count": 3, "upTo": 8}),
+        ("Trasgo 2", "Trasgo 2", {"attack": "BEST"}),
+        ("3 – 8  Trasgo", "Trasgo", {"count": 3, "upTo": 8, "attack": "BEST"}),
         ("6x Trasgo 2 CON hacha", "Trasgo 2", {"count": 6, "weapon": "hacha"}),
         ("Íñigo with knife at 2.5m", "Íñigo", SHOT | {"weapon": "knife"}),
         ("Íñigo a 2,5 m", "Íñigo", SHOT),

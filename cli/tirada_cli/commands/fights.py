@@ -18,7 +18,8 @@ commands = typer.Typer()
 _BAR = 20
 _FIGHTERS = (
     "Names or exported .json files, with commas between. Before one may go a number of copies, as in 6 or 3-8; "
-    'after it, "with WEAPON", "at 20 m" for a shot, "casts SPELL", or "casts" for a staff.'
+    'after it, "with WEAPON", "at 20 m" for a shot, "casts SPELL", or "casts" for a staff. '
+    "With none of those, it makes its best attack."
 )
 
 
@@ -74,7 +75,7 @@ def _report(job: dict[str, Any]) -> Iterator[str]:
     title = "Fight" if ours_vary else f"{_side(summaries[0]['sides'][0])} against"
     odds, fates = (
         [(title, "Wins", "", "", "Loses", "Draws", "Rounds")],
-        [("Fighter", "Dies", "", "Health left")],
+        [("Fighter", "Attack", "Dies", "", "Health left")],
     )
     for summary in summaries:
         ours, theirs = summary["sides"]
@@ -89,10 +90,11 @@ def _report(job: dict[str, Any]) -> Iterator[str]:
                 f"{summary['meanRounds']:.1f}",
             )
         )
-        fates += [("",) * 4] * (summary is not summaries[0])
+        fates += [("",) * 5] * (summary is not summaries[0])
         fates += [
             (
                 _fighter(each),
+                each["attackName"],
                 percent(each["deathRate"]),
                 bar(each["deathRate"], _BAR),
                 f"{each['meanHealth']:.1f}",
@@ -101,7 +103,7 @@ def _report(job: dict[str, Any]) -> Iterator[str]:
         ]
     yield from _aligned(odds, "<><<>>>")
     yield ""
-    yield from _aligned(fates, "<><>")
+    yield from _aligned(fates, "<<><>")
     yield ""
     yield f"Fights: {summaries[0]['count']:,}{' each' * (len(summaries) > 1)}. Seed: {job['seed']}"
 

@@ -17,9 +17,8 @@ from tirada_rules.two_d6.character.health import health_of
 from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.attacks import AttackPlan
-from tirada_rules.two_d6.combat.damage import DamagePlan
-from tirada_rules.two_d6.combat.tactics import Stance, stances
-from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
+from tirada_rules.two_d6.combat.tactics import Stance, harm_of, stances
+from tirada_rules.two_d6.magic.casting import CastPlan, Participant
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 
 THROWS = range(2, 13)
@@ -87,17 +86,8 @@ class Matchups:
 
 def _harm(plan: AttackPlan | CastPlan, check: Check) -> Sequence[int]:
     """The multiplier and the absorption."""
-
-    def of(damage: DamagePlan, sign: int = 1) -> Sequence[int]:
-        dealt = damage.judge(_ONE_POINT, critical=check.critical and check.success)
-        return sign * dealt.total, damage.absorption
-
-    if isinstance(plan, AttackPlan):
-        return of(plan.damage) if check.success else (0, 0)
-    match plan.outcome(check):
-        case CastOutcome.SUCCESS:
-            return of(plan.damage[Participant.TARGET])
-        case CastOutcome.BACKFIRE:
-            return of(plan.damage[Participant.CASTER], -1)
-        case CastOutcome.RESISTED:
-            return 0, 0
+    victim, damage = harm_of(plan, check)
+    if not damage:
+        return 0, 0
+    multiplier = damage.judge(_ONE_POINT, critical=check.critical and check.success).total
+    return multiplier if victim is Participant.TARGET else -multiplier, damage.absorption

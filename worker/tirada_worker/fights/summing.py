@@ -11,6 +11,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from tirada_rules.two_d6 import Game
 from tirada_service.features.rosters.formulas import guarded
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 from tirada_service.model.jobs.summaries import FighterSummary, FightSide, FightSummary
@@ -40,13 +41,14 @@ class Tally:
         return Tally(int(sums[0]), sums[1:3], *sums[3:].reshape(2, -1))
 
 
-def summary(lineup: Lineup, fights: int, tally: Tally) -> FightSummary:
+def summary(lineup: Lineup, fights: int, tally: Tally, game: Game) -> FightSummary:
     deaths, health = iter(tally.deaths.tolist()), iter(tally.health.tolist())
 
     def fared(fighter: Fighter) -> FighterSummary:
         copies = fighter.count
-        means = (sum(islice(sums, copies)) / (copies * fights) for sums in (deaths, health))
-        return FighterSummary(fighter.character_id, fighter.character.name, copies, *means)
+        died, left = (sum(islice(sums, copies)) / (copies * fights) for sums in (deaths, health))
+        attack = fighter.opening(game).name(fighter.character, game)
+        return FighterSummary(fighter.character_id, fighter.character.name, copies, died, left, attack)
 
     sides = tuple(
         FightSide(side.name, wins, wins / fights, _margin(wins, fights), tuple(map(fared, side.fighters)))

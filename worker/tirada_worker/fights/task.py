@@ -50,7 +50,7 @@ class FightSimulationTask(Task[FightSimulationOrder]):
         summaries = []
         for number, lineup in enumerate(self._variants):
             packed = [await self.storage.read(part) for part in parts if part.name == _tally_name(number)]
-            summaries.append(summary(lineup, self.order.count, Tally.sum_of(packed)))
+            summaries.append(summary(lineup, self.order.count, Tally.sum_of(packed), self.order.rules.game))
         files.add("fights.csv", as_csv(summaries))
         return FightSummaries(tuple(summaries))
 

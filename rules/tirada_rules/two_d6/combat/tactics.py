@@ -7,20 +7,24 @@ from enum import StrEnum
 
 from tirada_rules.dice import Expression
 from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.text import Text, decimal, say, verbatim
 from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.attacks import AttackPlan, plan_melee, plan_shot, plan_staff
-from tirada_rules.two_d6.combat.damage import NOBODY, Target, plan_damage
+from tirada_rules.two_d6.combat.damage import NOBODY, DamagePlan, Target, plan_damage
 from tirada_rules.two_d6.game import Game
-from tirada_rules.two_d6.magic.casting import CastPlan, plan_cast
+from tirada_rules.two_d6.magic.casting import AFFECTED, CastPlan, Participant, plan_cast
 from tirada_rules.two_d6.magic.spellbook import Spell
 
 
 class AttackKind(StrEnum):
-    """Which mutation makes an attack: `meleeRoll`, `shotRoll` or `staffRoll`."""
+    """Which mutation makes an attack: `meleeRoll`, `shotRoll` or `staffRoll`. BEST is only ever asked for,
+    of a simulated fighter: whichever of those and of its spells wounds the first enemy most on average."""
 
     MELEE = "MELEE"
     SHOT = "SHOT"
     STAFF = "STAFF"
+    BEST = "BEST"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,29 @@ class Tactic:
                 return plan_shot(fighter, target, distance=self.distance, weapon=self.weapon, game=game)
             case AttackKind.STAFF:
                 return plan_staff(fighter, target, game=game)
+            case AttackKind.BEST:
+                raise ValueError("BEST has no plan until an AttackJudge has resolved it.")
+
+    def name(self, fighter: Character, game: Game) -> Text:
+        """As in "Axe", "Bow at 10 m" or the name of a spell."""
+        plan = self.plan(fighter, NOBODY, game)
+        if isinstance(plan, CastPlan):
+            return verbatim(plan.spell.name)
+        assert plan.weapon
+        if self.attack is AttackKind.SHOT:
+            metres = decimal(self.distance)
+            return say("{weapon} a {m} m", "{weapon} at {m} m", weapon=plan.weapon.name, m=metres)
+        return (
+            Text("Magia del bastón", "Staff magic") if self.attack is AttackKind.STAFF else plan.weapon.name
+        )
+
+
+def harm_of(plan: AttackPlan | CastPlan, check: Check) -> tuple[Participant | None, DamagePlan | None]:
+    """Whom an attack falls on after this check, if anyone, and the damage that is then rolled."""
+    if isinstance(plan, AttackPlan):
+        return (Participant.TARGET, plan.damage) if check.success else (None, None)
+    victim = AFFECTED[plan.outcome(check)]
+    return victim, plan.damage[victim] if victim else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,7 @@ class Participant(StrEnum):
     TARGET = "TARGET"
 
 
-_AFFECTED = {
+AFFECTED = {
     CastOutcome.SUCCESS: Participant.TARGET,
     CastOutcome.BACKFIRE: Participant.CASTER,
     CastOutcome.RESISTED: None,
@@ -81,7 +81,7 @@ class Cast:
 
     @property
     def affected(self) -> Participant | None:
-        return _AFFECTED[self.outcome]
+        return AFFECTED[self.outcome]
 
     def veiled(self, *, caster: bool, target: bool) -> "Cast":
         """This casting without what comes from hidden sheets."""
@@ -118,7 +118,7 @@ class CastPlan:
         """A backfire turns the whole effect on the caster, healing too, and is never doubled."""
         check = self.check.roll(dice)
         outcome = self.outcome(check)
-        affected = _AFFECTED[outcome]
+        affected = AFFECTED[outcome]
         harm = self.damage.get(affected) if affected else None
         damage = harm.roll(dice, critical=check.critical and check.success) if harm else None
         return Cast(

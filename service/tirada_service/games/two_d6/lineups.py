@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tirada_rules.encounters import TurnOrder
-from tirada_rules.two_d6 import Character
-from tirada_rules.two_d6.combat.tactics import Tactic
+from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6.combat.tactics import Tactic, stances
 from tirada_service.model.jobs.orders import CampaignRules, JobKind, Order
 from tirada_service.model.jobs.summaries import FightSummaries
 
@@ -32,6 +32,10 @@ class Fighter:
     up_to: int | None = None
     weight: int = 1
     """How many turns of work each of its turns counts as: more than 1 where its damage has many dice."""
+
+    def opening(self, game: Game) -> Tactic:
+        """Its tactic, unless it has nothing to shoot."""
+        return next(stances(self.character, self.tactic, 1, game)).tactic
 
 
 @dataclass(frozen=True, slots=True)

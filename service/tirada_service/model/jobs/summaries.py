@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tirada_rules.text import Text
+
 
 @dataclass(frozen=True, slots=True)
 class HistogramBin:
@@ -76,6 +78,8 @@ class FighterSummary:
     """The share of the fights in which it died, from 0 to 1."""
     mean_health: float
     """The health that it had left at the end. The dead count as 0."""
+    attack_name: Text | None = None
+    """The attack that it began with, which tells what BEST stood for. Null for a job of an earlier release."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,29 @@ def test_what_is_left_out_is_warned_of_once(gm):
     assert "Veneno" in poison
 
 
+def test_best_gives_what_naming_that_attack_would_and_the_default_warns(gm):
+    conjurer, hunter, ogre = gm.conjurer(), gm.hunter(), gm.goblin(name="Ogro", defense=14)
+
+    def job(conjures, hunts):
+        party = [one(conjurer, **conjures), one(hunter, **hunts)]
+        return run(gm, START, sides=sides(party, one(ogre)), count=200, seed="s")
+
+    best = job({"attack": "BEST"}, {"attack": "BEST", "distance": 6})
+    named = job({"attack": "STAFF"}, {"attack": "SHOT", "distance": 6})
+    party = best["fightSummaries"][0]["sides"][0]["fighters"]
+    assert [each["attackName"] for each in party] == ["Staff magic", "Bow at 6 m"]
+    assert (best["fightSummaries"], best["warnings"]) == (named["fightSummaries"], [])
+    [warning] = job({}, {"weapon": "knife"})["warnings"]
+    assert warning["code"] == "BETTER_ATTACK"
+    assert 'Maruxa strikes, and gives Ogro 0.09 wounds a round on average. With "Staff' in warning["message"]
+
+
+def test_a_blow_is_not_refused_for_attacks_too_dear_to_compare(gm):
+    gm.do("spellDefine", name="Diluvio", damage="2000d6", power=0)
+    gm.do("spellLearn", characterId=(conjurer := gm.conjurer())["id"], spell="Diluvio")
+    assert run(gm, START, sides=sides(one(conjurer), one(gm.goblin())), count=1)["warnings"] == []
+
+
 def test_every_faulty_fighter_is_named_at_once(gm):
     knight, conjurer, dead = gm.knight(), gm.conjurer(), gm.goblin()
     gm.do("healthAdjust", characterId=dead["id"], amount=-9)
@@ -109,6 +132,8 @@ def test_every_faulty_fighter_is_named_at_once(gm):
     faulty = [
         ({"characterId": "nadie"}, "NOT_FOUND", ["characterId"]),
         (one(dead), "CHARACTER_DEAD", []),
+        (one(dead, attack="BEST"), "CHARACTER_DEAD", []),
+        (one(knight, attack="BEST", weapon="hacha"), "INVALID_INPUT", ["weapon"]),
         (one(knight, attack="SHOT"), "INVALID_INPUT", ["distance"]),
         (one(knight, distance=3), "INVALID_INPUT", ["distance"]),
         (one(knight, attack="SHOT", distance=3), "NO_WEAPON", ["weapon"]),

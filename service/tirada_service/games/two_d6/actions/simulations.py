@@ -1,7 +1,9 @@
 """Starting a fight simulation."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
+from itertools import permutations
 from typing import Annotated
 
 from pydantic import Field
@@ -9,9 +11,20 @@ from pydantic import Field
 from tirada_rules.conditions import conditions_of
 from tirada_rules.dice import Budget, Expression, expected_dice
 from tirada_rules.encounters import TurnOrder
-from tirada_rules.refusals import ErrorCode, Fault, Notice, WarningCode, gathering, in_field, refuse_if
-from tirada_rules.text import Text, say, series, verbatim
+from tirada_rules.refusals import (
+    ErrorCode,
+    Fault,
+    Notice,
+    Refusal,
+    WarningCode,
+    gathering,
+    in_field,
+    refuse_if,
+)
+from tirada_rules.text import Text, decimal, say, series, verbatim
 from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6.combat.best_attack import USUAL_METRES, AttackJudge
+from tirada_rules.two_d6.combat.damage import NOBODY, Target
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic, stances
 from tirada_rules.two_d6.equipment.catalog import STAFF
 from tirada_rules.two_d6.magic.spellbook import spell_names
@@ -37,6 +50,7 @@ MOST_TURNS_A_FIGHT = 10_000
 
 _TWO_D6_PLAYER = Access(Role.PLAYER, system=GameSystem.TWO_D6)
 _DICE_A_TURN = 16
+_CLEARLY_BETTER = 1.25
 _ROW_BYTES = 1_500
 _EXAMPLE = {
     "sides": [
@@ -57,13 +71,14 @@ class FighterInput(Input):
     up_to: Times | None = None
     """Fight again with each number from `count` to this one. For one fighter of the job at most."""
     attack: AttackKind = AttackKind.MELEE
-    """With nothing left to shoot or throw, it strikes."""
+    """With nothing left to shoot or throw, it strikes. MELEE with no `weapon` gives the warning BETTER_ATTACK
+    where BEST would wound at least a quarter more."""
     weapon: OptionalName = None
     """For a blow or a shot. By default, what `meleeRoll` or `shotRoll` would take."""
     spell: OptionalName = None
     """Instead of `attack`: a spell that it knows, and that does damage."""
     distance: Distance | None = None
-    """Metres. A shot needs it."""
+    """Metres. A shot needs it. BEST takes 10 without it."""
 
     def tactic(self, game: Game) -> Tactic:
         require_not_both(self, "spell", "weapon", "distance")
@@ -74,11 +89,19 @@ class FighterInput(Input):
                 )
             with in_field("spell"):
                 return Tactic(spell=spell_names(game.spells).find(self.spell))
+        if self.attack is AttackKind.BEST:
+            if self.weapon:
+                raise invalid(
+                    "weapon",
+                    "El mejor ataque (attack: BEST) elige el arma. Para usar esta, indica MELEE o SHOT.",
+                    "The best attack (attack: BEST) chooses the weapon. To use this one, give MELEE or SHOT.",
+                )
+            return Tactic(self.attack, distance=USUAL_METRES if self.distance is None else self.distance)
         if (self.attack is AttackKind.SHOT) != (self.distance is not None):
             raise invalid(
                 "distance",
-                "Un disparo (attack: SHOT) necesita la distancia, y ningún otro ataque la lleva.",
-                "A shot (attack: SHOT) needs the distance, and no other attack takes one.",
+                "Un disparo (attack: SHOT) necesita la distancia, y de los demás ataques solo la lleva BEST.",
+                "A shot (attack: SHOT) needs the distance, and of the others only BEST takes one.",
             )
         if self.attack is AttackKind.STAFF and self.weapon and game.catalog.names.get(self.weapon) != STAFF:
             raise invalid(
@@ -150,10 +173,17 @@ def plan_simulation(
         pay_for_counting(damage, budget)
         return 1 + int(expected_dice(damage) + len(damage.formula)) // _DICE_A_TURN
 
-    def enlisted(asked: FighterInput) -> Fighter:
+    judge = AttackJudge(rules.game, budget)
+
+    def enemy_of(side: int) -> Target:
+        """One that is missing or dead is reported in its own place."""
+        first = characters.get(input.sides[1 - side].fighters[0].character_id)
+        return first if first and not first.dead else NOBODY
+
+    def enlisted(asked: FighterInput, enemy: Target) -> Fighter:
         if (character := characters.get(asked.character_id)) is None:
             raise no_such_character(asked.character_id, "characterId")
-        tactic = asked.tactic(rules.game)
+        tactic = judge.resolved(character, asked.tactic(rules.game), enemy)
         weight = max(
             weight_of(each.damage) for each in stances(character, tactic, input.max_rounds, rules.game)
         )
@@ -162,7 +192,7 @@ def plan_simulation(
     faults, fighters = list[Fault](), list[Fighter]()
     for path, asked in input.fighters():
         with gathering(faults, *path):
-            fighters.append(enlisted(asked))
+            fighters.append(enlisted(asked, enemy_of(int(path[1]))))
     refuse_if(faults)
 
     split = len(input.sides[0].fighters)
@@ -174,8 +204,11 @@ def plan_simulation(
         lineup, input.count, input.order, input.max_rounds, input.chosen_seed(), rules
     )
     reservation = Reservation(len(variants) * len(fighters) * _ROW_BYTES)
-    warnings = tuple(dict.fromkeys(notice for each in fighters for notice in _warnings(each, rules.game)))
-    return JobPlan(order, input.count * len(variants), reservation, order.seed, warnings)
+    warnings = [notice for each in fighters for notice in _warnings(each, rules.game)]
+    warnings += _better_attacks(lineup, rules.game)
+    return JobPlan(
+        order, input.count * len(variants), reservation, order.seed, tuple(dict.fromkeys(warnings))
+    )
 
 
 def _count_faults(input: FightSimulationStartInput) -> Iterator[Fault]:
@@ -238,7 +271,7 @@ def _work_faults(
 
 def _warnings(fighter: Fighter, game: Game) -> Iterator[Notice]:
     who = fighter.character.name
-    if next(stances(fighter.character, fighter.tactic, 1, game)).tactic != fighter.tactic:
+    if fighter.opening(game) != fighter.tactic:
         message = Text(
             f"{who} no tiene munición, así que pega desde el principio.",
             f"{who} has no ammunition, and so strikes from the start.",
@@ -262,3 +295,29 @@ def _warnings(fighter: Fighter, game: Game) -> Iterator[Notice]:
             condition=spell.condition.name,
         )
         yield Notice(WarningCode.NOT_SIMULATED, message)
+
+
+def _better_attacks(lineup: Lineup, game: Game) -> Iterator[Notice]:
+    """Of those who strike with no weapon named. Advice has a budget of its own, and never refuses a job."""
+    judge = AttackJudge(game, Budget(game.limits))
+    for ours, theirs in permutations(lineup.sides):
+        enemy = theirs.fighters[0].character
+        for who in (each.character for each in ours.fighters if each.tactic == Tactic()):
+            with suppress(Refusal):
+                best = judge.resolved(who, Tactic(AttackKind.BEST, distance=USUAL_METRES), enemy)
+                if best == Tactic():
+                    continue
+                blow, better = (judge.mean_wounds(who, each, enemy) for each in (Tactic(), best))
+                if better >= _CLEARLY_BETTER * blow:
+                    message = say(
+                        "{who} pega, y hace a {enemy} {blow} heridas por asalto de media. Con «{best}» haría "
+                        "{better}. Para que use su mejor ataque, indica attack: BEST.",
+                        '{who} strikes, and gives {enemy} {blow} wounds a round on average. With "{best}" it '
+                        "would give {better}. For its best attack, give attack: BEST.",
+                        who=who.name,
+                        enemy=enemy.name,
+                        best=best.name(who, game),
+                        blow=decimal(round(blow, 2)),
+                        better=decimal(round(better, 2)),
+                    )
+                    yield Notice(WarningCode.BETTER_ATTACK, message)
