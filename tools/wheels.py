@@ -50,10 +50,15 @@ def faults_of(pin: Requirement, page: str) -> Iterator[str]:
     wheels = re.findall(rf"[\w.]+-{re.escape(exact.version)}-[\w.-]+\.whl", page)
     offered = {tag for name in wheels for tag in parse_wheel_filename(name)[3]}
     for name, machine in MACHINES.items():
-        if pin.marker is None or pin.marker.evaluate(machine._asdict()):
-            lacking = [each for each in PYTHONS if offered.isdisjoint(_accepted(each, machine.platforms()))]
-            if lacking:
-                yield f"{pin.name} {exact.version}: {name}, Python {', '.join(f'{a}.{b}' for a, b in lacking)}"
+        lacking = [
+            f"{major}.{minor}"
+            for major, minor in PYTHONS
+            if not pin.marker
+            or pin.marker.evaluate(machine._asdict() | {"python_version": f"{major}.{minor}"})
+            if offered.isdisjoint(_accepted((major, minor), machine.platforms()))
+        ]
+        if lacking:
+            yield f"{pin.name} {exact.version}: {name}, Python {', '.join(lacking)}"
 
 
 def _accepted(python: tuple[int, int], platforms: list[str]) -> Iterator[Tag]:

@@ -24,6 +24,7 @@ EVERY_PYTHON = "lib 2.0: macOS on Intel, Python 3.11, 3.12, 3.13, 3.14"
             ["lib 2.0: macOS on Intel, Python 3.11"],
         ),
         ("lib==2.0; sys_platform != 'darwin' or platform_machine != 'x86_64'", "", []),
+        ("lib==2.0; python_version >= '3.13'", "", ["lib 2.0: macOS on Intel, Python 3.13, 3.14"]),
         ("lib==1.0", "", []),
     ],
 )
