@@ -28,7 +28,7 @@ def rolled(roll: Roll, who: str | None = None, difficulty: int | None = None) ->
 
 
 def annotated(summary: Text, reason: str | None, source: DiceSource | None) -> Text:
-    """A roll's summary with why it was made and, last, whether its dice were not the server's."""
+    """A summary with why it was done and, last, whether its dice were not the server's."""
     if reason is not None:
         summary += say(" — «{reason}»", ' — "{reason}"', reason=reason)
     return summary + _SOURCES[source] if source in _SOURCES else summary

@@ -45,10 +45,17 @@ class KeyedInput(Input):
     """Makes a retry safe. For 24 hours, the same input with it gets the first answer and changes nothing."""
 
 
-class EventInput(KeyedInput):
+class ReasonInput(Input):
+    reason: OptionalName = None
+    """Why, such as "to force the door". Whoever sees the event reads it in the summary."""
+
+
+class _ActorInput(KeyedInput):
     actor_label: OptionalName = None
     """For whom a bot acts. The event shows it in place of the member's label."""
 
+
+class EventInput(ReasonInput, _ActorInput):
     @property
     def is_secret(self) -> bool:
         """Whether it has a field `secret`, and that is set."""
@@ -88,11 +95,13 @@ class DiceInput(Input):
     lacks, is INVALID_DICE with `nextDie`. Faces left over give UNUSED_DICE."""
 
 
-class DicedInput(EventInput):
+class _DiceField(_ActorInput):
     dice: DiceInput | None = None
     """Where the faces come from. In a campaign only a GM may give it, unless players may enter dice."""
-    reason: OptionalName = None
-    """Why the dice are thrown, such as "to force the door". Whoever sees the event reads it in the summary."""
+
+
+class DicedInput(EventInput, _DiceField):
+    """`dice` comes before `reason`, since receipts hold fingerprints of the fields in that order."""
 
 
 class RollInput(DicedInput):

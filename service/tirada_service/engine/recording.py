@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from tirada_rules.refusals import ErrorCode, Refusal, refused
-from tirada_service.engine.inputs import DicedInput, EventInput, RollInput
+from tirada_service.engine.inputs import EventInput, RollInput
 from tirada_service.engine.reports import Report, something_happens
 from tirada_service.engine.table import Table, TableCharacter
 from tirada_service.model.audience import (
@@ -53,7 +53,7 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         house_rules=_house_rules(table, report),
         differences=changes,
         reveals=reveals,
-        reason=input.reason if isinstance(input, DicedInput) else None,
+        reason=input.reason,
         dice_source=table.dice_source,
     )
     records = [*table.others.values(), *_written(table, characters, audience)]

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from tirada_rules.dice import DiceSource
+from tirada_rules.narration import annotated
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, say, series, verbatim
 from tirada_service.engine.table import Table
@@ -31,6 +34,12 @@ class Report:
     """The ids of items or spells that it tells everyone of, though they are on no sheet."""
     staging: Staging | None = None
     """By default, a `RollInput` brings NPCs on stage, and anything else prepares them."""
+
+    def explained(self, reason: str | None, source: DiceSource | None = None) -> "Report":
+        """With why it was done, and whose dice were thrown unless they were the server's."""
+        if reason is None and source in (None, DiceSource.SERVER):
+            return self
+        return self.reworded(partial(annotated, reason=reason, source=source))
 
     def reworded(self, reword: Callable[[Text], Text]) -> "Report":
         """This report with another summary, in the version for GMs and in that for the rest."""

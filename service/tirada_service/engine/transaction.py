@@ -3,11 +3,9 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, TypeVar, get_type_hints
 
 from tirada_rules.dice.sources import DiceSource, DrawnFaces
-from tirada_rules.narration import annotated
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
@@ -54,16 +52,14 @@ def event_mutation(
 
         def play(table: Table[Any], input: EventInput) -> Report:
             if not isinstance(input, DicedInput):
-                return function(table, input)
+                return function(table, input).explained(input.reason)
             dice = table.dice(input.dice)  # Whether they may be used does not depend on their being needed.
             dice_left = table.caller.budget.dice
             report = function(table, input)
             own = [dice.source] if table.caller.budget.dice < dice_left else []
             cited = [entry.vouched_source for entry in table.reads.events.values() if entry]
             table.dice_source = _least_trusted([*own, *cited])
-            source = own[0] if own else table.dice_source
-            if input.reason or source not in (None, DiceSource.SERVER):
-                report = report.reworded(partial(annotated, reason=input.reason, source=source))
+            report = report.explained(input.reason, own[0] if own else table.dice_source)
             unused = table.dice_warnings()
             return replace(report, warnings=report.warnings + unused) if unused else report
 

@@ -9,7 +9,7 @@ from tirada_rules.dice.sources import Thrown
 from tirada_rules.refusals import Fault, Refusal
 from tirada_rules.text import Text, join, number, say, series, verbatim
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
-from tirada_service.engine.inputs import DicedInput, EventInput
+from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.table import Table
 from tirada_service.model.audience import Detail, audience_of_a_void
 from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
@@ -66,7 +66,7 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         character_ids=tuple(each.id for each in named),
         hidden_ids=audience.hidden_ids,
         idempotency_key=input.idempotency_key,
-        reason=input.reason if isinstance(input, DicedInput) else None,
+        reason=input.reason,
     )
     return Commit(event=event, outcome=f"{encode(told).decode()} ")
 

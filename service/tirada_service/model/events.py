@@ -65,7 +65,7 @@ class EventRecord:
     microsecond: Annotated[int, Field(ge=0, lt=8 * 10**15)] | None = None
     """When it was committed, counted from 1970, where a clock that was set back keeps its id from telling."""
     reason: str | None = None
-    """Why its dice were thrown."""
+    """Why it was done."""
     offstage_ids: tuple[str, ...] = ()
     """Those of `hidden_ids` that stayed off stage. Only GMs know that they took part."""
     voided_kind: str | None = None

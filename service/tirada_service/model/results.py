@@ -1,7 +1,7 @@
 """What an event of either game says came of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tirada_rules.conditions import ConditionChange
@@ -12,6 +12,7 @@ from tirada_rules.d12.magic import D12Magic
 from tirada_rules.d12.skills import D12Check
 from tirada_rules.dice import Die, Roll
 from tirada_rules.encounters.order import EncounterState, InitiativeRoll
+from tirada_rules.terms import Term
 from tirada_rules.two_d6.checks import Check, Opposed
 from tirada_rules.two_d6.combat.damage import Damage
 from tirada_rules.two_d6.combat.hits import Hit
@@ -83,18 +84,40 @@ class EventResult:
         """Every dataclass in it, in the order of its fields. So a new kind of roll needs nothing here."""
         return _parts(self)
 
-    def faces(self) -> list[int]:
-        """A `Die` has a `face`, and so have the d12 game's checks, which hold no `Die`."""
-        return [each.face for each in self.parts() if hasattr(each, "face")]
+    def dice(self) -> list[Die]:
+        """In the order thrown: that of the fields, but that a hazard's rolls to escape come before its damage."""
+        found: list[Die] = []
+        _gather_dice(replace(self, hits=None) if self.hits else self, found)
+        if self.hits:
+            found[:0] = [die for hit in self.hits if hit.escape for die in hit.escape.dice]
+        return found
+
+
+_LONE_DICE = {D12Check: 12, D12Magic: 20}
+"""The rolls that hold a `face` and no `Die`, with its sides."""
+
+
+def _gather_dice(value: Any, found: list[Die]) -> None:
+    if (kind := type(value)) in _LONE_DICE:
+        found.append(Die(_LONE_DICE[kind], value.face, kept=True))
+    if kind is Die:
+        found.append(value)
+    elif kind is not Term:  # Each roll has several, and this is in every answer.
+        for each in _inside(value):
+            _gather_dice(each, found)
 
 
 def _parts(value: Any) -> Iterator[Any]:
-    if is_dataclass(value):
+    if not isinstance(value, tuple):
         yield value
-        value = tuple(getattr(value, each.name) for each in fields(value))
-    if isinstance(value, tuple):
-        for each in value:
-            yield from _parts(each)
+    for each in _inside(value):
+        yield from _parts(each)
+
+
+def _inside(value: Any) -> list[Any]:
+    """The tuples and dataclasses that a tuple or a dataclass holds."""
+    held = value if type(value) is tuple else [getattr(value, name) for name in value.__dataclass_fields__]
+    return [each for each in held if each and (type(each) is tuple or hasattr(each, "__dataclass_fields__"))]
 
 
 NO_RESULT = EventResult()

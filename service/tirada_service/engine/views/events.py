@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from pydantic.alias_generators import to_camel
 
+from tirada_rules.dice import Die
 from tirada_rules.text import Text
 from tirada_service.engine.views.nodes import Node
 from tirada_service.engine.views.pages import Edge, PageInfo
@@ -171,13 +172,18 @@ class Event:
 
     @property
     def reason(self) -> str | None:
-        """Why the dice were thrown, if the roll said."""
+        """Why it was done, if the call said."""
         return self._entry.event.reason
 
     @property
     def result(self) -> EventResult:
         """The typed result that its mutation returned."""
         return self._viewpoint.content_of(self._entry.event).result
+
+    @property
+    def dice(self) -> list[Die]:
+        """Every die that the caller may see, in the order thrown."""
+        return self.result.dice()
 
     @property
     def changes(self) -> list[Change]:

@@ -12,7 +12,7 @@ from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of
 from tirada_service.engine.declaration import TOKEN_HOLDER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
 from tirada_service.engine.fields import Id, Lines, OptionalName
-from tirada_service.engine.inputs import EventInput, Input, KeyedInput
+from tirada_service.engine.inputs import EventInput, Input, KeyedInput, ReasonInput
 from tirada_service.engine.recording import to_commit
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
@@ -34,7 +34,7 @@ from tirada_service.store.campaigns.reads import ReadSet
 _MOST_NAMED = 12
 
 
-class TokenCreateInput(KeyedInput):
+class TokenCreateInput(ReasonInput, KeyedInput):
     """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one."""
 
     role: Role | None = None
@@ -75,7 +75,7 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
             raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
         commit = issue.commit(seat.campaign.id, member, input.token_label, delegate=input.delegate)
         if input.character_ids:
-            given = _giving(AnyTable(caller, seat, reads), input.character_ids, member)
+            given = _giving(AnyTable(caller, seat, reads), input.character_ids, member, input.reason)
             commit.records, commit.event = commit.records + given.records, given.event
         if input.member_id is None:
             commit.quotas.append(room_for_a_member(seat.campaign.id))
@@ -90,7 +90,7 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
     return TokenCreatePayload(issued.token, issued.id, holder_of(issued.id))
 
 
-def _giving(table: AnyTable, ids: list[str], member: MemberRecord) -> Commit:
+def _giving(table: AnyTable, ids: list[str], member: MemberRecord, reason: str | None) -> Commit:
     """Everyone sees who plays a character, so everyone is told, as by `characterAssign`."""
     characters = table.party(ids)
     for each in characters:
@@ -100,7 +100,8 @@ def _giving(table: AnyTable, ids: list[str], member: MemberRecord) -> Commit:
         )
     names = first_few([each.state.name for each in characters], _MOST_NAMED)
     summary = say("{who} lleva ahora a {names}.", "{who} now plays {names}.", who=member.label, names=names)
-    return to_commit(table, "characterAssign", EventInput(), Report(summary))
+    input = EventInput.model_construct(reason=reason)
+    return to_commit(table, "characterAssign", input, Report(summary).explained(reason))
 
 
 def _require_right_to_issue(seat: Seat, input: TokenCreateInput) -> None:

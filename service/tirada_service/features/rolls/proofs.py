@@ -38,7 +38,7 @@ class ProvenRoll:
             "at": event.at.isoformat().replace("+00:00", "Z"),
             "reason": event.reason,
             "total": signing.total_of(event.result),
-            "faces": event.result.faces(),
+            "faces": [die.face for die in event.dice],
             "summary": event.summary[caller.language],
         }
         return signing.signed(claims, self.keys[-1])
@@ -87,4 +87,4 @@ async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll
     if campaign is None or entry.vouched_source is not DiceSource.SERVER:
         return None
     event = Event(entry, Viewpoint(caller.language, campaign, caller.budget.limits))
-    return ProvenRoll(campaign_id, event, await signing_keys(store)) if event.result.faces() else None
+    return ProvenRoll(campaign_id, event, await signing_keys(store)) if event.dice else None

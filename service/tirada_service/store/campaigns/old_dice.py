@@ -32,7 +32,7 @@ async def source_of(
 ) -> DiceSource | None:
     """None where it cannot be known."""
     event, result = entry.event, entry.event.content.result
-    if not result.faces():
+    if not result.dice():
         return None
     said = {
         source for each in result.parts() if isinstance(source := getattr(each, "source", None), DiceSource)
