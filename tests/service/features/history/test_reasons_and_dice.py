@@ -49,8 +49,8 @@ def test_players_get_none_of_the_dice_of_an_npc_off_stage(api):
         "attribute": "STRENGTH",
         "difficulty": 99,
         "damage": "1d8",
-        "dice": faces(1, 2, 3, 4, 8),
+        "dice": faces(1, 2, 3, 4, 7),
     }
     made = table.gm.do("hazardRoll", characterIds=[table.hero, table.foe], **pit)["event"]
-    assert [die["face"] for die in made["dice"]] == [1, 2, 3, 4, 8]
-    assert [die["face"] for die in table.player.call("event", id=made["id"])["dice"]] == [1, 2, 8]
+    assert [die["face"] for die in made["dice"]] == [1, 2, 3, 4, 7]
+    assert [die["face"] for die in table.player.call("event", id=made["id"])["dice"]] == [1, 2, 7]
