@@ -24,15 +24,14 @@ from benchmarks.measure import Contender, compare, exit_code, race, slow_down, s
 from tests.support.client import Client, new_campaign
 from tests.support.jobs import current
 from tests.support.processes.servers import Api, RedisServer, Worker
+from tests.support.rosters import TWO_D6, TWO_D6_RULES
 from tests.support.waiting import wait_until
 from tirada_rules.printing import Paper
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import BY_THE_BOOK
 from tirada_rules.two_d6.generation.generating import generate
-from tirada_service.features.rosters.layouts import LAYOUTS
 from tirada_service.features.rosters.writing import csv_header
 from tirada_service.games.two_d6.roster import csv_rows
-from tirada_service.model.records import GameSystem
 from tirada_service.settings import Settings
 from tirada_worker.sheets.cache import empty_cache
 from tirada_worker.sheets.renderer import TEMPLATE, template_inputs
@@ -194,9 +193,7 @@ def memory(size: Size, _: int) -> Iterator[bool]:
         batch = one.run("characterBatchStart", count=crowd, shopping=True)
         gallery = one.run("characterBatchStart", count=size(1_800), shopping=True)
         made = generate(size(LIMITS.max_characters), SEED, shopping=True)
-        roster = csv_header(LAYOUTS[GameSystem.TWO_D6], Language.ES) + csv_rows(
-            made, Language.ES, BY_THE_BOOK
-        )
+        roster = csv_header(TWO_D6, Language.ES) + csv_rows(made, Language.ES, TWO_D6_RULES)
         labelled = [{"label": "Ñ" * 200, "expression": "1d10000", "count": size(LIMITS.max_bulk_rows)}]
         most_dice = size(LIMITS.max_bulk_dice // LIMITS.max_dice)
         starts: dict[str, Callable[[], str]] = {

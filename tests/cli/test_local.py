@@ -161,3 +161,25 @@ def test_exported_characters_of_both_games_are_printed_with_their_own_items():
 def test_a_local_failure_names_its_cause_and_writes_nothing(words, status, said, tmp_path):
     result = tirada(*words)
     assert (result.exit_code, said in result.stderr, list(tmp_path.iterdir())) == (status, True, [])
+
+
+def test_spells_that_a_command_defines_are_printed_and_outlast_an_edit_of_its_roster():
+    spells = ("--spells", "Rayo (poder: 11, daño: 1d6), Luz", "--spells", "Sueño", "--spell-count", "3")
+    made = files_of("batch", "1", "--class", "conjurer", *spells, "--sheets", "--out", "made")
+    assert all(words in made["sheets.pdf"][0] for words in ("Rayo", "Poder 11", "Luz", "Sueño"))
+    assert files_of("roster", "made/characters.csv", "--sheets") == made
+
+
+def test_on_a_server_the_campaign_defines_the_spells(gm, worker):
+    gm.do("spellDefine", name="Rayo", power=11)
+    made = files_of("batch", "1", "--class", "conjurer", "--spells", "rayo", gm=gm)
+    assert made["characters.jsonl"][0]["sheet"]["spells"][0]["spell"]["power"] == 11
+    assert tirada("batch", "1", "--spells", "Rayo (poder: 9)", gm=gm).exit_code == 2
+
+
+@pytest.mark.parametrize("on_a_server", [True, False])
+def test_advice_on_a_roster_names_the_commands_own_option(gm, worker, on_a_server):
+    where = gm if on_a_server else None
+    Path("wolf.csv").write_text("name,dex,str,end,per,cha,int\nLobo,4,3,3,5,0,1\n", encoding="utf-8")
+    assert "If they are NPCs, use --npc." in tirada("roster", "wolf.csv", gm=where).stderr
+    assert files_of("roster", "wolf.csv", "--npc", gm=where)["characters.jsonl"][0]["npc"] is True

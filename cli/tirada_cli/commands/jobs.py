@@ -1,5 +1,6 @@
 """The commands that run a job, on a server's workers or in this process, and save its files."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -8,7 +9,7 @@ import typer
 
 from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, TokenOption, Url
 from tirada_cli.commands.dice import Difficulty
-from tirada_cli.commands.orders import bounds_of, mix_of, names_in, rolled_of
+from tirada_cli.commands.orders import bounds_of, mix_of, names_in, rolled_of, spells_of
 from tirada_cli.failures import Failure
 from tirada_cli.files import content_of, lines_of
 from tirada_rules.printing import Paper, SheetFormat
@@ -17,6 +18,7 @@ from tirada_rules.text import Language
 if TYPE_CHECKING:
     from tirada_cli.client.jobs import JobClient
     from tirada_cli.local.jobs import LocalClient
+    from tirada_rules.two_d6 import Spell
 
 commands = typer.Typer()
 
@@ -114,6 +116,18 @@ def batch(
         ),
     ] = "leaning",
     shopping: Annotated[bool, typer.Option("--shopping", help="Have each spend its gold.")] = False,
+    spells: Annotated[
+        Several,
+        _several(
+            "--spells",
+            "NAME,...",
+            'The spells that conjurers know. With --local, any may have figures: "Rayo (power: 10, damage: 1d6)".',
+        ),
+    ] = None,
+    spell_count: Annotated[
+        int | None,
+        typer.Option(parser=a_count, help="How many of --spells each conjurer knows.", show_default="all"),
+    ] = None,
     template: Annotated[
         str | None,
         typer.Option(help="d12: the name or id of a character to copy or, with --local, its file."),
@@ -137,6 +151,7 @@ def batch(
     token: TokenOption = None,
 ) -> None:
     """Make characters: of the 2d6 game or, with any option marked d12, of that game."""
+    taught = spells_of(spells, spell_count, local=local) if spells or spell_count else []
     of_2d6 = _given(
         characterClass=character_class,
         mix=mix_of(mix or ()),
@@ -144,6 +159,8 @@ def batch(
         maximums=bounds_of(maximums or (), "--max"),
         builds=builds == "even" and "EVEN",
         shopping=shopping,
+        spells=[each.name for each in taught],
+        spellCount=spell_count,
     )
     of_d12 = _given(
         templateId=template,
@@ -152,12 +169,14 @@ def batch(
         counters=rolled_of(counters or (), "--counter"),
     )
     if of_2d6 and of_d12:
-        raise typer.BadParameter("Classes, bounds, builds and shopping are not part of the d12 game.")
+        raise typer.BadParameter("Classes, bounds, builds, shopping and spells are not part of the d12 game.")
     if npc and not save:
         raise typer.BadParameter("--npc needs --save.")
     _require_a_server(local, save=save)
     game = "d12" if local and of_d12 else None
-    with client_for(url, token, out, timeout, local=local, game=game, keep=keep, as_json=as_json) as client:
+    with client_for(
+        url, token, out, timeout, local=local, game=game, spells=taught, keep=keep, as_json=as_json
+    ) as client:
         order = {"count": count, "save": save, "seed": seed, "language": language, **of_2d6, **of_d12}
         order |= _given(
             names=names and names_in(names), npc=npc, templateId=template and client.character(template)
@@ -183,6 +202,7 @@ def roster(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check the file, and save nothing.")
     ] = False,
+    npc: Annotated[bool, typer.Option("--npc", help="Read the rows as NPCs, which join hidden.")] = False,
     sheet: Annotated[str | None, typer.Option(help="The tab of a workbook to read.")] = None,
     encoding: Annotated[str | None, typer.Option(help="That of a CSV file, such as mac_roman.")] = None,
     seed: Seed = None,
@@ -203,8 +223,9 @@ def roster(
     _require_a_server(local, key=key)
     if dry_run and with_sheets:
         raise typer.BadParameter("--dry-run makes no characters, so it cannot go with --sheets.")
-    given = {"language": language.value, "seed": seed, "sheet": sheet, "encoding": encoding}
+    given = {"seed": seed, "sheet": sheet, "encoding": encoding, "npc": "true" if npc else None}
     query = {name: value for name, value in given.items() if value is not None}
+    query |= {"language": language.value, "interface": "COMMAND_LINE"}
     with client_for(
         url, token, out, timeout, local=local, game=game, keep=keep or key is not None, as_json=as_json
     ) as client:
@@ -276,6 +297,7 @@ def client_for(
     *,
     local: bool,
     game: str | None = None,
+    spells: Sequence["Spell"] = (),
     keep: bool,
     as_json: bool,
 ) -> AbstractContextManager["JobClient | LocalClient"]:
@@ -283,7 +305,7 @@ def client_for(
     if local:
         from tirada_cli.local.jobs import local_client
 
-        return local_client(out, d12=game == "d12", as_json=as_json)
+        return local_client(out, d12=game == "d12", spells=spells, as_json=as_json)
     if game:
         raise typer.BadParameter("--game needs --local. On a server, the game is the campaign's.")
     from tirada_cli.client.jobs import job_client

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
 from tirada_cli.failures import Failure
 from tirada_cli.files import lines_of
+
+if TYPE_CHECKING:
+    from tirada_rules.two_d6 import Spell
 
 _NAME_AND_NUMBER = re.compile(r"(?P<name>[^=:]+?)\s*[=:]\s*(?P<number>[0-9]{1,9})")
 
@@ -46,6 +50,26 @@ def rolled_of(typed: Sequence[str], option: str) -> list[dict[str, str]]:
             raise typer.BadParameter('Write it as "Fuerza=1d4+1".', param_hint=option)
         parts += [name, *re.split(r"[,;] *([^\W\d][\w ]*)=", rest)]
     return [{"name": name, "roll": roll.strip()} for name, roll in zip(parts[::2], parts[1::2], strict=True)]
+
+
+def spells_of(typed: Sequence[str] | None, count: int | None, *, local: bool) -> list["Spell"]:
+    """Written as in a roster."""
+    from tirada_rules.limits import DEFAULT_LIMITS
+    from tirada_rules.refusals import Refusal
+    from tirada_service.games.two_d6.roster_spells import is_only_a_name, spells_in
+
+    try:
+        spells = [spell for each in typed or () for spell in spells_in(each, DEFAULT_LIMITS)]
+    except Refusal as refusal:
+        raise typer.BadParameter(str(refusal), param_hint="--spells") from None
+    if not spells:
+        raise typer.BadParameter(
+            "Name the spells with --spells.", param_hint="--spell-count" if count else None
+        )
+    if not local and not all(map(is_only_a_name, spells)):
+        message = "Figures need --local. On a server, name the spells as the campaign defines them."
+        raise typer.BadParameter(message, param_hint="--spells")
+    return spells
 
 
 def names_in(file: Path) -> list[str]:

@@ -22,6 +22,7 @@ from tirada_cli.terminal import progress_bar
 from tirada_rules.dice import Budget
 from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language
+from tirada_rules.two_d6 import Spell
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.bulk_rolls import BulkRollStartInput, plan_rolls
@@ -32,9 +33,10 @@ from tirada_service.features.rosters.faults import RosterRefusal
 from tirada_service.games.d12.actions.batches import D12CharacterBatchStartInput, plan_d12_batch
 from tirada_service.games.two_d6.actions.batches import CharacterBatchStartInput, plan_batch
 from tirada_service.games.two_d6.actions.simulations import FightSimulationStartInput, plan_simulation
+from tirada_service.games.two_d6.roster_spells import defining
 from tirada_service.model.events import EventRecord
 from tirada_service.model.ids import new_id
-from tirada_service.model.jobs.orders import BatchOrder, CampaignRules, Order, SheetsOrder
+from tirada_service.model.jobs.orders import BatchOrder, CampaignRules, Order, RosterOrder, SheetsOrder
 from tirada_service.model.jobs.summaries import FightSummaries, RollSummaries
 from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem
 from tirada_service.settings import Settings
@@ -66,6 +68,8 @@ class LocalClient:
     system: GameSystem
     out: Path | None
     outcome: JobResult
+    spells: Sequence[Spell]
+    """Those that a batch's command defines."""
     _characters: dict[str, CharacterRecord] = field(default_factory=dict)
     _last_order: Order | None = None
 
@@ -79,7 +83,8 @@ class LocalClient:
         files = CharacterFiles(self.settings)
         with _refusing_as_a_server():
             plan = self._plan(path, request, files)
-            storage = _Storage(campaign=files.rules(self.system).campaign, characters=self._characters)
+            rules = plan.order.rules if isinstance(plan.order, SheetsOrder) else files.rules(self.system)
+            storage = _Storage(campaign=rules.campaign, characters=self._characters)
             storage.pieces |= plan.reservation.inputs.pieces if plan.reservation.inputs else {}
             with progress_bar() as bar:
                 advance = partial(bar.advance, bar.add_task(title, total=plan.total))
@@ -122,6 +127,7 @@ class LocalClient:
             case "bulk-rolls":
                 return plan_rolls(self._read(BulkRollStartInput, given), settings, budget)
             case "character-batches":
+                rules = defining(rules, self.spells)
                 return plan_batch(self._read(CharacterBatchStartInput, given), rules, settings, Language.ES)
             case "d12-character-batches":
                 file = given.get("templateId")
@@ -160,8 +166,11 @@ class LocalClient:
         order = SheetsOrder(
             asked.blank or len(ids), ids, None, True, asked.format, asked.paper, language, rules
         )
-        if isinstance(batch := self._last_order, BatchOrder):
-            order = replace(order, count=batch.count, batch=batch)
+        match self._last_order:
+            case BatchOrder() as batch:
+                order = replace(order, count=batch.count, batch=batch, rules=batch.rules)
+            case RosterOrder() as roster:
+                order = replace(order, rules=roster.rules)
         return sheets_plan(order, self.settings, "characterIds")
 
     def _read(self, model: type[InputT], given: dict[str, Any]) -> InputT:
@@ -169,9 +178,11 @@ class LocalClient:
 
 
 @contextmanager
-def local_client(out: Path | None, *, d12: bool, as_json: bool) -> Iterator[LocalClient]:
+def local_client(
+    out: Path | None, *, d12: bool, spells: Sequence[Spell], as_json: bool
+) -> Iterator[LocalClient]:
     with told(as_json=as_json) as outcome:
-        yield LocalClient(load_settings(), GameSystem.D12 if d12 else GameSystem.TWO_D6, out, outcome)
+        yield LocalClient(load_settings(), GameSystem.D12 if d12 else GameSystem.TWO_D6, out, outcome, spells)
 
 
 @contextmanager

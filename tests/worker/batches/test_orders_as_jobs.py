@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.jobs import files, json_lines, pages, run, saved
+from tests.support.client import new_campaign
+from tests.support.jobs import files, json_lines, pages, run, saved, start, succeeded
 
 pytestmark = pytest.mark.usefixtures("worker")
 
@@ -69,3 +70,46 @@ def test_a_d12_batch_that_was_not_saved_can_be_printed(d12_gm):
 def test_a_d12_order_is_checked_before_any_job_starts(d12_gm, order, code):
     assert d12_gm.refusal("d12CharacterBatchStart", count=1, **order)["code"] == code
     assert d12_gm.campaign("jobs")["totalCount"] == 0
+
+
+@pytest.mark.parametrize(
+    ("order", "codes"),
+    [
+        ({}, ["NO_SPELLS"]),
+        (
+            {"mix": [{"characterClass": "KNIGHT", "count": 199}, {"characterClass": "CONJURER", "count": 1}]},
+            ["NO_SPELLS"],
+        ),
+        ({"characterClass": "HUNTER"}, []),
+        ({"spells": ["rayo"]}, []),
+        ({"spells": ["rayo"], "characterClass": "KNIGHT"}, ["UNUSUAL_VALUE"]),
+    ],
+)
+def test_a_batch_warns_once_of_conjurers_without_spells(gm, order, codes):
+    gm.do("spellDefine", name="Rayo")
+    job = start(gm, "characterBatchStart", count=200, **order)
+    assert [each["code"] for each in job["warnings"]] == codes
+
+
+@pytest.mark.parametrize("npc", [True, False])
+def test_a_batchs_conjurer_can_cast_and_its_hidden_spell_shows_only_with_its_sheet(gm, npc):
+    gm.do("spellDefine", name="Plaga", damage="1d4", hidden=True)
+    job = run(
+        gm, "characterBatchStart", count=1, characterClass="CONJURER", spells=["plaga"], save=True, npc=npc
+    )
+    assert [each["name"] for each in gm.invite().campaign("spells")] == ([] if npc else ["Plaga"])
+    assert gm.do("castRoll", casterId=saved(gm, job)[0]["id"], spell="Plaga")["outcome"]
+
+
+def test_a_bestiary_joins_unseen_and_its_own_file_gives_another_campaign_the_same(gm, api):
+    def posted(gm, file):
+        return succeeded(gm, gm.http("POST", "/v1/rosters?npc=true", content=file).json())
+
+    player, select = gm.invite(), "name npc visibility sheet { health naturalWeapons { damage } }"
+    before = player.history()
+    job = posted(gm, "name,dex,str,end,per,cha,int,health,natural weapons\nLobo,4,3,3,5,0,1,9,Bite (1d6)\n")
+    sheet = {"health": 9, "naturalWeapons": [{"damage": "1d6"}]}
+    assert saved(gm, job, select) == [{"name": "Lobo", "npc": True, "visibility": "OFFSTAGE", "sheet": sheet}]
+    assert player.history() == before
+    other = new_campaign(api)
+    assert saved(other, posted(other, files(job)["characters.csv"]), select) == saved(gm, job, select)

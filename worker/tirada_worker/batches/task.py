@@ -34,8 +34,9 @@ class _CharactersTask(Task[OrderT]):
     """How many of a chunk's characters its event names."""
 
     def _write(
-        self, places: range, made: Sequence[CharacterState], files: FileBuffer, *, npc: bool = False
+        self, places: range, made: Sequence[CharacterState], files: FileBuffer
     ) -> list[CharacterRecord]:
+        npc = self.order.npc
         records = [
             CharacterRecord.of(
                 self.head.character_id(place),
@@ -51,7 +52,9 @@ class _CharactersTask(Task[OrderT]):
 
     @cached_property
     def _files(self) -> CharacterWriter:
-        return CharacterWriter(self.order.language, self.order.rules, self.head.member_id)
+        # The NPCs of a batch are made as player characters are, and so are written as they are.
+        bestiary = self.order.npc and isinstance(self.order, RosterOrder)
+        return CharacterWriter(self.order.language, self.order.rules, self.head.member_id, bestiary=bestiary)
 
     async def _save(self, kind: str, places: range, records: list[CharacterRecord]) -> None:
         """Add a chunk's characters to the campaign. As with any creation, undoing its event archives them."""
@@ -89,7 +92,7 @@ class BatchTask(_CharactersTask[BatchOrder]):
         return cut(self.order.count, min(size, 1 + _CHUNK_BYTES // (1 + self.order.recipe.size)))
 
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
-        records = self._write(places, self._characters[places.start : places.stop], files, npc=self.order.npc)
+        records = self._write(places, self._characters[places.start : places.stop], files)
         if self.order.save:
             await self._save(self.order.recipe.EVENT_KIND, places, records)
         return ()

@@ -7,15 +7,17 @@ from itertools import accumulate
 
 from tirada_rules.batches import batch
 from tirada_rules.dice import Dice, throw
-from tirada_rules.refusals import ErrorCode, refuse_if, refused
-from tirada_rules.two_d6.character.classes import CharacterClass
+from tirada_rules.refusals import ErrorCode, Fault, Refusal, gathering, refuse_if, refused
+from tirada_rules.two_d6 import faults
+from tirada_rules.two_d6.character.classes import CharacterClass, may_cast
 from tirada_rules.two_d6.character.creation import STARTING_GOLD
-from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.character.state import Character, Lesson
 from tirada_rules.two_d6.character.stats import Attribute
 from tirada_rules.two_d6.equipment.inventory import add_gold
 from tirada_rules.two_d6.game import BY_THE_BOOK, Game
 from tirada_rules.two_d6.generation.builds import Bounds, Builds, BuildTable
 from tirada_rules.two_d6.generation.spending import Market
+from tirada_rules.two_d6.magic.spellbook import Spell, spell_names
 
 
 def generate(
@@ -29,12 +31,15 @@ def generate(
     names: Sequence[str] = (),
     builds: Builds = Builds.LEANING,
     shopping: bool = False,
+    spells: Sequence[str] = (),
+    spell_count: int | None = None,
     game: Game = BY_THE_BOOK,
 ) -> Sequence[Character]:
     """Player characters, none of them overloaded. Each is made when it is read, and the seed repeats it.
 
     The classes of a `mix` come in its order. With neither it nor a class, each character rolls for one of the
-    classes that the bounds allow. Raises `Refusal`, at once, for an order that no character fits.
+    classes that the bounds allow. Each conjurer knows `spell_count` of the game's `spells`, or all of them.
+    Raises `Refusal`, at once, for an order that no character fits.
     """
     shares = _shares(count, character_class, mix)
     bounds = Bounds.of(minimums or {}, maximums or {})
@@ -43,14 +48,43 @@ def generate(
     if shares or not possible:
         refuse_if(table.fault for table in tables if table.fault)
     ends, market = list(accumulate(shares.values())), Market(game)
+    lessons = [spell.id for spell in spells_to_teach(spells, spell_count, game)]
 
     def make(place: int, name: str, dice: Dice) -> Character:
         options = [tables[bisect_right(ends, place)]] if shares else possible
         character = options[dice.face(len(options)) - 1].roll(dice)
         character = add_gold(character, throw(STARTING_GOLD, dice).total, game)
-        return replace(market.visit(character, dice) if shopping else character, name=name)
+        character = market.visit(character, dice) if shopping else character
+        # Spells take the last dice, so that a seed gives the same characters with them as without.
+        if lessons and may_cast(character.character_class):
+            character = replace(character, spells=dict.fromkeys(_drawn(lessons, spell_count, dice), Lesson()))
+        return replace(character, name=name)
 
     return batch(count, seed, names, make)
+
+
+def spells_to_teach(names: Sequence[str], spell_count: int | None, game: Game) -> list[Spell]:
+    """Those so named, each once."""
+    known, found, spells = spell_names(game.spells if names else {}), list[Fault](), dict[str, Spell]()
+    for index, name in enumerate(names):
+        with gathering(found, "spells", index):
+            if (spell := known.find(name)).retired:
+                raise Refusal(faults.spell_retired(spell))
+            spells[spell.id] = spell
+    refuse_if(found)
+    if spell_count is not None and not 1 <= spell_count <= len(spells):
+        raise refused(
+            ErrorCode.INVALID_INPUT,
+            f"Cada conjurador no puede saber {spell_count} de los conjuros que se nombran, que son {len(spells)}.",
+            f"Each conjurer cannot know {spell_count} of the spells that are named, which are {len(spells)}.",
+            "spellCount",
+        )
+    return list(spells.values())
+
+
+def _drawn(ids: Sequence[str], count: int | None, dice: Dice) -> Sequence[str]:
+    left = list(ids)
+    return left if count is None else [left.pop(dice.face(len(left)) - 1) for _ in range(count)]
 
 
 def _shares(

@@ -16,6 +16,7 @@ from tirada_service.features.jobs.batches import CharacterFilesInput, files_byte
 from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.features.rosters.drafts import Draft
+from tirada_service.features.rosters.interfaces import RosterInterface
 from tirada_service.features.rosters.previews import RosterPreview, previewed
 from tirada_service.features.rosters.reading import Roster, examine_roster
 from tirada_service.model.adapters import adapter
@@ -37,6 +38,10 @@ class RosterArguments(CharacterFilesInput):
     """The tab of a workbook to read. By default, the first visible one that has a header."""
     encoding: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,30}$")] | None = None
     """That of a CSV file that is neither in Unicode nor in Windows-1252, such as `mac_roman` or `cp850`."""
+    npc: bool = False
+    """Read the rows as NPCs, which join hidden and off stage. Those of the 2d6 game have columns of their own."""
+    interface: RosterInterface = RosterInterface.REST
+    """How advice names these options."""
     dry_run: bool = False
     """Save nothing, and answer 200 with the characters, warnings and faults."""
 
@@ -51,6 +56,7 @@ async def roster_start(caller: Caller, arguments: RosterArguments, file: bytes) 
     digest = hashlib.sha256(file)
     if arguments.sheet or arguments.encoding:
         digest.update(repr((arguments.sheet, arguments.encoding)).encode())
+    digest.update(b"npc" * arguments.npc)
     shared = {name: getattr(arguments, name) for name in CharacterFilesInput.model_fields}
     input = _RosterInput.model_construct(**shared, digest=digest.hexdigest())
     rules, taken = await _campaign(caller)
@@ -72,7 +78,7 @@ def preview_of(
     taken: Set[str] = frozenset(),
 ) -> RosterPreview:
     roster = _examined(file, arguments, rules, settings, taken)
-    seed, drafts = arguments.chosen_seed(), roster.drafts[:_MOST_PREVIEWED]
+    seed, drafts, rules = arguments.chosen_seed(), roster.drafts[:_MOST_PREVIEWED], roster.rules
     finished = zip(drafts, _finished(drafts, seed, rules), strict=True)
     characters = [previewed(draft.row, each, rules) for draft, each in finished]
     faults = roster.refusal.problems if roster.refusal else ()
@@ -89,11 +95,11 @@ def plan_roster(
 ) -> JobPlan:
     seed, inputs = input.chosen_seed(), FileBuffer("roster")
     roster = _examined(file, input, rules, settings, taken).accepted()
-    characters = _finished(roster.drafts, seed, rules)
+    characters = _finished(roster.drafts, seed, roster.rules)
     codec = adapter(roster_chunk_type(rules))
     for first in range(0, len(characters), ROSTER_CHUNK):
         inputs.add(".characters", codec.dump_json(characters[first : first + ROSTER_CHUNK]))
-    order = RosterOrder(tuple(inputs.parts), input.language or language, rules)
+    order = RosterOrder(tuple(inputs.parts), input.language or language, roster.rules, input.npc)
     files = files_bytes(len(characters)) + 2 * inputs.stored_bytes
     return JobPlan(
         order, len(characters), Reservation(files, saves=True, inputs=inputs), seed, roster.warnings
@@ -110,7 +116,16 @@ def _examined(
     file: bytes, input: RosterArguments, rules: CampaignRules, settings: Settings, taken: Set[str]
 ) -> Roster:
     max_rows = min(settings.max_characters, settings.max_batch_characters)
-    return examine_roster(file, rules, max_rows, tab=input.sheet, encoding=input.encoding, taken=taken)
+    return examine_roster(
+        file,
+        rules,
+        max_rows,
+        tab=input.sheet,
+        encoding=input.encoding,
+        npc=input.npc,
+        interface=input.interface,
+        taken=taken,
+    )
 
 
 def _finished(

@@ -56,6 +56,18 @@ def whole_number(cell: str, *, thousands: bool = False) -> int:
     raise faulty("«{cell}» no es un número entero.", '"{cell}" is not a whole number.', cell=excerpt(cell))
 
 
+def number_within(cell: str, lowest: int, highest: int) -> int:
+    if not lowest <= (value := whole_number(cell, thousands=True)) <= highest:
+        raise faulty(
+            "Debe ir de {lowest} a {highest}, y es {value}.",
+            "It must be from {lowest} to {highest}, and is {value}.",
+            lowest=lowest,
+            highest=highest,
+            value=value,
+        )
+    return value
+
+
 def entries_in(cell: str) -> int:
     """How many entries a list can have, without reading them."""
     return len(SEPARATOR.findall(cell)) + len(CONJUNCTION.findall(cell)) + bool(cell)

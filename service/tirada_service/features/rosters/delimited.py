@@ -1,5 +1,6 @@
 """Reading CSV, whatever its encoding, separator and line ending."""
 
+import codecs
 import csv
 import io
 import math
@@ -7,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from tirada_rules.text import Text
-from tirada_service.features.rosters.faults import NAME_THE_ENCODING, RosterRefusal, excerpt, faulty
+from tirada_service.features.rosters.faults import RosterRefusal, excerpt, faulty
 from tirada_service.features.rosters.grid import (
     Grid,
     Row,
@@ -16,6 +17,7 @@ from tirada_service.features.rosters.grid import (
     require_in_reach,
     too_many_rows,
 )
+from tirada_service.features.rosters.interfaces import RosterInterface
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -34,11 +36,18 @@ _SIGNATURES = {
     b"\xff\xd8\xff": Text("una imagen JPEG", "a JPEG image"),
     b"\x1f\x8b": Text("un archivo comprimido con gzip", "a gzip archive"),
     b"{\\rtf": Text("un documento RTF", "an RTF document"),
+    b'{"': Text("JSON", "JSON"),
+    b"[{": Text("JSON", "JSON"),
+    b"<?xml": Text("XML", "XML"),
+    b"<html": Text("una página web", "a web page"),
+    b"<!doctypehtml": Text("una página web", "a web page"),
 }
 _FORM = re.compile(rb"--\S+\r?\ncontent-disposition: *form-data", re.IGNORECASE)
 
 
-def csv_tables(body: bytes, encoding: str | None, max_rows: int) -> Iterator[Worksheet]:
+def csv_tables(
+    body: bytes, encoding: str | None, max_rows: int, interface: RosterInterface
+) -> Iterator[Worksheet]:
     """The file as each encoding and separator would read it. The right ones are those that yield a header."""
     from charset_normalizer import (
         from_bytes,  # Its tables would add megabytes to workers, which read no file.
@@ -55,15 +64,17 @@ def csv_tables(body: bytes, encoding: str | None, max_rows: int) -> Iterator[Wor
     # A stray NUL in a text file is reported at its cell instead.
     readings = [match for match in matches if str(match).count("\0", 0, 1024) <= 2]
     if not readings:
-        raise _undecodable(body, encoding)
+        raise _undecodable(body, encoding, interface)
     for reading in sorted(readings, key=lambda each: "utf_8" not in each.could_be_from_charset):
         text = str(reading).lstrip("\ufeff").rstrip("\x1a")
         # A spreadsheet obeys this line and does not show it, so it is not a row.
         if hint := _SEPARATOR_HINT.match(text):
             text = text[hint.end() :]
         guessed = not encoding and reading.could_be_from_charset == [_WINDOWS]
+        sure = "utf_8" in reading.could_be_from_charset
         for separator in _SEPARATORS:
-            yield Worksheet(_rows(text, separator, max_rows), separator=separator, guessed_encoding=guessed)
+            rows = _rows(text, separator, max_rows)
+            yield Worksheet(rows, separator=separator, guessed_encoding=guessed, surely_decoded=sure)
 
 
 def wrong_format(kind: Text) -> RosterRefusal:
@@ -75,8 +86,9 @@ def wrong_format(kind: Text) -> RosterRefusal:
 
 
 def _refuse_other_formats(body: bytes) -> None:
+    start = b"".join(body[:100].removeprefix(codecs.BOM_UTF8).lower().split())
     for signature, kind in _SIGNATURES.items():
-        if body.startswith(signature):
+        if start.startswith(signature.lower()):
             raise wrong_format(kind)
     if _FORM.match(body):
         raise faulty(
@@ -85,19 +97,20 @@ def _refuse_other_formats(body: bytes) -> None:
         )
 
 
-def _undecodable(body: bytes, encoding: str | None) -> RosterRefusal:
+def _undecodable(body: bytes, encoding: str | None, interface: RosterInterface) -> RosterRefusal:
     if encoding:
         return faulty(
-            "El archivo no está en «{encoding}», o no existe esa codificación. Prueba sin ?encoding=.",
-            'The file is not in "{encoding}", or there is no such encoding. Try without ?encoding=.',
+            "El archivo no está en «{encoding}», o no existe esa codificación. Prueba sin {option}.",
+            'The file is not in "{encoding}", or there is no such encoding. Try without {option}.',
             encoding=excerpt(encoding),
+            option=interface.option("encoding"),
         )
     if b"\0" in body:
         return wrong_format(Text("binario", "binary"))
     return faulty(
         "El archivo no está en Unicode ni en Windows-1252. {advice}",
         "The file is neither in Unicode nor in Windows-1252. {advice}",
-        advice=NAME_THE_ENCODING,
+        advice=interface.name_the_encoding,
     )
 
 

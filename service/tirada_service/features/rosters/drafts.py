@@ -31,14 +31,19 @@ class Draft(Generic[C]):
 
 
 class RowReader(ABC):
-    """Reads one row. It goes on past a faulty cell, so that the others are checked too."""
+    """Reads one row after another. It goes on past a faulty cell, so that the others are checked too."""
 
-    def __init__(self, row: Row, header: Header, rules: CampaignRules, findings: Findings) -> None:
-        self._row, self._header, self._rules, self._findings = row, header, rules, findings
+    def __init__(self, header: Header, rules: CampaignRules, findings: Findings) -> None:
+        self._row, self._header, self._rules, self._findings = header.row, header, rules, findings
+
+    def read(self, row: Row) -> Draft[Any] | None:
+        """None if the row has faults, which are then among the findings."""
+        self._row, known_faults = row, len(self._findings)
+        draft = self._draft()
+        return None if len(self._findings) > known_faults else draft
 
     @abstractmethod
-    def draft(self) -> Draft[Any] | None:
-        """None if the row has faults, which are then among the findings."""
+    def _draft(self) -> Draft[Any]: ...
 
     def _name(self) -> str:
         name = ""

@@ -13,10 +13,6 @@ T = TypeVar("T")
 
 MOST_LISTED = 1_000
 _MOST_WARNINGS = 20
-NAME_THE_ENCODING = Text(
-    "Guárdalo como CSV UTF-8, o indica su codificación, como ?encoding=mac_roman o ?encoding=cp850.",
-    "Save it as CSV UTF-8, or name its encoding, as in ?encoding=mac_roman or ?encoding=cp850.",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +73,7 @@ class Findings:
     def __init__(self) -> None:
         self._listed: list[RosterFault] = []
         self._unlisted = 0
+        self._warned: set[Notice] = set()
         self.warnings: list[Notice] = []
 
     def __len__(self) -> int:
@@ -89,9 +86,10 @@ class Findings:
             self._unlisted += 1
 
     def warn(self, row: int, notices: Iterable[Notice]) -> None:
-        """Only the first few are kept."""
+        """Only the first few are kept, and each for the first row that earns it."""
         for notice in notices:
-            if len(self.warnings) < _MOST_WARNINGS:
+            if len(self.warnings) < _MOST_WARNINGS and notice not in self._warned:
+                self._warned.add(notice)
                 message = say("Fila {row}: ", "Row {row}: ", row=row) + notice.message
                 self.warnings.append(replace(notice, message=message))
 
@@ -112,5 +110,8 @@ class Findings:
             raise faulty("Nombre desconocido.", "Unknown name.")
         return glossary.find(excerpt(typed))
 
-    def refusal(self) -> RosterRefusal | None:
-        return RosterRefusal(*self._listed, unlisted=self._unlisted) if self._listed else None
+    def refusal(self, causes: Iterable[RosterFault]) -> RosterRefusal | None:
+        """`causes` are no faults by themselves. They come first, where a message that is cut short has them."""
+        problems = [*causes, *self._listed]
+        unlisted = self._unlisted + len(problems[MOST_LISTED:])
+        return RosterRefusal(*problems[:MOST_LISTED], unlisted=unlisted) if self._listed else None

@@ -45,6 +45,8 @@ class Worksheet:
     """The last row of each merged cell, by its first row and its place. Known once all rows are read."""
     separator: str | None = None
     guessed_encoding: bool = False
+    surely_decoded: bool = True
+    """Other text than UTF-8 is valid in several encodings, and may have been read in the wrong one."""
 
 
 def require_in_reach(row: int, columns: int, max_rows: int) -> None:

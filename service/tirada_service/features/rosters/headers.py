@@ -2,65 +2,72 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import itemgetter
 
 from tirada_rules.names import fold
 from tirada_rules.refusals import ErrorCode
-from tirada_rules.text import Language, Text, say, series
+from tirada_rules.text import Language, Text, say, series, verbatim
 from tirada_service.features.rosters.columns import Header
-from tirada_service.features.rosters.faults import (
-    NAME_THE_ENCODING,
-    RosterFault,
-    RosterRefusal,
-    excerpt,
-    faulty,
-)
+from tirada_service.features.rosters.faults import RosterFault, RosterRefusal, excerpt, faulty
 from tirada_service.features.rosters.grid import Grid, Row, Worksheet, letters
-from tirada_service.features.rosters.layouts import LAYOUTS, Layout
+from tirada_service.features.rosters.interfaces import RosterInterface
+from tirada_service.features.rosters.layouts import LAYOUTS, Layout, layout_of
+from tirada_service.model.jobs.orders import CampaignRules
 
 _ROWS_SEARCHED = 100
 
 
-def find_header(tables: Iterable[Worksheet], layout: Layout) -> tuple[Header, Worksheet]:
+def find_header(
+    tables: Iterable[Worksheet], layout: Layout, rules: CampaignRules, interface: RosterInterface
+) -> tuple[Header, Worksheet]:
     """The first row that heads every required column, and its table, whose rows go on below it."""
-    nearest, most, obstacle, advice = None, 1, None, Text("", "")
-    [other] = (each for each in LAYOUTS.values() if each is not layout)
+    nearest, most, failures = None, 1, []
     for table in tables:
+        width, obstacle = 0, None
         try:
             for row in _candidates(table.rows, layout):
-                headed = layout.required_among(row.cells.values())
+                headed, width = layout.required_among(row.cells.values()), max(width, len(row.cells))
                 if headed == len(layout.required):
                     return _header(row, layout), table
                 if headed > most:
                     nearest, most = row, headed
-                if headed and other.required_among(row.cells.values()) == len(other.required):
-                    obstacle = _of_another_game(other, layout)
+                obstacle = obstacle or (_of_another_game(row, rules) if headed else None)
         except RosterRefusal as refusal:
-            # It may only mean that this is not the sheet, or not the separator.
             obstacle = obstacle or refusal
-        if table.separator:
-            advice = Text(
-                " Si ya la tiene, el archivo se ha leído mal. ", " If it has one, the file was misread. "
-            )
-            advice += NAME_THE_ENCODING
+        # A wrong separator trips over good quotes. The right one is that which parts a row into the most cells.
+        likelihood = (width, not obstacle) if table.separator else (bool(obstacle), False)
+        failures.append((likelihood, obstacle or _no_header(layout, table, interface)))
     if nearest:
-        raise RosterRefusal(*_missing(nearest, layout))
-    raise obstacle or faulty(
+        raise RosterRefusal(*_missing(nearest, layout, rules, interface))
+    if not failures:
+        raise faulty("El libro no tiene ninguna hoja visible.", "The workbook has no visible sheet.")
+    raise max(failures, key=itemgetter(0))[1]
+
+
+def _no_header(layout: Layout, table: Worksheet, interface: RosterInterface) -> RosterRefusal:
+    advice = Text(" Si ya la tiene, el archivo se ha leído mal. ", " If it has one, the file was misread. ")
+    return faulty(
         "No hay fila de encabezados entre las {rows} primeras. Debe tener {columns}.{advice}",
         "There is no header among the first {rows} rows. It must have {columns}.{advice}",
         rows=_ROWS_SEARCHED,
         columns=series(layout.required),
-        advice=advice,
+        advice="" if table.surely_decoded else advice + interface.name_the_encoding,
     )
 
 
-def _of_another_game(found: Layout, wanted: Layout) -> RosterRefusal:
+def _of_another_game(row: Row, rules: CampaignRules) -> RosterRefusal | None:
+    [system] = LAYOUTS.keys() - {rules.campaign.system}
+    other = layout_of(system, npc=True)  # It requires no more than that of player characters.
+    if other.required_among(row.cells.values()) < len(other.required):
+        return None
     return faulty(
-        "Estos personajes son del juego de {found}, y no del de {wanted}. Envíalos a una campaña de su juego "
-        "o, con --local, indica --game {found}.",
-        "These characters are of the {found} game, and not of the {wanted} game. Send them to a campaign of "
-        "their game or, with --local, give --game {found}.",
-        found=found.game,
-        wanted=wanted.game,
+        "Estos personajes son del juego de {found}, y no del de {wanted}. {advice}",
+        "These characters are of the {found} game, and not of the {wanted} game. {advice}",
+        found=system.label,
+        wanted=rules.campaign.system.label,
+        advice=say("Indica --game {game}.", "Give --game {game}.", game=system.label)
+        if rules.standalone
+        else Text("Envíalos a una campaña de su juego.", "Send them to a campaign of their game."),
     )
 
 
@@ -96,7 +103,7 @@ def _header(row: Row, layout: Layout) -> Header:
     if problems:
         raise RosterRefusal(*problems)
     language = _language(row, layout)
-    headings = {column: column[language] for column in layout.columns}
+    headings = {column: column[language] for column in (*layout.columns, *layout.also_read)}
     headings |= {column: excerpt(row.cells[at]) for column, at in places.items()}
     return Header(row, places, headings)
 
@@ -107,15 +114,15 @@ def _language(row: Row, layout: Layout) -> Language:
     return Language.ES if spanish else Language.EN
 
 
-def _missing(row: Row, layout: Layout) -> list[RosterFault]:
-    headed = set(map(layout.column, row.cells.values()))
-    return [
-        RosterFault(
-            ErrorCode.INVALID_INPUT,
-            say("Falta la columna «{column}».", 'The column "{column}" is missing.', column=column),
-            row.number,
-            column[_language(row, layout)],
-        )
-        for column in layout.required
-        if column not in headed
-    ]
+def _missing(
+    row: Row, layout: Layout, rules: CampaignRules, interface: RosterInterface
+) -> Iterator[RosterFault]:
+    headings, of_npcs = row.cells.values(), layout_of(rules.campaign.system, npc=True)
+    headed = set(map(layout.column, headings))
+    for column in (each for each in layout.required if each not in headed):
+        message = say("Falta la columna «{column}».", 'The column "{column}" is missing.', column=column)
+        if near := next((each for each in headings if layout.resembles(each, column)), None):
+            message += say(" Lo más parecido es «{it}».", ' The nearest is "{it}".', it=excerpt(near))
+        elif column not in of_npcs.required:
+            message += verbatim(" ") + interface.read_as_npcs
+        yield RosterFault(ErrorCode.INVALID_INPUT, message, row.number, column[_language(row, layout)])

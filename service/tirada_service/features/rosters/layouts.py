@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tirada_rules.names import fold
+from tirada_rules.names import fold, is_near
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text
 from tirada_service.features.rosters.columns import NAME, Header
@@ -20,8 +20,7 @@ _LONGEST_HEADING = 60
 
 @dataclass(frozen=True)
 class Layout:
-    game: str
-    columns: Mapping[Text, Text | int]
+    columns: Mapping[Text, Text | str | int]
     """In the order of the template, each with its cell of the example."""
     required: Sequence[Text]
     lists: Sequence[Text]
@@ -33,13 +32,22 @@ class Layout:
     warnings: Callable[[Sequence[Draft[Any]], CampaignRules], Iterable[Notice]]
     derived: Sequence[Text] = ()
     """Written after the others for people, and passed over when read."""
+    also_read: Sequence[Text] = ()
+    """Known when they are read, and never written."""
     choices: Mapping[Text, Sequence[Text] | range] = field(default_factory=dict)
     """What a template that is a workbook offers in a column's cells."""
+    definitions: Callable[[Sequence[Row], Header, CampaignRules], CampaignRules] = lambda _, __, rules: rules
+    """The rules with what the rows themselves define, where there is no campaign to do so."""
 
     def column(self, heading: str) -> Text | None:
         if len(heading) > _LONGEST_HEADING:
             return None
         return self._by_heading.get(fold(re.sub(r"[-_.:*]", " ", heading)))
+
+    def resembles(self, heading: str, column: Text) -> bool:
+        """Whether a heading that is unknown may be that column's, misspelt."""
+        typed = fold(heading[:_LONGEST_HEADING])
+        return not self.column(heading) and any(is_near(fold(name), typed) for name in (column.es, column.en))
 
     def required_among(self, headings: Iterable[str]) -> int:
         return len(set(map(self.column, headings)).intersection(self.required))
@@ -53,10 +61,16 @@ class Layout:
         others = {NAME: ("nombre del personaje", "character name"), **self.other_headings}
         return {
             fold(heading): column
-            for column in (*self.columns, *self.derived)
+            for column in (*self.columns, *self.derived, *self.also_read)
             for heading in (column.es, column.en, *others.get(column, ()))
         }
 
 
 LAYOUTS: dict[GameSystem, Layout] = {}
 """Each game adds its own when it is imported."""
+NPC_LAYOUTS: dict[GameSystem, Layout] = {}
+"""Of the games whose NPCs have other columns than their player characters."""
+
+
+def layout_of(system: GameSystem, *, npc: bool = False) -> Layout:
+    return NPC_LAYOUTS[system] if npc and system in NPC_LAYOUTS else LAYOUTS[system]

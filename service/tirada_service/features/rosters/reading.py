@@ -1,6 +1,6 @@
 """From the bytes of a file to its characters, or to everything that is wrong with it."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 
 from tirada_rules.names import Glossary, fold
@@ -14,7 +14,8 @@ from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.faults import Findings, RosterFault, RosterRefusal, faulty, past_limit
 from tirada_service.features.rosters.grid import MOST_UNPACKED, Row, Worksheet
 from tirada_service.features.rosters.headers import find_header
-from tirada_service.features.rosters.layouts import LAYOUTS, Layout
+from tirada_service.features.rosters.interfaces import RosterInterface
+from tirada_service.features.rosters.layouts import Layout, layout_of
 from tirada_service.features.rosters.workbook import xlsx_tables
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records.character import CharacterState
@@ -28,6 +29,8 @@ class Roster:
     drafts: tuple[Draft[CharacterState], ...]
     """The rows that have no fault, in the order of the file."""
     warnings: tuple[Notice, ...]
+    rules: CampaignRules
+    """Those that it was read by, with whatever it defines itself."""
     refusal: RosterRefusal | None = None
     """All that is wrong with the file, if anything is."""
 
@@ -44,52 +47,60 @@ def examine_roster(
     *,
     tab: str | None = None,
     encoding: str | None = None,
+    npc: bool = False,
+    interface: RosterInterface = RosterInterface.REST,
     taken: Set[str] = frozenset(),
 ) -> Roster:
     """Read a CSV or XLSX file of up to `max_rows` characters. `taken` are the folded names to warn of."""
-    layout, findings = LAYOUTS[rules.campaign.system], Findings()
+    layout, findings = layout_of(rules.campaign.system, npc=npc), Findings()
     try:
-        header, table, unread = _open(body, layout, tab, encoding, max_rows)
+        tables, all_tabs = _open(body, tab, encoding, max_rows, interface)
+        header, table = find_header(tables, layout, rules, interface)
         filled = set(header.row.cells)
         rows = _character_rows(table, layout, header, max_rows, filled, findings)
+        rules = layout.definitions(rows, header, rules) if rules.standalone else rules
     except RosterRefusal as refusal:
-        return Roster((), (), refusal)
-    drafts = []
+        return Roster((), (), rules, refusal)
+    drafts, reader = [], layout.reader(header, rules, findings)
     for row in rows:
         if max(row.cells, default=0) >= header.row.width:
             with findings.at(row.number, None):
                 raise _spilled()
-        elif draft := layout.reader(row, header, rules, findings).draft():
+        elif draft := reader.read(row):
             drafts.append(draft)
-    guessed = [notices.guessed_encoding(rows, header)] if table.guessed_encoding else []
-    if guessed and findings:
-        # It may be the cause of the others, and a refusal carries no warnings.
-        findings.add(RosterFault(ErrorCode.INVALID_INPUT, guessed[0].message))
+    ignored, of_npcs = (
+        sorted(filled.difference(header.places.values())),
+        layout_of(rules.campaign.system, npc=True),
+    )
+    for_npcs = [at for at in ignored if of_npcs.column(header.row.cells.get(at, ""))]
+    suspects = [
+        *([notices.guessed_encoding(rows, header, interface)] if table.guessed_encoding else []),
+        *([notices.columns_of_npcs(for_npcs, header, interface)] if for_npcs else []),
+    ]
+    # Either may be the cause of the faults, and a refusal carries no warnings.
+    causes = [RosterFault(ErrorCode.INVALID_INPUT, each.message) for each in suspects]
     warnings = (
-        *guessed,
-        *notices.ignored_tabs(table, unread),
-        *(notices.ignored_column(at, header) for at in sorted(filled.difference(header.places.values()))),
+        *suspects,
+        *notices.ignored_tabs(table, [each for each in all_tabs if each.tab != table.tab], interface),
+        *(notices.ignored_column(at, header, layout) for at in ignored if at not in for_npcs),
         *findings.warnings,
         *notices.namesakes(drafts, taken),
         *layout.warnings(drafts, rules),
     )
-    return Roster(tuple(drafts), warnings, findings.refusal())
+    return Roster(tuple(drafts), warnings, rules, findings.refusal(causes))
 
 
 def _open(
-    body: bytes, layout: Layout, tab: str | None, encoding: str | None, max_rows: int
-) -> tuple[Header, Worksheet, list[Worksheet]]:
-    """The header, its table, and the other tabs that may have been meant."""
+    body: bytes, tab: str | None, encoding: str | None, max_rows: int, interface: RosterInterface
+) -> tuple[Iterable[Worksheet], list[Worksheet]]:
+    """The tables in which to seek a header and, if they are several tabs, the same again with no row used up."""
     if not body.strip():
         raise faulty("El archivo está vacío.", "The file is empty.")
     if not body.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return *find_header(csv_tables(body, encoding, max_rows), layout), []
+        return csv_tables(body, encoding, max_rows, interface), []
     tables = xlsx_tables(body, max_rows)
     shown = [_named(tab, tables)] if tab else [each for each in tables if not each.hidden]
-    header, table = find_header(shown, layout)
-    # The search has used up the rows of the tabs before it, so they are opened again.
-    again = [] if len(shown) == 1 else xlsx_tables(body, max_rows)
-    return header, table, [each for each in again if not each.hidden and each.tab != table.tab]
+    return shown, [each for each in xlsx_tables(body, max_rows) if not each.hidden] if len(shown) > 1 else []
 
 
 def _named(tab: str, tables: list[Worksheet]) -> Worksheet:
@@ -107,7 +118,7 @@ def _character_rows(
 
     The places of the columns that hold anything are added to `filled`.
     """
-    places = [header.places[column] for column in layout.columns if column in header.places]
+    places = [at for column, at in header.places.items() if column not in layout.derived]
     rows: list[Row] = []
     for row in table.rows:
         filled.update(row.cells)
@@ -156,7 +167,7 @@ def _require_bounded(rows: list[Row], layout: Layout, header: Header, max_rows: 
     for row in rows:
         items += sum(entries_in(row.cells.get(place, "")) for place in lists)
         text += sum(map(len, row.cells.values()))
-        _require_at_most(most_items, items, Text("objetos", "listed items"), row)
+        _require_at_most(most_items, items, Text("entradas en sus listas", "listed items"), row)
         _require_at_most(MOST_UNPACKED, text, Text("caracteres de texto", "characters of text"), row)
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from tirada_rules import d12
 from tirada_rules.d12 import sheet
+from tirada_rules.d12.health import choose_health
 from tirada_rules.refusals import Notice, WarningCode
-from tirada_rules.text import Language, first_few, say
+from tirada_rules.text import Language, Text, first_few, say
+from tirada_service.features.rosters.cells import NOTHING, line_of_text
 from tirada_service.features.rosters.columns import DESCRIPTION, EXAMPLE_DESCRIPTION, EXAMPLE_NAME, NAME
 from tirada_service.features.rosters.drafts import Draft, RowReader
 from tirada_service.features.rosters.formulas import guarded
@@ -17,9 +19,11 @@ from tirada_service.games.d12.roster_lists import EXAMPLES, FIELDS, ListReader, 
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.model.records import GameSystem
 
+_HEALTH_COUNTER = Text("Contador de salud", "Health counter")
+
 
 class _Reader(RowReader):
-    def draft(self) -> Draft[d12.Character] | None:
+    def _draft(self) -> Draft[d12.Character]:
         limits, known_faults = self._rules.limits, len(self._findings)
         character = d12.Character(self._name(), self._description())
         for column, field in FIELDS.items():
@@ -28,7 +32,14 @@ class _Reader(RowReader):
                 if given[field]:
                     character, notices = d12.fill_in(character, **given, limits=limits)
                     self._findings.warn(self._row.number, notices)
-        return None if len(self._findings) > known_faults else Draft(self._row.number, character)
+        with self._checking(_HEALTH_COUNTER):
+            chosen = line_of_text(self._cell(_HEALTH_COUNTER), limits.name_length)
+            # After a fault among its counters, the one that is named would only seem to be missing.
+            if (chosen not in NOTHING or chosen in character.counters) and len(
+                self._findings
+            ) == known_faults:
+                character = choose_health(character, chosen)
+        return Draft(self._row.number, character)
 
 
 def _only_names(drafts: Sequence[Draft[d12.Character]], _: CampaignRules) -> Iterator[Notice]:
@@ -47,17 +58,31 @@ def _only_names(drafts: Sequence[Draft[d12.Character]], _: CampaignRules) -> Ite
 def csv_rows(characters: Iterable[d12.Character], language: Language) -> bytes:
     """A line for each character, with all of its sheet but its conditions."""
     return csv_lines(
-        [guarded(each.name), guarded(each.description), *list_cells(each, language)] for each in characters
+        [
+            guarded(each.name),
+            guarded(each.description),
+            *list_cells(each, language),
+            guarded(each.health_counter or ""),
+        ]
+        for each in characters
     )
 
 
 LAYOUTS[GameSystem.D12] = Layout(
-    game="d12",
-    columns={NAME: EXAMPLE_NAME, DESCRIPTION: EXAMPLE_DESCRIPTION, **EXAMPLES},
+    columns={
+        NAME: EXAMPLE_NAME,
+        DESCRIPTION: EXAMPLE_DESCRIPTION,
+        **EXAMPLES,
+        _HEALTH_COUNTER: Text("Vida", "Life"),
+    },
     required=(NAME, sheet.ATTRIBUTES, sheet.SKILLS),
     lists=tuple(FIELDS),
     entries_a_row=30,
-    other_headings={sheet.TRAITS: ("rasgos", "traits"), sheet.ITEMS: ("equipo", "equipment")},
+    other_headings={
+        sheet.TRAITS: ("rasgos", "traits"),
+        sheet.ITEMS: ("equipo", "equipment"),
+        _HEALTH_COUNTER: ("healthCounter",),
+    },
     reader=_Reader,
     warnings=_only_names,
 )

@@ -61,6 +61,11 @@ class CampaignRules:
     def game(self) -> Game:
         return self.campaign.two_d6_game(self.limits)
 
+    @property
+    def standalone(self) -> bool:
+        """Whether no campaign stands behind them, as on the command line with no server."""
+        return not self.campaign.id
+
 
 @dataclass(frozen=True, slots=True)
 class RollLine:
@@ -85,7 +90,6 @@ class BulkRollOrder(Order):
 @dataclass(frozen=True, slots=True)
 class TwoD6Recipe:
     EVENT_KIND: ClassVar = "characterBatchStart"
-    size: ClassVar = 0
 
     character_class: CharacterClass | None
     builds: Builds
@@ -93,6 +97,10 @@ class TwoD6Recipe:
     mix: tuple[tuple[CharacterClass, int], ...] | None = None
     minimums: Mapping[Attribute, int] = field(default_factory=dict)
     maximums: Mapping[Attribute, int] = field(default_factory=dict)
+    spell_ids: tuple[str, ...] = ()
+    spell_count: int | None = None
+    size: int = 0
+    """As in `D12Recipe`."""
 
     def characters(self, order: "BatchOrder") -> Sequence[two_d6.Character]:
         return two_d6.generate(
@@ -105,6 +113,8 @@ class TwoD6Recipe:
             names=order.names,
             builds=self.builds,
             shopping=self.shopping,
+            spells=self.spell_ids,
+            spell_count=self.spell_count,
             game=order.rules.game,
         )
 
@@ -163,6 +173,7 @@ class RosterOrder(Order):
     """Each is a JSON list of `ROSTER_CHUNK` characters, or fewer at the end."""
     language: Language
     rules: CampaignRules
+    npc: bool = False
 
 
 def roster_chunk_type(rules: CampaignRules) -> type[list[Any]]:

@@ -20,7 +20,7 @@ from tirada_service.features.jobs.following import open_file
 from tirada_service.features.jobs.views import CONTENT_TYPES, Job, content_type_of
 from tirada_service.features.rosters.actions import RosterArguments, roster_preview, roster_start
 from tirada_service.features.rosters.faults import RosterFault, RosterRefusal
-from tirada_service.features.rosters.layouts import LAYOUTS
+from tirada_service.features.rosters.layouts import layout_of
 from tirada_service.features.rosters.previews import RosterPreview
 from tirada_service.features.rosters.writing import RosterFormat, template
 from tirada_service.model.records import GameSystem
@@ -52,6 +52,8 @@ class TemplateArguments(Input):
     """Of its headings. By default, the request's."""
     system: GameSystem | None = None
     """The game. By default, that of the token's campaign or, with no token, the 2d6 game."""
+    npc: bool = False
+    """With the columns of NPCs."""
 
 
 class FileArguments(Input):
@@ -91,7 +93,9 @@ async def get_template(caller: Caller, request: Request) -> Response:
         TemplateArguments, caller, {name: value.upper() for name, value in request.query_params.items()}
     )
     system = asked.system or ((await caller.seat()).campaign.system if caller.token else GameSystem.TWO_D6)
-    file = await work.in_thread(template, asked.format, asked.language or caller.language, LAYOUTS[system])
+    file = await work.in_thread(
+        template, asked.format, asked.language or caller.language, layout_of(system, npc=asked.npc)
+    )
     return Response(file, 200, _file_headers(f"roster.{asked.format.lower()}"), asked.format.media_type)
 
 

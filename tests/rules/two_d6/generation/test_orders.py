@@ -1,20 +1,23 @@
 import hashlib
+import re
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.orders import assert_within, orders
+from tests.support.rosters import TWO_D6_RULES
+from tests.support.rules import refusal
 from tirada_rules import Language, Refusal
 from tirada_rules.two_d6 import (
-    BY_THE_BOOK,
     Attribute,
     Builds,
     CharacterClass,
     Game,
     Sheet,
+    Spell,
     generate,
 )
 from tirada_rules.two_d6.character.stats import Stat
@@ -93,7 +96,9 @@ def test_an_invented_name_is_never_one_of_those_given():
 )
 def test_a_seed_gives_the_characters_that_it_always_gave(builds, character_class, shopping, digest):
     made = generate(400, "feria", builds=builds, character_class=character_class, shopping=shopping)
-    assert hashlib.sha256(csv_rows(made, Language.ES, BY_THE_BOOK)).hexdigest().startswith(digest)
+    # That release had no column for spells.
+    rows = re.sub(rb",((?:,[0-9]+){5}\r\n)", rb"\1", csv_rows(made, Language.ES, TWO_D6_RULES))
+    assert hashlib.sha256(rows).hexdigest().startswith(digest)
 
 
 def test_lookalikes_share_only_the_numbers_that_they_have_in_common():
@@ -103,3 +108,41 @@ def test_lookalikes_share_only_the_numbers_that_they_have_in_common():
         character = replace(made, gold=place, fixed={Stat.POWER: place} if place % 9 == 0 else {})
         shared, alone = lookalikes.sheet_of(character), Sheet(character, game)
         assert list(map(shared.value, Stat)) == list(map(alone.value, Stat))
+
+
+MAGIC = Game(
+    spells={
+        name.lower(): Spell(name.lower(), name, retired=name == "Viejo")
+        for name in ("Rayo", "Luz", "Sueño", "Viejo")
+    }
+)
+
+
+def test_conjurers_draw_their_spells_and_are_otherwise_the_same():
+    plain = generate(300, "s", shopping=True)
+    taught = generate(
+        300, "s", shopping=True, spells=["rayo", "LUZ", "sueno", "Rayo"], spell_count=2, game=MAGIC
+    )
+    assert [replace(each, spells={}) for each in taught] == list(plain)
+    known = {(each.character_class == CONJURER, frozenset(each.spells)) for each in taught}
+    pairs = {(True, frozenset(pair)) for pair in combinations(("rayo", "luz", "sueño"), 2)}
+    assert known == {(False, frozenset()), *pairs}
+    assert list(generate(1, "s", character_class=CONJURER, spells=["Luz", "Rayo"], game=MAGIC)[0].spells) == [
+        "luz",
+        "rayo",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spells", "spell_count", "field"),
+    [
+        (["Luz", "Rallo"], None, ("spells", "1")),
+        (["Viejo"], None, ("spells", "0")),
+        (["Luz", "luz"], 2, ("spellCount",)),
+        (["Luz"], 0, ("spellCount",)),
+        ([], 1, ("spellCount",)),
+    ],
+)
+def test_spells_that_cannot_be_taught_are_refused_at_once(spells, spell_count, field):
+    [fault] = refusal(generate, 5, "s", spells=spells, spell_count=spell_count, game=MAGIC).faults
+    assert fault.field == field

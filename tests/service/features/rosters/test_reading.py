@@ -14,6 +14,7 @@ from tirada_rules.dice import EnteredDice
 from tirada_rules.limits import Limits
 from tirada_rules.two_d6 import Attributes, CharacterClass, create
 from tirada_service.features.rosters.faults import RosterRefusal
+from tirada_service.features.rosters.interfaces import RosterInterface
 from tirada_service.features.rosters.reading import examine_roster
 
 CLEAN = f"{HEADER}\nBrunilda;Caballero;2;6;6;2;2;2;Hacha;Alta;21;\nÍñigo;Cazador;7;2;4;3;2;2;;;18;\n"
@@ -75,7 +76,7 @@ def test_a_file_that_is_not_unicode_shows_a_name_as_it_was_read_until_its_encodi
     file = knight("Begoña").replace("Descripción", "Descripcion").encode("mac_roman")
     (notice,) = read(file).warnings
     assert '"Bego–a"' in notice.message.en
-    assert "?encoding=mac_roman" in notice.message.en
+    assert "mac_roman or cp850, with ?encoding=." in notice.message.en
     named = examine_roster(file, TWO_D6_RULES, 1, encoding="mac_roman")
     assert (named.drafts[0].character.name, named.warnings) == ("Begoña", ())
     for wrong in ("utf-8", "klingon", "rot_13", "hex"):
@@ -85,6 +86,30 @@ def test_a_file_that_is_not_unicode_shows_a_name_as_it_was_read_until_its_encodi
 @pytest.mark.parametrize("name", ["Ramón;", "Françoise", "Françoise;"])
 def test_a_refusal_of_a_file_that_is_not_unicode_names_the_parameter(name):
     assert "?encoding=" in str(refused(CLEAN.replace("Brunilda", name).encode("mac_roman")))
+
+
+def test_a_file_in_utf_8_is_not_blamed_for_its_encoding():
+    assert "encoding" not in str(refused("Personaje,Vida\nÍñigo,9\n"))
+
+
+@pytest.mark.parametrize(
+    ("interface", "encoding", "npc"),
+    [
+        ("REST", "?encoding=", "?npc=true"),
+        ("COMMAND_LINE", "--encoding", "--npc"),
+        ("PAGE", 'the option "CSV encoding"', 'the option "They are NPCs"'),
+    ],
+)
+def test_advice_names_the_option_of_the_interface_in_use(interface, encoding, npc):
+    file = CLEAN.replace("Objetos", "Defensa").encode("cp1252")
+    first, second = examine_roster(file, TWO_D6_RULES, 9, interface=RosterInterface(interface)).warnings
+    assert first.message.en.endswith(f"with {encoding}.")
+    assert second.message.en.endswith(f"Defensa. If they are NPCs, use {npc}.")
+
+
+def test_a_misspelt_heading_that_is_ignored_is_told_the_nearest():
+    (notice,) = read(CLEAN.replace("Objetos", "Ojetos")).warnings
+    assert notice.message.en == 'Column L, "Ojetos", was ignored. The nearest is "Objetos".'
 
 
 def test_mixed_encodings_are_warned_of():
@@ -167,6 +192,14 @@ def test_missing_and_doubled_columns_are_named():
         (b"", "is empty"),
         (HEADER, "no characters"),
         ("a,b\n1,2", "no header"),
+        ('Personaje,Vida\n"Pardo, Roi",9\n', "no header"),
+        ('Personaje;Vida\n"Pardo; Roi";9\n', "no header"),
+        ('Lista;de 2024\n"Pardo" Roi;9\n' + CLEAN, "Row 2: A quote is not closed"),
+        ('{"id":"a","name":"Roi"}\n', "is JSON"),
+        ('\ufeff[\n  {"name": "Roi"}]', "is JSON"),
+        ("<!DOCTYPE html><table>", "a web page"),
+        (CLEAN.replace("Destreza", "Destresa"), 'is missing. The nearest is "Destresa".'),
+        (CLEAN.replace("Cazador", "Mago"), 'called "Mago". Choose Knight, Hunter or Conjurer.'),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), ".xls"),
         (b"%PDF-1.7", "a PDF"),
         (bytes(range(256)), "binary"),

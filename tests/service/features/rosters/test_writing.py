@@ -35,7 +35,7 @@ def test_importing_rosters_does_not_load_openpyxl():
 def test_a_roster_of_the_other_game_is_called_so(its_own, asked, format):
     file = template(format, Language.ES, its_own)
     (problem,) = examine_roster(file, asked, 9).refusal.problems
-    assert f"are of the {its_own.game} game" in problem.message.en
+    assert f"not of the {asked.campaign.system.label} game. Send them" in problem.message.en
 
 
 @pytest.mark.parametrize(("layout", "rules"), [(TWO_D6, TWO_D6_RULES), (D12, D12_RULES)])

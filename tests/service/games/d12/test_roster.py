@@ -8,6 +8,7 @@ from tests.support.rosters import (
     read_roster,
 )
 from tirada_rules import d12
+from tirada_rules.d12.health import choose_health
 from tirada_rules.d12.sheet import sheet_of
 from tirada_rules.names import fold, normalized
 from tirada_rules.text import Language
@@ -123,7 +124,7 @@ def test_whatever_a_sheet_holds_reads_back_the_same(names, words, roll, language
         items=[d12.Possession(one, 1), d12.Possession(other, 7)],
         counters=[d12.Counter(one, 0, 0), d12.Counter(other, 5)],
     )
-    both = [character, d12.Character(other)]
+    both = [choose_health(character, other), d12.Character(other)]
     assert characters(csv_header(D12, language) + csv_rows(both, language)) == both
 
 
@@ -133,3 +134,15 @@ def test_a_rows_counters_keep_their_order_and_the_first_is_health():
     ).drafts
     sheet = sheet_of(draft.character)
     assert ([each.name for each in sheet.counters], sheet.health_counter) == (["PV", "Monedas", "Maná"], "PV")
+
+
+def test_a_column_chooses_the_counter_that_is_health():
+    def examined(counters, chosen):
+        file = f"{HEADER}|Contador de salud\nRoi|Fuerza 3||||||{counters}|{chosen}\n"
+        return examine_roster(file.encode(), D12_RULES, 9)
+
+    assert (
+        sheet_of(examined("Vida 3, Aguante 8/10", "AGUANTE").drafts[0].character).health_counter == "Aguante"
+    )
+    assert 'Contador de salud: Roi has no counter called "PV".' in str(examined("Vida 3", "PV").refusal)
+    assert [each.column for each in examined("Vida tres", "Vida").refusal.problems] == ["Contadores"]

@@ -25,7 +25,7 @@ INIGO, _ = create("Íñigo", CharacterClass.HUNTER, Attributes(7, 2, 4, 3, 2, 2)
 
 
 def written(character, language=Language.ES):
-    return csv_header(TWO_D6, language) + csv_rows([character], language, BY_THE_BOOK)
+    return csv_header(TWO_D6, language) + csv_rows([character], language, TWO_D6_RULES)
 
 
 def cells(file):
@@ -85,7 +85,7 @@ def test_a_filled_template_is_a_roster(language, first):
 def test_the_csv_of_a_batch_is_a_roster_of_the_same_characters(language):
     rules = rules_of(house_rules=HouseRules(allow_overload=True), prices={"gems": 7, "shield": 30})
     characters = list(generate(400, "csv", shopping=True, game=rules.game))
-    chunks = [csv_rows(chunk, language, rules.game) for chunk in (characters[:150], characters[150:])]
+    chunks = [csv_rows(chunk, language, rules) for chunk in (characters[:150], characters[150:])]
     roster = read_roster(csv_header(TWO_D6, language) + b"".join(chunks), rules, 400)
     assert [each.finished(EnteredDice([]), rules) for each in roster.drafts] == characters
     assert roster.warnings == ()
