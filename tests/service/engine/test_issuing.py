@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.support.backups import lose_all_and_restore
-from tests.support.campaigns.sagas import contents, token_for
+from tests.support.campaigns.sagas import contents, exported, token_for
 from tests.support.client import Client
 from tests.support.contracts.examples import UNUSED_WEBHOOK
 from tests.support.play import at_once
@@ -88,3 +88,25 @@ def test_no_token_is_stored(servers, admin):
     with servers[0].client() as redis:
         everything = repr({key: contents(redis, key) for key in redis.keys()})  # noqa: SIM118 (not a dict)
     assert [token for token in tokens if token[-40:] in everything] == []
+
+
+def test_with_no_token_a_key_counts_only_if_it_is_said_to_be_secret(stranger):
+    for key, campaigns in (("secret:" + "s" * 32, 1), ("secret:" + "s" * 31, 2)):
+        assert len({found(stranger, key)["campaign"]["id"] for _ in range(2)}) == campaigns
+
+
+def test_an_export_sent_again_with_its_key_makes_one_campaign(admin, gm):
+    def send(file, key=LONG + "import"):
+        return admin.http("POST", "/v1/campaigns/import", content=file, headers={"Idempotency-Key": key})
+
+    gm.knight()
+    file = exported(gm)
+    answers = [*at_once([partial(send, file)] * 3), send(file)]
+    assert {each.status_code for each in answers} <= {201, 503}  # 503 while another is writing it.
+    (token,) = {each.json()["token"] for each in answers if each.is_success}
+    copy = Client(admin.url, token)
+    assert (len(copy.call("viewer")["tokens"]), copy.campaign("characters")["totalCount"]) == (1, 1)
+    assert send(file + b"\n").json()["code"] == "IDEMPOTENCY_KEY_REUSED"
+    assert send(file, "k" * 256).json()["code"] == "LIMIT_EXCEEDED"
+    copy.do("campaignDelete", name="La Marca")
+    assert send(file).json()["code"] == "NOT_FOUND"

@@ -37,7 +37,6 @@ HARMLESS = {
     "jobDelete": "No other job ever gets its id, so a retry finds nothing.",
     "jobCancel": "A job that has ended stays as it is.",
     "campaignDelete": "The token ends with the campaign.",
-    "campaignImport": "A retry touches no campaign. It makes another copy, and nobody has a token of the first.",
 }
 """Why each mutation that takes no key needs none."""
 
@@ -72,6 +71,7 @@ VARIANTS = {
 
 FILES = {
     "rosterStart": lambda _: ROSTER,
+    "campaignImport": lambda table: table.gm.http("GET", "/v1/export").content,
     "characterImport": lambda table: table.gm.call("characterExport", id=table.hero),
 }
 
@@ -227,7 +227,7 @@ def test_an_upload_happens_once(servers, name):
             return "refused", answer["errors"]
         return "done", {"job": answer} if starts_a_job else answer
 
-    type = SCHEMA.get_type("JobPayload") if starts_a_job else payload_of(name)
+    type = SCHEMA.get_type("JobPayload" if starts_a_job else UPLOADS[name].gives.__name__)
     assert_happens_once(servers[0], table, "TWO_D6", [upload], type)
 
 

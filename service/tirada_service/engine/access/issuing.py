@@ -1,6 +1,7 @@
 """Issuing a token so that a retry gets the same one, although no token is ever stored."""
 
 import hmac
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from tirada_service.store.campaigns.store import Committed
 
 _SHORTEST_SHARED_KEY = 32
 """Where callers share their credential, only the key keeps one from another's token."""
+_SECRET_KEY = re.compile(r"secret:.{32,}")
+"""With no credential at all, the caller must say that nobody else can know its key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,8 @@ class TokenIssue:
         bearer, admin_key = caller.token, caller.settings.admin_key
         if caller.is_admin and admin_key and len(key or "") >= _SHORTEST_SHARED_KEY:
             bearer = admin_key.get_secret_value()
+        elif bearer is None and _SECRET_KEY.fullmatch(key or ""):
+            bearer = "nobody"
         self._store = caller.store
         self._source = f"{bearer} {key}" if bearer and key else secrets.token_hex(20)
         self.name = self._derived("name") if bearer and key else None

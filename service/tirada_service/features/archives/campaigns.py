@@ -1,16 +1,19 @@
 """What a caller or the operator does to a whole campaign."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TextIO
 
 from tirada_rules.names import fold
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.issuing import IssuedToken, TokenIssue
 from tirada_service.engine.access.tokens import issue_token
 from tirada_service.engine.declaration import MANAGER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Name
-from tirada_service.engine.inputs import Input
+from tirada_service.engine.inputs import Input, KeyedInput
+from tirada_service.engine.transaction import found_campaign
 from tirada_service.features.archives.importing import import_campaign
 from tirada_service.features.campaigns.actions import CampaignCreatePayload
 from tirada_service.features.campaigns.views import Campaign
@@ -25,6 +28,7 @@ from tirada_service.model.records import (
 )
 from tirada_service.store.archives.claims import delete_campaign, sweep
 from tirada_service.store.archives.snapshots import CampaignGone
+from tirada_service.store.campaigns import foundings
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import list_ids, load_all
 from tirada_service.store.campaigns.reads import ReadSet
@@ -65,11 +69,29 @@ async def campaign_delete(caller: Caller, input: CampaignDeleteInput) -> Campaig
     return CampaignDeletePayload(campaign.id)
 
 
-async def campaign_import(caller: Caller, file: TextIO) -> CampaignCreatePayload:
+class CampaignImportInput(KeyedInput):
+    digest: str
+    """Of the file, by which a retry is known to be of the same one."""
+
+
+async def campaign_import(caller: Caller, file: TextIO, input: CampaignImportInput) -> CampaignCreatePayload:
     """For a caller who has passed `require_signup`, which comes before its file is taken."""
-    arrival = await import_campaign(caller.store, caller.settings, file, caller.language)
-    gm = Caller(caller.service, arrival.token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign.of(await gm.seat()), arrival.token, arrival.token_id)
+    issue = TokenIssue(caller, input.idempotency_key)
+    importing = partial(import_campaign, caller.store, caller.settings, file, caller.language)
+    if issue.name is None:
+        arrival = await importing()
+        issued = IssuedToken(arrival.token, arrival.token_id)
+    else:
+        # The file is too much for one commit. So it comes first, and the commit issues the GM's token.
+        id, made = await foundings.campaign_for(caller.store, foundings.RECEIPT_START + issue.name)
+        if not made:
+            arrival = await importing(campaign_id=id)
+        founded = await found_campaign(
+            caller, "campaignImport", input, issue.name, lambda id: issue.commit(id, arrival.gm)
+        )
+        issued = await issue.issued(*founded)
+    gm = Caller(caller.service, issued.token, caller.language, base_url=caller.base_url)
+    return CampaignCreatePayload(Campaign.of(await gm.seat()), issued.token, issued.id)
 
 
 async def rescue_token(

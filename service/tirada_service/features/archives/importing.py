@@ -1,6 +1,7 @@
 """A new campaign from a file. Nothing reaches Redis until the whole file has been found sound."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TextIO
 
@@ -36,6 +37,7 @@ from tirada_service.model.records import (
     Role,
 )
 from tirada_service.settings import Settings
+from tirada_service.store.archives.claims import CampaignExists
 from tirada_service.store.archives.pace import paced
 from tirada_service.store.archives.staging import StagedCampaign, staging
 from tirada_service.store.campaigns.quota import too_large_to_import
@@ -47,15 +49,23 @@ _ORDER = ("campaign", "member", "character", "other", "event", "end")
 @dataclass(frozen=True, slots=True)
 class ImportedCampaign:
     campaign: CampaignRecord
+    gm: MemberRecord
+    """As the file has it, with no token."""
     token: str
     token_id: str
 
 
 async def import_campaign(
-    store: Store, settings: Settings, file: TextIO, language: Language, *, any_size: bool = False
+    store: Store,
+    settings: Settings,
+    file: TextIO,
+    language: Language,
+    *,
+    any_size: bool = False,
+    campaign_id: str | None = None,
 ) -> ImportedCampaign:
     """Everything keeps its id but the campaign. `any_size` lifts the limits on how much a file may hold."""
-    with staging(new_id()) as staged:
+    with staging(campaign_id or new_id()) as staged:
         importer, number = None, 1
         async for number, part in paced(objects_of(file, None if any_size else settings.limits)):
             with at_line(number):
@@ -69,7 +79,8 @@ async def import_campaign(
             raise on_line(1, empty_file())
         with at_line(number):
             arrival = importer.finish(language)
-        await staged.publish(store)
+        with suppress(CampaignExists):  # An earlier attempt with the same idempotency key got this far.
+            await staged.publish(store)
         return arrival
 
 
@@ -146,11 +157,11 @@ class _Importer:
         gm = gms.get(self._exported_by or "") or next(iter(gms.values()), None)
         campaign = replace(self._campaign, id=self._staged.campaign_id)
         gm = gm or MemberRecord(new_id(), Role.GM, ROLE_LABELS[Role.GM][language])
-        gm, token = issue_token(campaign.id, gm)
-        for record in (gm, campaign, *self._derived.values()):
+        holder, token = issue_token(campaign.id, gm)
+        for record in (holder, campaign, *self._derived.values()):
             self._staged.add_record(record)
         self._staged.add_record(OriginRecord(campaign.id, self._staged.last_event_id))
-        return ImportedCampaign(campaign, token, gm.tokens[0].id)
+        return ImportedCampaign(campaign, gm, token, holder.tokens[0].id)
 
     def _take_member(self, line: MemberLine) -> None:
         label = bounds.tidy_name(line.label, self._archive.limits, "label")

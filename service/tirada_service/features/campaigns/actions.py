@@ -74,7 +74,8 @@ def _amended(rules: HouseRules, changes: HouseRulesInput | None, limits: Limits)
 
 
 class CampaignCreateInput(KeyedInput):
-    """A new campaign. Its idempotency key counts only with a token and, with the admin key, from 32 characters."""
+    """A new campaign. With the admin key, its idempotency key counts only from 32 characters. With no token,
+    only if it is `secret:` and 32 more."""
 
     name: Name
     """Its name."""

@@ -23,6 +23,8 @@ def is_nearly_full(size: int, quota: int) -> bool:
 
 
 def nearly_full(size: int, quota: int) -> Notice:
+    if size >= quota:
+        return Notice(WarningCode.CAMPAIGN_NEARLY_FULL, campaign_full(quota).faults[0].message)
     message = say(
         "La campaña ocupa {size} de sus {quota}, y llena no se podrá jugar. {advice}",
         "The campaign takes {size} of its {quota}, and cannot be played once it is full. {advice}",

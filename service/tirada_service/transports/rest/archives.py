@@ -1,5 +1,6 @@
 """Export and import over HTTP."""
 
+import hashlib
 import sys
 import tempfile
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -13,8 +14,8 @@ from starlette.types import Receive, Scope, Send
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Route, action_of
 from tirada_service.engine.errors.request_errors import wrong_token
-from tirada_service.engine.inputs import EventInput
-from tirada_service.features.archives.campaigns import campaign_import
+from tirada_service.engine.inputs import EventInput, KeyedInput
+from tirada_service.features.archives.campaigns import CampaignImportInput, campaign_import
 from tirada_service.features.archives.characters import CharacterExportArguments, CharacterImportPayload
 from tirada_service.features.archives.exporting import export_campaign
 from tirada_service.features.archives.reading import LONGEST_OBJECT, as_text, whole_text
@@ -26,7 +27,7 @@ from tirada_service.transports.http.bodies import stream_body
 from tirada_service.transports.http.idempotency import idempotency_key
 from tirada_service.transports.rest.declaration import BYTES, JSON, FileEndpoint
 from tirada_service.transports.rest.problems import nothing_here
-from tirada_service.transports.rest.readings import from_query, merged
+from tirada_service.transports.rest.readings import from_query, merged, validated
 
 JSON_LINES = "application/x-ndjson"
 
@@ -74,8 +75,9 @@ async def _export_character(caller: Caller, request: Request) -> Response:
 async def _import_campaign(caller: Caller, request: Request) -> Response:
     await ANYONE.admit(caller)
     require_signup(caller)
-    async with _uploaded(caller, request) as file:
-        created = await campaign_import(caller, file)
+    async with _uploaded(caller, request) as (file, digest):
+        given = {"idempotencyKey": idempotency_key(request), "digest": digest}
+        created = await campaign_import(caller, file, validated(CampaignImportInput, caller, given))
     return Response(to_json(created, caller.language), 201, {"Location": "/v1/export"}, JSON)
 
 
@@ -85,7 +87,7 @@ async def _import_character(caller: Caller, request: Request) -> Response:
     given = from_query(request, EventInput)
     if (key := idempotency_key(request)) is not None:
         merged(given, [("idempotencyKey", key)])
-    async with _uploaded(caller, request) as file:
+    async with _uploaded(caller, request) as (file, _):
         merged(given, [("file", whole_text(file, LONGEST_OBJECT))])
     # Whatever was exported must open. It stores little more than the file holds, and that has its own limit.
     caller.budget.storage_left = sys.maxsize
@@ -95,13 +97,15 @@ async def _import_character(caller: Caller, request: Request) -> Response:
 
 
 @asynccontextmanager
-async def _uploaded(caller: Caller, request: Request) -> AsyncIterator[TextIO]:
-    """The body, once all of it has come. It waits in a file with no name, so a broken upload leaves nothing."""
+async def _uploaded(caller: Caller, request: Request) -> AsyncIterator[tuple[TextIO, str]]:
+    """The whole body and its digest. It waits in a file with no name, so a broken upload leaves nothing."""
+    digest = hashlib.sha256()
     with tempfile.TemporaryFile() as file:
         async for chunk in stream_body(request, caller.settings, "max_import_bytes"):
             file.write(chunk)
+            digest.update(chunk)
         with as_text(file) as text:
-            yield text
+            yield text, digest.hexdigest()
 
 
 def _route_of(name: str) -> Route:
@@ -124,9 +128,11 @@ ENDPOINTS = [
         Route("POST /v1/campaigns/import", status=201),
         "campaignImport",
         "Make a new campaign from an export, whole or not at all, and become its GM. The body is the file. Where "
-        "the server says so, the bearer token must be its admin key.",
+        "the server says so, the bearer token must be its admin key. An idempotency key counts as in "
+        "`campaignCreate`.",
         ANYONE,
         _import_campaign,
+        KeyedInput,
         takes=BYTES,
         gives=CampaignCreatePayload,
     ),

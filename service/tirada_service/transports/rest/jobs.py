@@ -1,12 +1,10 @@
 """The files of jobs: rosters in, and downloads out."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
 from urllib.parse import quote
 
-from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
@@ -14,7 +12,6 @@ from tirada_rules.text import Language, join
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import ANYONE, GM, Route
-from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
 from tirada_service.features.jobs.following import open_file
 from tirada_service.features.jobs.views import CONTENT_TYPES, Job, content_type_of
@@ -31,8 +28,7 @@ from tirada_service.transports.http.error_log import note_refusal
 from tirada_service.transports.http.idempotency import idempotency_key
 from tirada_service.transports.rest.declaration import BYTES, JSON, FileEndpoint
 from tirada_service.transports.rest.problems import Problem, nothing_here, respond
-
-InputT = TypeVar("InputT", bound=Input)
+from tirada_service.transports.rest.readings import validated
 
 _ROSTER_TYPES = tuple(format.media_type.partition(";")[0] for format in RosterFormat)
 
@@ -69,7 +65,7 @@ class FileArguments(Input):
 
 async def post_roster(caller: Caller, request: Request) -> Response:
     await GM.admit(caller)
-    arguments = _read(
+    arguments = validated(
         RosterArguments, caller, {"idempotencyKey": idempotency_key(request), **request.query_params}
     )
     file = await read_body(request, caller.settings, "max_roster_bytes")
@@ -89,7 +85,7 @@ async def post_roster(caller: Caller, request: Request) -> Response:
 
 async def get_template(caller: Caller, request: Request) -> Response:
     await ANYONE.admit(caller)
-    asked = _read(
+    asked = validated(
         TemplateArguments, caller, {name: value.upper() for name, value in request.query_params.items()}
     )
     system = asked.system or ((await caller.seat()).campaign.system if caller.token else GameSystem.TWO_D6)
@@ -100,7 +96,7 @@ async def get_template(caller: Caller, request: Request) -> Response:
 
 
 async def get_file(caller: Caller, request: Request) -> Response:
-    asked = _read(FileArguments, caller, request.path_params)
+    asked = validated(FileArguments, caller, request.path_params)
     found = await open_file(caller, JobKey(asked.campaign_id, asked.job_id), asked.secret, asked.name)
     if found is None:
         return nothing_here(caller)
@@ -109,13 +105,6 @@ async def get_file(caller: Caller, request: Request) -> Response:
     return StreamingResponse(
         () if request.method == "HEAD" else content, 200, headers, content_type_of(asked.name)
     )
-
-
-def _read(model: type[InputT], caller: Caller, given: Mapping[str, Any]) -> InputT:
-    try:
-        return model.model_validate(given, context=caller.budget.limits)
-    except ValidationError as error:
-        raise refusal_of(error) from None
 
 
 def _file_headers(name: str) -> dict[str, str]:

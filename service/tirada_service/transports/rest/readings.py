@@ -1,23 +1,27 @@
 """A request as the input of an action: as it was sent, and failing that, as it was surely meant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import orjson
+from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 from starlette.requests import Request
 
 from tirada_rules.dice import parse
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.errors.refusals import invalid
+from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
 from tirada_service.shapes import field_type
 
 Given = dict[str, Any] | bytes
+InputT = TypeVar("InputT", bound=Input)
 
 _BARE_PLUS = re.compile(rb"(?:^|&)EXPRESSION=[^&]*\+")
 _TEXT_OR_SPACES = re.compile(r"\[[^\]]*\]?|#.*|(?<=[^-*/( ])( +)(?=[^-*/ ])")
@@ -101,3 +105,11 @@ def _with_whole_numbers(body: bytes) -> bytes:
         return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
     return orjson.dumps(whole(orjson.loads(body)))
+
+
+def validated(model: type[InputT], caller: Caller, given: Mapping[str, Any]) -> InputT:
+    """For a route that is no action."""
+    try:
+        return model.model_validate(given, context=caller.budget.limits)
+    except ValidationError as error:
+        raise refusal_of(error) from None

@@ -160,3 +160,14 @@ def test_equipping_stows_what_is_in_the_way_and_stowed_armour_absorbs_nothing(gm
     gm.do("equipmentEquip", characterId=knight["id"], item="espadon")
     sheet = gm.do("equipmentStow", characterId=knight["id"], item="yelmo")["character"]["sheet"]
     assert (equipped(sheet), sheet["absorption"]) == ({"greatsword", "cuirass"}, 2)
+
+
+def test_a_cart_is_not_bought_at_more_than_its_buyer_was_told(gm):
+    knight = gm.knight()
+    cart = {"characterId": knight["id"], "items": [{"item": "shield"}], "maxCost": 4}
+    gm.do("priceSet", item="shield", price=5)
+    refusal = gm.refusal("equipmentBuy", **cart)
+    assert (refusal["code"], refusal["field"]) == ("VERSION_CONFLICT", ["maxCost"])
+    assert gm.do("equipmentQuote", **cart)["quote"]["refusals"] == [refusal]
+    gm.do("priceSet", item="shield", price=4)
+    assert gm.do("equipmentBuy", **cart)["character"]["sheet"]["gold"] == knight["sheet"]["gold"] - 4

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from tirada_rules.refusals import Fault, in_field
+from tirada_rules.refusals import ErrorCode, Fault, in_field, refuse_if
+from tirada_rules.text import Text
 from tirada_rules.two_d6 import Sheet, summaries
 from tirada_rules.two_d6.character.health import require_alive
 from tirada_rules.two_d6.equipment import inventory, shop, wearing
 from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.engine.declaration import MEMBER, PLAYER, Payload, Route
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.engine.fields import Count, Id, Lines, Name, SomeLines
+from tirada_service.engine.fields import Count, Id, Int, Lines, Name, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
 from tirada_service.engine.transaction import event_mutation, table_query
@@ -31,6 +32,17 @@ class EquipmentBuyInput(OfCharacter):
 
     items: SomeLines[PurchaseLineInput]
     """What to buy."""
+    max_cost: Int | None = None
+    """The gold that the buyer was told it costs. If a price has risen past that, the call is VERSION_CONFLICT."""
+
+    def overcharge(self, goods: Goods) -> tuple[Fault, ...]:
+        if self.max_cost is None or goods.gold <= self.max_cost:
+            return ()
+        message = Text(
+            f"Ha cambiado un precio: ahora cuesta {goods.gold} de oro, y no {self.max_cost}.",
+            f"A price has changed: it now costs {goods.gold} gold, not {self.max_cost}.",
+        )
+        return (Fault(ErrorCode.VERSION_CONFLICT, message, ("maxCost",)),)
 
 
 _A_KNIFE = {"items": [{"item": "cuchillo"}]}
@@ -41,6 +53,7 @@ def equipment_buy(table: TwoD6Table, input: EquipmentBuyInput) -> Report:
     """Buy a cart, all of it or none. What is bought is equipped where its slot is free."""
     buyer = table.own(input.character_id)
     buyer.state, goods = shop.buy(buyer.state, lines_of(input.items), table.game)
+    refuse_if(input.overcharge(goods))
     warnings = inventory.load_warnings(buyer.state, table.game)
     return Report(
         summaries.bought(buyer.state, goods),
@@ -79,7 +92,8 @@ class EquipmentQuotePayload(Payload):
 def equipment_quote(table: TwoD6Table, input: EquipmentBuyInput) -> EquipmentQuotePayload:
     """What `equipmentBuy` would do with the same input. It changes nothing."""
     cart = shop.quote(table.own(input.character_id).state, lines_of(input.items), table.game)
-    return EquipmentQuotePayload(Quote(cart.goods, Sheet(cart.buyer, table.game), cart.faults))
+    faults = cart.faults + input.overcharge(cart.goods)
+    return EquipmentQuotePayload(Quote(cart.goods, Sheet(cart.buyer, table.game), faults))
 
 
 class EquipmentSellInput(OfCharacter):
