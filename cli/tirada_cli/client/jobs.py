@@ -68,10 +68,8 @@ class JobClient:
         job = self._follow(title)
         warn_of(job)
         if job["status"] != "SUCCEEDED":
-            self.deletable.append(job["id"])
-            saved = job["savedCount"]
-            kept = f" Characters that it had saved, and that stay: {saved}." if saved else ""
-            raise Failure((job["error"] or "The job was cancelled.") + kept)
+            self._let_go(job)
+            raise Failure(job["error"] or "The job was cancelled.")
         if save:
             self._save(job)
         self.deletable.append(job["id"])
@@ -105,7 +103,17 @@ class JobClient:
 
     def _cancel(self, path: str) -> None:
         self.outcome.jobs[-1] = self._call("POST", f"{path}/cancel")
-        self.deletable.append(self.outcome.jobs[-1]["id"])
+        warn_of(self.outcome.jobs[-1])
+        self._let_go(self.outcome.jobs[-1])
+
+    def _let_go(self, stopped: Job) -> None:
+        """A job that has left characters is kept, since only it knows which they are."""
+        if stopped["savedCount"]:
+            typer.echo(
+                f"To take back the characters that it added, run: tirada undo {stopped['id']}", err=True
+            )
+        else:
+            self.deletable.append(stopped["id"])
 
     def _save(self, job: Job) -> None:
         for file in job["files"]:

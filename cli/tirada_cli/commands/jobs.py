@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import quote
 
 import typer
 
-from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, TokenOption, Url
+from tirada_cli.client.remote import DEFAULT_URL, ServerRefusal, TokenOption, Url, connected
 from tirada_cli.commands.dice import Difficulty
 from tirada_cli.commands.orders import bounds_of, mix_of, names_in, rolled_of, spells_of
 from tirada_cli.failures import Failure
@@ -287,6 +288,20 @@ def sheets(
     with client_for(url, token, out, timeout, local=local, game=game, keep=keep, as_json=as_json) as client:
         named = [client.character(each) for each in ids or ()]
         _print_sheets(client, format, paper, language, characterIds=named or None, jobId=job, blank=blank)
+
+
+@commands.command()
+def undo(
+    job: Annotated[str, typer.Argument(help="The id of a batch or a roster that is still on the server.")],
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
+) -> None:
+    """Stop a job, and archive all the characters that it added to the campaign."""
+    with connected(url, token) as remote:
+        answer = remote.ask("POST", f"/v1/jobs/{quote(job.strip(), safe='')}/undo", "archivedCount")
+    typer.echo(
+        f"Characters archived: {answer['archivedCount']} of the {answer['job']['savedCount']} that it added."
+    )
 
 
 def client_for(

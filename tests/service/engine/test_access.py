@@ -247,6 +247,7 @@ EITHER_GAME = [
     ("jobProgress", (OK, OK, LOST, LOST, WHO, LOST), {"id": Scene.job}),
     ("jobCancel", ITS_STARTER, {"jobId": Scene.job}),
     ("jobDelete", ITS_STARTER, {"jobId": Scene.job}),
+    ("jobUndo", (OK, NO, NO, NO, WHO, LOST), {"jobId": Scene.job}),
 ]
 TWO_D6 = [
     ("characterPreview", ANYONE, DRAFT),

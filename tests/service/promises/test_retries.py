@@ -35,6 +35,7 @@ HARMLESS = {
     "tokenRevoke": "No other token ever gets its id, so a retry finds nothing.",
     "webhookDelete": "No other webhook ever gets its id, so a retry finds nothing.",
     "jobDelete": "No other job ever gets its id, so a retry finds nothing.",
+    "jobUndo": "It passes over the events that are undone.",
     "jobCancel": "A job that has ended stays as it is.",
     "campaignDelete": "The token ends with the campaign.",
 }

@@ -197,7 +197,8 @@ TWO_D6 = [
     gm("spellEdit", spell="Mal WORD", description="WORD"),
     gm("characterImport", file=foreign_file),
     gm("characterImport", file=file_of_a_stranger),
-    gm("characterBatchStart", count=N, names=["WORD"], save=True, npc=True),
+    gm("characterBatchStart", "BATCH", count=N, names=["WORD"], save=True, npc=True),
+    gm("jobUndo", jobId="BATCH"),
     *(
         gm("modifierSet", **FOE, name="WORD", stat=stat, value=Secret(0, -1))
         for stat in ("STRENGTH", "DEXTERITY", "INTELLIGENCE")

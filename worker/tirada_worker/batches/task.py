@@ -117,5 +117,5 @@ class RosterTask(_CharactersTask[RosterOrder]):
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
         stored = await self.storage.read(self.inputs[self.chunks.index(places)])
         made = adapter(roster_chunk_type(self.order.rules)).validate_json(stored)
-        await self._save("rosterStart", places, self._write(places, made, files))
+        await self._save(self.order.EVENT_KIND, places, self._write(places, made, files))
         return ()

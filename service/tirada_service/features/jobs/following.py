@@ -123,8 +123,8 @@ class JobCancelInput(OfJob):
 
 @mutation(PLAYER, Route("POST /v1/jobs/{jobId}/cancel", spread="job"))
 async def job_cancel(caller: Caller, input: JobCancelInput) -> JobPayload:
-    """Stop a job. It leaves no files, and the characters that it has saved stay. One that has ended is left
-    as it is."""
+    """Stop a job. It leaves no files, and the characters that it has saved stay: `jobUndo` takes them back.
+    One that has ended is left as it is."""
     await cancel_job(caller.store, (await required_job(caller, input.job_id)).head.key)
     return JobPayload(Job(await required_job(caller, input.job_id), caller.base_url, await caller.seat()))
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from functools import cached_property
 from urllib.parse import quote
 
-from tirada_rules.refusals import Notice
-from tirada_rules.text import Text
+from tirada_rules.refusals import Notice, WarningCode
+from tirada_rules.text import Text, say
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Payload
 from tirada_service.engine.views.nodes import Node
@@ -56,6 +56,18 @@ class JobFile:
 
 def content_type_of(name: str) -> str:
     return CONTENT_TYPES[name.rpartition(".")[2]]
+
+
+def _partly_saved(record: JobRecord) -> Notice:
+    message = say(
+        "Antes de detenerse, este trabajo añadió a la campaña {saved} de sus {total} personajes. "
+        "Deshacerlo los archiva todos.",
+        "Before it stopped, this job added {saved} of its {total} characters to the campaign. "
+        "Undoing it archives them all.",
+        saved=record.saved,
+        total=record.head.total,
+    )
+    return Notice(WarningCode.PARTLY_SAVED, message)
 
 
 @implements(Node)
@@ -108,8 +120,11 @@ class Job:
 
     @property
     def warnings(self) -> tuple[Notice, ...]:
-        """What deserves a look, although it went ahead."""
-        return self._record.head.warnings + self._record.result.warnings
+        """What deserves a look, although it went ahead. One that stopped after adding characters has PARTLY_SAVED."""
+        record = self._record
+        stopped = record.status in (JobStatus.CANCELLED, JobStatus.FAILED)
+        left = (_partly_saved(record),) if stopped and record.saved else ()
+        return left + record.head.warnings + record.result.warnings
 
     @cached_property
     def files(self) -> list[JobFile]:
@@ -146,7 +161,7 @@ class Job:
 
     @property
     def saved_count(self) -> int:
-        """How many characters it has added to the campaign. They stay, whatever becomes of the job."""
+        """How many characters it has added to the campaign. They stay unless `jobUndo` archives them."""
         return self._record.saved
 
     @property

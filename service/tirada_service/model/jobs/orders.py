@@ -168,12 +168,17 @@ class BatchOrder(Order):
 @dataclass(frozen=True, slots=True)
 class RosterOrder(Order):
     KIND = JobKind.ROSTER
+    EVENT_KIND: ClassVar = "rosterStart"
 
     chunks: tuple[FilePart, ...]
     """Each is a JSON list of `ROSTER_CHUNK` characters, or fewer at the end."""
     language: Language
     rules: CampaignRules
     npc: bool = False
+
+
+SAVING_EVENTS = tuple(each.EVENT_KIND for each in (TwoD6Recipe, D12Recipe, RosterOrder))
+"""The kinds of event in which a job adds characters to its campaign."""
 
 
 def roster_chunk_type(rules: CampaignRules) -> type[list[Any]]:

@@ -59,7 +59,7 @@ class Commit:
     outcome: str = ""
     """What the receipt remembers for a replay. The event's id, if there is one, is added to its end."""
     urgent: bool = False
-    """It takes someone's access away, so it goes through even when the server or the campaign is full."""
+    """It takes away access or a job's characters, so it goes through even when the server or the campaign is full."""
     will_grow: bool = False
     """It starts what will add to the campaign later, so a full campaign refuses it now."""
     bodies: dict[str, bytes] = field(default_factory=dict, init=False)
