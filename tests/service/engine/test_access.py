@@ -233,6 +233,8 @@ EITHER_GAME = [
     ("noteAdd", PLAYERS, {"text": "Llueve"}),
     ("commandRun", ROLLERS, {"text": "/tira 1d6"}),
     ("commandRun", ANYONE, {"text": "/prob 1d6"}),
+    ("commandSuggestions", ANYONE, {"text": "/t"}),
+    ("rules", ANYONE, {}),
     ("diceOdds", ANYONE, {"expression": "1d6"}),
     ("bulkRollStart", PLAYERS, {"expression": "1d6"}),
     ("sheetsStart", (OK, OK, OK, NO, WHO, LOST), {"characterIds": party}),

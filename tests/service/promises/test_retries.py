@@ -90,7 +90,7 @@ LINES = {
     ("D12", "check"): "/check Destreza Pelea",
     ("D12", "cast"): "/cast fuego 1d6 at Lobo",
 }
-ONLY_READ = {(None, word) for word in ("help", "sheet", "odds", "turn")}
+ONLY_READ = {(None, word) for word in ("help", "sheet", "odds", "turn", "rules")}
 
 
 @pytest.fixture(scope="module")

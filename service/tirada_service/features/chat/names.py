@@ -8,11 +8,12 @@ from itertools import islice
 from tirada_rules.names import Glossary, fold, spelling
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import OR, Text, say, series, verbatim
+from tirada_service.features.chat.prose import without_emoji
 
 _MOST_CHOICES = 10
 _MOST_COMPARED = 500
 _LEADING_WORDS = re.compile(r"^(?:(?:a|al|at|el|la|los|las|un|una|mi|su|the|an|my) )+")
-_PUNCTUATION = " \"'«».,:!?¡¿"
+_PUNCTUATION = " \"'«».,:!?¡¿`"
 _NOTHING = Text("No hay nada llamado", "There is nothing called")
 
 Labels = Mapping[str, Sequence[Text | str]]
@@ -37,6 +38,8 @@ class Names:
     lacking: Text = _NOTHING
     """What a refusal starts with."""
     is_public: Callable[[str], bool] = lambda _: True
+    load: Callable[[Sequence[str]], None] = lambda _: None
+    """Gets ready to label these keys, where each label is a read."""
 
     @classmethod
     def of(cls, labels: Labels, lacking: Text = _NOTHING) -> "Names":
@@ -87,13 +90,25 @@ class Names:
         if fitting:
             question = say("«{it}» puede ser ", '"{it}" could be ', it=typed)
             raise self.refusal(ErrorCode.INVALID_INPUT, question, fitting)
+        raise self.not_found(typed, self.nearest(typed))
+
+    def begun(self, start: str) -> list[str]:
+        """The keys with a name that starts so, and then those with a later word that does. `start` is folded."""
+        names = [name for name in self.keys if f" {start}" in f" {name}"]
+        names.sort(key=lambda name: not name.startswith(start))
+        return list(dict.fromkeys(key for name in names for key in self.keys[name]))
+
+    def nearest(self, typed: str) -> str | None:
+        """A folded name, if any is near."""
+        return Glossary(self.lacking, islice(self.keys, _MOST_COMPARED), lambda name: [name]).nearest(typed)
+
+    def not_found(self, typed: str, nearest: str | None = None) -> Refusal:
         message = say("{what} «{it}».", '{what} "{it}".', what=self.lacking, it=typed)
-        compared = Glossary(self.lacking, islice(self.keys, _MOST_COMPARED), lambda name: [name])
-        if (name := compared.nearest(typed)) is None:
-            raise Refusal(Fault(ErrorCode.NOT_FOUND, message))
-        key = self.keys[name][0]
+        if nearest is None:
+            return Refusal(Fault(ErrorCode.NOT_FOUND, message))
+        key = self.keys[nearest][0]
         hint = message + say(" Lo más parecido es «{it}».", ' The nearest is "{it}".', it=self.label(key))
-        raise PartlyPrivate(Fault(ErrorCode.NOT_FOUND, hint), hint if self.is_public(key) else message)
+        return PartlyPrivate(Fault(ErrorCode.NOT_FOUND, hint), hint if self.is_public(key) else message)
 
     def completed(self, typed: str) -> str:
         """The key, or else what was typed: the action knows best why it will not do."""
@@ -105,7 +120,7 @@ class Names:
         def listed(keys: Sequence[str]) -> Text:
             return opening + series(map(self.label, keys), OR) + ("…" if len(keys) == _MOST_CHOICES else ".")
 
-        shown = choices[:_MOST_CHOICES]
+        self.load(shown := choices[:_MOST_CHOICES])
         public = list(filter(self.is_public, shown))
         return PartlyPrivate(Fault(code, listed(shown)), listed(public) if len(public) > 1 else None)
 
@@ -117,6 +132,7 @@ def with_id(name: str, id: str) -> str:
 
 def _readings(typed: str, plain: Callable[[str], str] = fold) -> list[str]:
     """As it was typed, and as it may have been meant: «al trasgo» is trasgo."""
-    bare = (name := plain(typed)).strip(_PUNCTUATION)
+    name = plain(typed)
+    bare = plain(without_emoji(typed)).strip(_PUNCTUATION)
     readings = (name, bare, _LEADING_WORDS.sub("", bare).strip(_PUNCTUATION))
     return [each for each in dict.fromkeys(readings) if each]

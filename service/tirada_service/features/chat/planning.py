@@ -1,74 +1,123 @@
 """From a typed line to its plan. It reads the campaign, and changes nothing."""
 
+import re
 from dataclasses import replace
 
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, say
 from tirada_service.engine.declaration import action_of
 from tirada_service.engine.errors.request_errors import RequestError
-from tirada_service.engine.inputs import DicedInput, SecretRollInput
-from tirada_service.features.chat.commands import cleaned, read
+from tirada_service.features.chat.messages import MARKS, TypedLine
 from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
-from tirada_service.features.chat.replies import faults_of, refusal_line
+from tirada_service.features.chat.prose import QUOTED, trimmed, unquoted
+from tirada_service.features.chat.reading import read
+from tirada_service.features.chat.replies import IN_PRIVATE, faults_of, refusal_line
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.chat.verbs import VERBS, Command, Verb, verb_of
+from tirada_service.features.chat.verbs import VERBS, Command, Topic, Verb, verb_of
+from tirada_service.features.chat.vocabulary import Unrecognized, Vocabulary
 from tirada_service.features.chat.words import Misworded
 from tirada_service.model.records import Role
 
+_ENDS_IN_A_QUOTE = re.compile(rf"(?P<words>.+?) (?P<quote>{QUOTED})")
 
-def plan_of(text: str, scene: Scene) -> Plan:
+
+def vocabulary_of(scene: Scene) -> Vocabulary:
+    bot = (scene.seat.delegate or scene.seat.member).label if scene.system else ""
+    return Vocabulary(scene.preferences.macros, scene.system, bot)
+
+
+def plan_of(line: TypedLine, scene: Scene) -> Plan:
     """A refusal is a plan too: one that only says why."""
     command = None
     try:
-        command = read(cleaned(text), scene.preferences.macros)
-        plan = _plan(scene, command)
+        command = replace(read(line.text, vocabulary_of(scene)), prose=line.prose)
+        plan = replace(_plan_either_way(scene, command), recognized=line.text not in ("", "!"))
     except (Refusal, RequestError) as error:
-        faults, advice = faults_of(error), None
-        if command is None:
-            advice = Text("Las órdenes están en /ayuda.", "/help lists the commands.")
+        lines = [refusal_line(error, discreet=scene.discreet)]
+        if command is None:  # On the same line, since one that starts with a slash would be a command.
+            lines = [
+                lines[0].followed_by(Text(" Las órdenes están en /ayuda.", " /help lists the commands."))
+            ]
         elif isinstance(error, Misworded):
-            advice = Text("Por ejemplo: ", "For example: ") + verb_of(command, scene.system).usage
-        lines = [refusal_line(error, discreet=scene.discreet), *([ReplyLine.of(advice)] if advice else [])]
-        plan = Plan(lines=tuple(lines), faults=faults)
-    return replace(plan, stand_in=scene.stand_in)
+            usage = Text("Por ejemplo: ", "For example: ") + verb_of(command.verb, scene.system).usage
+            lines.append(ReplyLine.of(usage, private=command.secret))
+        meant = line.text.startswith(MARKS) or bool(command and command.actor)
+        recognized = meant and not isinstance(error, Unrecognized)
+        plan = Plan(lines=tuple(lines), faults=faults_of(error), recognized=recognized)
+    return replace(plan, discreet=scene.discreet, stand_in=scene.stand_in)
+
+
+def _plan_either_way(scene: Scene, command: Command) -> Plan:
+    """Words in quotes are a name where they can be, and else the reason for a roll."""
+    try:
+        return _plan(scene, command)
+    except Refusal:
+        verb, found = verb_of(command.verb, scene.system), _ENDS_IN_A_QUOTE.fullmatch(trimmed(command.words))
+        if not found or verb.raw or not verb.has_odds or command.reason:
+            raise
+    scene.stand_in = None
+    return _plan(scene, replace(command, words=found["words"], reason=unquoted(found["quote"])))
 
 
 def _plan(scene: Scene, command: Command) -> Plan:
-    verb = verb_of(command, scene.system)
+    verb = verb_of(command.verb, scene.system)
     # What a GM's macro holds is as much the GM's own as a secret roll.
     scene.discreet = command.secret or (command.from_macro and scene.seat.is_gm)
-    if command.odds and not verb.has_odds:
-        raise Misworded(say("/{it} no tiene probabilidades.", "/{it} has no odds.", it=verb.word))
-    if not verb.tokenless:
-        scene.seat.require(None, verb.system)
+    if command.actor:
+        _choose_actor(scene, command.actor)
+    _admit(scene, verb, command)
     if verb.only_replies:
         lines = VERBS[verb](scene, command)
         return Plan(lines=tuple(replace(each, public=None) if command.secret else each for each in lines))
-    if command.reason and len(command.reason) > (limit := scene.caller.budget.limits.name_length):
+    if not verb.basic and scene.seat.is_gm:
+        scene.stand_in = (
+            IN_PRIVATE  # Whatever it names may be a secret, so the table learns only of open events.
+        )
+    calls = [_as_asked(scene, call, verb, command) for call in VERBS[verb](scene, command)]
+    return Plan(tuple(calls), tuple(ReplyLine.of(each, private=scene.discreet) for each in scene.remarks))
+
+
+def _choose_actor(scene: Scene, typed: str) -> None:
+    """Much prose has a colon, so it takes a name that is at least near to a character's."""
+    if scene.system is None or not (scene.everyone.fitting(typed) or scene.everyone.nearest(typed)):
+        raise Unrecognized(say("No hay ningún personaje «{it}».", 'There is no character "{it}".', it=typed))
+    scene.act_as(typed)
+
+
+def _admit(scene: Scene, verb: Verb, command: Command) -> None:
+    if not (command.marked or command.from_macro or verb.basic):
+        raise Unrecognized(say("Escríbelo con barra, /{it}.", "Type it with a slash, /{it}.", it=verb.word))
+    if command.odds and not verb.has_odds:
+        raise Misworded(
+            say("La orden /{it} no tiene probabilidades.", "The command /{it} has no odds.", it=verb.word)
+        )
+    if not verb.tokenless:
+        scene.seat.require(None, verb.system)
+    if scene.system and not (verb.only_replies or command.odds):
+        scene.seat.require(Role.GM if verb.topic is Topic.GM else Role.PLAYER)
+
+
+def _as_asked(scene: Scene, call: ActionCall, verb: Verb, command: Command) -> ActionCall:
+    """Each roll has a query for its odds, with the same input."""
+    if command.odds:
+        return replace(call, action=call.action.replace("Roll", "Odds"))
+    action, given = action_of(call.action), dict(call.given)
+    if scene.system:  # Before the first of several calls.
+        scene.seat.require(action.access.role)
+    if command.reason:
+        given["reason"] = command.reason
+    if len(given.get("reason") or "") > (limit := scene.caller.budget.limits.name_length):
         raise refused(
             ErrorCode.LIMIT_EXCEEDED,
             f"El motivo, tras «#», pasa del límite de {limit} caracteres.",
             f'The reason, after "#", is past the limit of {limit} characters.',
         )
-    if scene.system and not command.odds:
-        scene.seat.require(Role.PLAYER)
-    calls = VERBS[verb](scene, command)
-    return Plan(tuple(_as_asked(call, verb, command) for call in calls), discreet=scene.discreet)
-
-
-def _as_asked(call: ActionCall, verb: Verb, command: Command) -> ActionCall:
-    """Each roll has a query for its odds, with the same input."""
-    if command.odds:
-        return replace(call, action=call.action.replace("Roll", "Odds"))
-    input, given = action_of(call.action).input, dict(call.given)
-    if command.reason and issubclass(input, DicedInput):
-        given["reason"] = command.reason
     if command.secret:
-        if not issubclass(input, SecretRollInput):
+        if "secret" not in action.input.model_fields:
             raise Misworded(
                 say(
-                    "/{it} ocurre ante todos, y no puede ser secreto.",
-                    "/{it} happens before everyone, and cannot be secret.",
+                    "La orden /{it} ocurre ante todos, y no puede ser secreta.",
+                    "The command /{it} happens before everyone, and cannot be secret.",
                     it=verb.word,
                 )
             )

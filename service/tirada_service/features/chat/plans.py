@@ -7,6 +7,9 @@ from typing import Any
 from tirada_rules.refusals import Fault
 from tirada_rules.text import Text
 
+MOST_CALLS = 20
+"""Of one message."""
+
 
 @dataclass(frozen=True, slots=True)
 class ReplyLine:
@@ -19,6 +22,9 @@ class ReplyLine:
     def of(cls, words: Text, *, private: bool = False) -> "ReplyLine":
         return cls(words, None if private else words)
 
+    def followed_by(self, words: Text) -> "ReplyLine":
+        return ReplyLine(self.whole + words, self.public and self.public + words)
+
 
 @dataclass(frozen=True, slots=True)
 class ActionCall:
@@ -28,6 +34,8 @@ class ActionCall:
     given: Mapping[str, Any]
     faces: tuple[int, int | None] = (0, None)
     """The stretch of the message's entered faces that it takes."""
+    amount_sign: int = 0
+    """If not 0, its `amount` is the total of the roll before it, with this sign."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +52,4 @@ class Plan:
     """Where a GM named a secret: the reply that the name would get from a player.
 
     It is all that the table reads, unless the command makes an event that is open."""
+    recognized: bool = True

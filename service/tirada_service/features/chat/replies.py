@@ -1,5 +1,6 @@
 """Who reads which part of an answer, and how it fits one chat message."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from tirada_service.engine.errors.request_errors import RequestError, RequestErr
 from tirada_service.features.chat.names import PartlyPrivate
 from tirada_service.features.chat.plans import ReplyLine
 
-_IN_PRIVATE = Text("La respuesta va en privado.", "The answer is private.")
+IN_PRIVATE = Text("La respuesta va en privado.", "The answer is private.")
 _REFUSED_IN_PRIVATE = Text(
     "No ha podido ser. El motivo va en privado.", "That did not work. The reason is private."
 )
@@ -43,7 +44,8 @@ def warning_line(warning: Notice, *, discreet: bool) -> ReplyLine:
 
 
 def public_reply(lines: Sequence[ReplyLine], language: Language) -> str:
-    return _message([each.public for each in lines if each.public] or [_IN_PRIVATE], language)
+    public = [each.public for each in lines if each.public and each.public != IN_PRIVATE]
+    return _message(public or [IN_PRIVATE], language)
 
 
 def private_reply(lines: Sequence[ReplyLine], language: Language) -> str | None:
@@ -57,4 +59,13 @@ def fits(lines: Sequence[ReplyLine], language: Language) -> bool:
 
 
 def _message(lines: Sequence[Text], language: Language) -> str:
-    return cut_to_a_message(join("\n", lines)[language])
+    """If they do not fit, the longest give way, so that every command of a message has its say."""
+
+    def cut(longest: int) -> str:
+        texts = (each[language] for each in lines)
+        return "\n".join(each if len(each) <= longest else each[:longest] + "…" for each in texts)
+
+    lengths = range(1, MESSAGE_LENGTH + 1)
+    if message_length(whole := cut(MESSAGE_LENGTH)) <= MESSAGE_LENGTH:
+        return whole
+    return cut_to_a_message(cut(bisect_right(lengths, MESSAGE_LENGTH, key=lambda n: message_length(cut(n)))))

@@ -1,12 +1,11 @@
-"""`commandRun`: plan a typed line, make its calls, and word the answer."""
+"""`commandRun`: plan each line of a message, make its calls, and word the answer."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tirada_rules.refusals import Fault, Refusal
-from tirada_rules.text import Text, join, number, verbatim
+from tirada_rules.refusals import ErrorCode, Fault, Refusal, refused
+from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import ANYONE, Operation, Route, action_of, mutation
@@ -15,12 +14,12 @@ from tirada_service.engine.fields import LONGEST_KEY
 from tirada_service.engine.inputs import DicedInput, DiceInput, EventInput
 from tirada_service.engine.transaction import transact
 from tirada_service.engine.views.events import Event
-from tirada_service.engine.views.payloads import EventMutationPayload
-from tirada_service.features.chat import odds, replies
+from tirada_service.features.chat import replies
+from tirada_service.features.chat.answers import LineAnswer
+from tirada_service.features.chat.messages import MARKS, TypedLine, lines_of, without_opening
 from tirada_service.features.chat.planning import plan_of
-from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
+from tirada_service.features.chat.plans import MOST_CALLS, ActionCall, Plan
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.rolls.dice import DiceOddsPayload, DiceRollPayload
 from tirada_service.model.adapters import adapter
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet
@@ -36,7 +35,7 @@ class CommandRunInput(EventInput):
 
     text: str
     """What a person typed, in either language, such as `/tira 2d6+3` or `!strike goblin 2`. `/help` lists the
-    commands."""
+    commands. It may have ten, a line each, which run in order until one is refused."""
     dice: DiceInput | None = None
     """For the whole message. Its rolls take the faces in turn."""
 
@@ -46,77 +45,39 @@ class CommandRunPayload:
     """The answer of `commandRun`. A refusal is an answer too."""
 
     reply: str
-    """Fit for everyone at the table, in plain text of at most 2,000 characters. After a refusal it says how to
-    mend the command."""
+    """Fit for everyone at the table, in plain text of at most 2,000 characters. It has nothing of a secret line.
+    After a refusal it says how to mend the command."""
     private_reply: str | None
-    """For the sender alone, where there is more to say: a secret roll, a hidden sheet."""
+    """For the sender alone: the whole answer, where that says more, as of a secret roll or a hidden sheet."""
     events: list[Event]
     """What it added to the history, as the sender sees it."""
     user_errors: tuple[Fault, ...]
-    """Why it was refused, as the sender may know it. Of several rolls, those in `events` were made before."""
+    """Why it was refused, as the sender may know it. What is in `events` was done all the same."""
+    recognized: bool
+    """False for a message that is not for Tirada, such as prose or another bot's command. A bot posts nothing."""
 
 
 @mutation(ANYONE, Route("POST /v1/commands", {"text": "/tira 2d6+3 >= 10"}))
 async def command_run(caller: Caller, input: CommandRunInput) -> CommandRunPayload:
     """Do what a person typed in a chat, and give the reply to post. With no token, plain rolls and odds work."""
-    answer, plan = _Answer(), Plan()
     try:
-        plan = await _planned(caller, input)
-        answer.lines += plan.lines
-        answer.faults = plan.faults
-        for place, call in enumerate(plan.calls, 1):
-            result = await action_of(call.action)(caller, _input_of(call, place, input))
-            answer.add(call, result, discreet=plan.discreet)
-    except (Refusal, RequestError) as error:
-        answer.faults = replies.faults_of(error)
-        answer.lines.append(replies.refusal_line(error, discreet=plan.discreet))
-    if answer.faults:
-        caller.store.metrics.add(REFUSALS, answer.faults[0].code.value)
-    lines = answer.whole()
-    if len(plan.calls) > 1 and answer.totals and not replies.fits(lines, caller.language):
-        lines = answer.whole(instead=answer.totals)
-    if plan.stand_in and all(event.secret for event in answer.events):
-        lines = [ReplyLine(join("\n", (each.whole for each in lines)), plan.stand_in)]
-    reply = replies.public_reply(lines, caller.language)
-    private = replies.private_reply(lines, caller.language)
-    return CommandRunPayload(reply, private, answer.events, answer.faults)
-
-
-@dataclass(slots=True)
-class _Answer:
-    results: list[ReplyLine] = field(default_factory=list)
-    totals: list[ReplyLine] = field(default_factory=list)
-    """What stands for several rolls that would not fit a message."""
-    lines: list[ReplyLine] = field(default_factory=list)
-    """The rest, which come after those."""
-    events: list[Event] = field(default_factory=list)
-    faults: tuple[Fault, ...] = ()
-
-    def add(self, call: ActionCall, result: Any, *, discreet: bool) -> None:
-        if isinstance(result, EventMutationPayload):
-            event, public = result.event, None if call.given.get("secret") else result.summary
-            self.events += [event] if event else []
-            self.results.append(ReplyLine(result.summary, event.public_summary if event else public))
-            if isinstance(result, DiceRollPayload) and result.roll:
-                total = (
-                    verbatim(f"{len(self.results)}. {number(result.roll.total)}") + _VERDICTS[result.success]
-                )
-                self.totals.append(ReplyLine.of(total, private=public is None))
-        elif isinstance(result, DiceOddsPayload):
-            self.results.append(
-                ReplyLine.of(odds.of_dice(result, call.given["difficulty"]), private=discreet)
-            )
-        else:
-            self.results.append(ReplyLine.of(odds.of_a_roll(result.odds), private=discreet))
-        for warning in getattr(result, "warnings", ()):
-            if (line := replies.warning_line(warning, discreet=discreet)) not in self.lines:
-                self.lines.append(line)
-
-    def whole(self, instead: Sequence[ReplyLine] | None = None) -> list[ReplyLine]:
-        return [*(instead or self.results), *self.lines]
-
-
-_VERDICTS = {None: Text("", ""), True: Text(", éxito", ", success"), False: Text(", fallo", ", failure")}
+        answers = await _Message(caller, input).run(lines_of(input.text))
+    except Refusal as refusal:
+        answers = [LineAnswer(Plan(recognized=without_opening(input.text[:100].strip()).startswith(MARKS)))]
+        answers[0].refuse(refusal)
+    faults = tuple(fault for each in answers for fault in each.faults)
+    if faults:
+        caller.store.metrics.add(REFUSALS, faults[0].code.value)
+    lines = [line for each in answers for line in each.lines()]
+    if not replies.fits(lines, caller.language):
+        lines = [line for each in answers for line in each.lines(brief=True)]
+    return CommandRunPayload(
+        replies.public_reply(lines, caller.language),
+        replies.private_reply(lines, caller.language),
+        [event for each in answers for event in each.events],
+        faults,
+        any(each.plan.recognized for each in answers),
+    )
 
 
 class _NothingToKeep(Exception):
@@ -126,14 +87,68 @@ class _NothingToKeep(Exception):
         self.plan = plan
 
 
-async def _planned(caller: Caller, input: CommandRunInput) -> Plan:
-    """The plan that this message got when it first came, or else a new one."""
+@dataclass(slots=True)
+class _Message:
+    """Each line is planned once the one before it is done, and has keys of its own."""
+
+    caller: Caller
+    input: CommandRunInput
+    answers: list[LineAnswer] = field(default_factory=list)
+
+    async def run(self, lines: list[TypedLine]) -> list[LineAnswer]:
+        """It stops at a refusal, since later lines may rest on that one, and a retry must not run it after them."""
+        told = []
+        for number, line in enumerate(lines, 1):
+            answer = await self._run(line, self._for_line(number), is_last=number == len(lines))
+            self.answers.append(answer)
+            if answer.plan.recognized or line.text.startswith(MARKS):
+                told.append(answer)
+            if answer.faults and answer.plan.recognized and number < len(lines):
+                answer.remark(
+                    Text("Las líneas siguientes no se han hecho.", "The lines after it were not run.")
+                )
+                break
+        return told or self.answers[:1]
+
+    def _for_line(self, number: int) -> CommandRunInput:
+        """The message with that line's key and seed, and the faces that are left."""
+        key, dice = self.input.idempotency_key, self.input.dice
+        if number == 1:
+            return self.input
+        if dice:
+            seed = None if dice.seed is None else _numbered(dice.seed, f"L{number}")
+            used = sum(each.faces_used for each in self.answers)
+            dice = dice.model_copy(update={"seed": seed, "faces": dice.faces and dice.faces[used:]})
+        return self.input.model_copy(
+            update={"idempotency_key": key and _numbered(key, f"L{number}"), "dice": dice}
+        )
+
+    async def _run(self, line: TypedLine, input: CommandRunInput, *, is_last: bool) -> LineAnswer:
+        answer = LineAnswer(Plan())
+        try:
+            answer = LineAnswer(await _planned(self.caller, line, input))
+            if sum(len(each.plan.calls) for each in (*self.answers, answer)) > MOST_CALLS:
+                raise refused(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    f"Un mensaje hace hasta {MOST_CALLS} tiradas o acciones.",
+                    f"A message makes up to {MOST_CALLS} rolls or actions.",
+                )
+            for place, call in enumerate(answer.plan.calls, 1):
+                result = await action_of(call.action)(self.caller, _input_of(call, place, input, answer))
+                answer.add(call, result, takes_all_faces=is_last)
+        except (Refusal, RequestError) as error:
+            answer.refuse(error)
+        return answer
+
+
+async def _planned(caller: Caller, line: TypedLine, input: CommandRunInput) -> Plan:
+    """The plan that this line got when its message first came, or else a new one."""
     if caller.token is None:
-        return plan_of(input.text, Scene(caller, None, ReadSet({}), input.dice))
+        return plan_of(line, Scene(caller, None, ReadSet({}), input.dice))
     key = input.idempotency_key
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
-        plan = plan_of(input.text, scene := Scene(caller, seat, reads, input.dice))
+        plan = plan_of(line, scene := Scene(caller, seat, reads, input.dice))
         acts = any(action_of(call.action).operation is Operation.MUTATION for call in plan.calls)
         if not scene.kept and not (acts and key):
             raise _NothingToKeep(plan)
@@ -150,18 +165,21 @@ async def _planned(caller: Caller, input: CommandRunInput) -> Plan:
     return plan
 
 
-def _input_of(call: ActionCall, place: int, message: CommandRunInput) -> dict[str, Any]:
+def _input_of(call: ActionCall, place: int, message: CommandRunInput, so_far: LineAnswer) -> dict[str, Any]:
     action, given = action_of(call.action), dict(call.given)
+    if call.amount_sign:
+        given["amount"] = call.amount_sign * max(0, so_far.last_total)
     if action.operation is Operation.MUTATION:
         key, dice = message.idempotency_key, message.dice
         given |= {"actorLabel": message.actor_label, "idempotencyKey": key and _numbered(key, place)}
+        given["reason"] = given.get("reason") or message.reason
         if dice and issubclass(action.input, DicedInput):
             seed = None if dice.seed is None else _numbered(dice.seed, place)
             given["dice"] = {"seed": seed, "faces": dice.faces and dice.faces[slice(*call.faces)]}
     return given
 
 
-def _numbered(stem: str, place: int) -> str:
+def _numbered(stem: str, place: int | str) -> str:
     """The key or the seed of one part of a message. The first call has the message's own, and the plan is 0."""
     if place == 1:
         return stem

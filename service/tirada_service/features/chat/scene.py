@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from zlib import crc32
 
+from tirada_rules.encounters import Side
 from tirada_rules.names import fold
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, verbatim
@@ -10,11 +12,14 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.inputs import DiceInput
+from tirada_service.engine.table import AnyTable
 from tirada_service.features.chat.names import Names, with_id
 from tirada_service.features.chat.replies import refusal_line
+from tirada_service.features.encounters.stepping import running_in
 from tirada_service.model.records import (
     CharacterRecord,
     ChatPreferences,
+    EncounterRecord,
     GameSystem,
     Visibility,
     character_index,
@@ -36,7 +41,10 @@ class Scene:
         """Likewise."""
         self.kept: ChatPreferences | None = None
         """The sender's preferences, if the command has changed them."""
+        self.remarks: list[Text] = []
+        """What to say after the results."""
         self._seat = seat
+        self._acting: CharacterRecord | None = None
 
     @property
     def seat(self) -> Seat:
@@ -83,11 +91,39 @@ class Scene:
         self.discreet |= record.hidden and self.seat.is_gm
         return record
 
+    def act_as(self, typed: str) -> CharacterRecord:
+        """For this line. Among a player's own characters, the start of a name need only tell those apart."""
+        is_own = not self.seat.is_gm and self.own.fitting(typed)
+        self._acting = self.involve(self.own.find(typed)) if is_own else self.named(typed)
+        self.table.own(self._acting.id)
+        return self._acting
+
+    @property
+    def table(self) -> AnyTable:
+        """To ask what an action would be allowed."""
+        return AnyTable(self.caller, self.seat, self.reads)
+
+    @cached_property
+    def encounters(self) -> dict[str, EncounterRecord]:
+        """Those that are running, oldest first."""
+        ids = sorted(running_in(self.reads).combatants)
+        self.reads.need(map(EncounterRecord.named, ids))
+        return {id: self.reads.existing(EncounterRecord, id) for id in ids}
+
+    def npc_turns(self) -> tuple[list[CharacterRecord], int | None]:
+        """For a GM: the NPCs of its own whose turn it is, and a number that changes when one of those passes."""
+        states = [each.state for each in self.encounters.values()] if self.seat.is_gm else []
+        turns = {id: state.turns for state in states if (id := state.current_id)}
+        npcs = [each for each in self.records(list(turns)) if each.side is Side.FOES and not each.archived]
+        return npcs, crc32(repr([(each.id, turns[each.id]) for each in npcs]).encode()) if npcs else None
+
     def played(self) -> CharacterRecord | None:
-        """The character that the sender has chosen, if it may still act with it, or else its only one."""
-        if self._seat is None:
-            return None
-        chosen = self.preferences.character_id
+        """Who acts: the one that the line names, a GM's NPC on its turn, the one chosen, or the sender's only one."""
+        if self._seat is None or self._acting:
+            return self._acting
+        chosen, (npcs, turn) = self.preferences.character_id, self.npc_turns()
+        if npcs and turn != self.preferences.turn:
+            return None if npcs[1:] else npcs[0]
         if chosen and not (record := self._record(chosen)).archived and self.seat.controls(record):
             return record
         ids = self._own_ids()
@@ -96,6 +132,10 @@ class Scene:
     def actor(self) -> CharacterRecord:
         if record := self.played():
             return self.involve(record.id)
+        if self.npc_turns()[0]:
+            es = "Les toca a varios PNJ. Di cuál actúa, con /soy NOMBRE."
+            en = "It is the turn of several NPCs. Say which acts, with /as NAME."
+            raise refused(ErrorCode.INVALID_INPUT, es, en)
         if ids := self._own_ids():
             opening = Text("Di antes quién eres con /soy: ", "First say who you are with /as: ")
             raise self.own.refusal(ErrorCode.INVALID_INPUT, opening, ids)
@@ -103,8 +143,8 @@ class Scene:
             es, en = "Elige antes un personaje: /soy NOMBRE.", "First choose a character: /as NAME."
         else:
             es, en = (
-                "No llevas ningún personaje. Pide uno al DJ.",
-                "You play no character. Ask the GM for one.",
+                "No llevas ningún personaje. Pide uno al DJ, o hazlo con /crea.",
+                "You play no character. Ask the GM for one, or make one with /create.",
             )
         raise refused(ErrorCode.NOT_FOUND, es, en)
 
@@ -117,6 +157,10 @@ class Scene:
         except Refusal as refusal:
             self.stand_in = refusal_line(refusal, discreet=self.discreet).public
         self.discreet = True
+
+    def records(self, ids: Sequence[str]) -> list[CharacterRecord]:
+        self.reads.need(map(CharacterRecord.named, ids))
+        return list(map(self._record, ids))
 
     def _own_ids(self) -> list[str]:
         return list(dict.fromkeys(id for ids in self.own.keys.values() for id in ids))
@@ -136,4 +180,5 @@ class Scene:
             return verbatim(with_id(name, id) if fold(with_id(name, id)) in keys else name)
 
         keys = self.reads.looked_up(index, read)
-        return Names(keys, label, Text("No hay ningún personaje", "There is no character"))
+        lacking = Text("No hay ningún personaje", "There is no character")
+        return Names(keys, label, lacking, load=lambda ids: self.reads.need(map(CharacterRecord.named, ids)))

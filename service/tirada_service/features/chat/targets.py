@@ -2,6 +2,7 @@
 
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text
+from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.words import Words, word
 from tirada_service.model.records import CharacterRecord
@@ -11,7 +12,22 @@ MOST_TARGETS = 20
 AT = word("a", "al", "at", "on", "sobre", "contra")
 WITH = word("con", "with")
 AND = rf",|{word('y', 'e', 'and')}"
+FIRST = r"^(?:[0-9]+ )?(?:(?:a|al|at) )?"
+"""Where a verb's first name starts, for its `offers`."""
 _ONESELF = word("m[ií](?: mism[oa])?", "me", "myself") + r"(?= ?(?:$|[-+–—,]| y | and | volunt| willing))"
+
+
+def after(*patterns: str) -> str:
+    """For a verb's `offers`."""
+    return rf"(?:{'|'.join(patterns)}) "
+
+
+def everyone(scene: Scene) -> Names:
+    return scene.everyone
+
+
+def playable(scene: Scene) -> Names:
+    return scene.everyone if scene.seat.is_gm else scene.own
 
 
 def target(scene: Scene, words: Words, *stops: str) -> CharacterRecord:

@@ -1,26 +1,31 @@
-"""Declaring a typed command. One declaration gives its words in both languages, its line of /help and its work."""
+"""Declaring a typed command. One declaration gives its words, its help, its suggestions and its work."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
-from enum import IntEnum, auto
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
 from typing import Any, TypeVar
 
 from tirada_rules.text import Text, say
+from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.scene import Scene
 from tirada_service.model.records import GameSystem
 
 F = TypeVar("F", bound=Callable[[Scene, "Command"], Any])
 
 
-class Topic(IntEnum):
-    """The parts of /help, in order. Within one, verbs come as they are declared."""
+class Topic(Enum):
+    """The parts of /help, in order."""
 
-    DICE = auto()
-    GAME = auto()
-    MANNER = auto()
-    CHARACTER = auto()
-    TURNS = auto()
-    HELP = auto()
+    DICE = Text("Dados", "Dice")
+    CHARACTER = Text("Personajes", "Characters")
+    GAME = Text("Acciones", "Actions")
+    MANNER = Text("Maneras de tirar", "Ways to roll")
+    EQUIPMENT = Text("Equipo", "Equipment")
+    TURNS = Text("Turnos", "Turns")
+    TABLE = Text("Mesa", "Table")
+    TOOLS = Text("Cambiar fichas", "Changing sheets")
+    """Whether a player may use these is for their actions to say."""
+    GM = Text("Solo el DJ", "GM only")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +39,17 @@ class Command:
     secret: bool = False
     odds: bool = False
     from_macro: bool = False
+    added: str = ""
+    """For a `raw` verb: what was typed after the name of the macro. For any other, it ends `words`."""
+    marked: bool = True
+    """Whether it was typed with "/" or "!"."""
+    actor: str | None = None
+    """The name before a colon, as in "Trasgo 2: pega Roi"."""
+    prose: tuple[str, ...] = ()
+    """The lines below it that are no commands."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Verb:
     """Decorates `def name(scene, command) -> list[ActionCall]`, which says what actions to call."""
 
@@ -48,11 +61,19 @@ class Verb:
     _: KW_ONLY
     system: GameSystem | None = None
     """Its game, unless it serves both. Each game may have a verb of the same word."""
+    offers: Mapping[str, Callable[[Scene], Names]] = field(default_factory=dict)
+    """The names to suggest after each of these patterns, in its words."""
     has_odds: bool = False
     """Whether each `...Roll` that it calls has an `...Odds` with the same input."""
     only_replies: bool = False
     """Whether its function gives a `list[ReplyLine]` instead, and calls nothing."""
+    raw: bool = False
+    """Whether "#" is for its function to read, and not the start of a reason."""
     tokenless: bool = False
+    basic: bool = False
+    """Whether it works with no "/" or "!", wins an abbreviation, and bars its word to macros.
+
+    People rely on which verbs do, so no new one is basic."""
 
     def __call__(self, function: F) -> F:
         VERBS[self] = function
@@ -62,16 +83,21 @@ class Verb:
     def usage(self) -> Text:
         return say("/{it}", "/{it}", it=self.word + " " + self.example if self.example else self.word)
 
+    def serves(self, scene: Scene) -> bool:
+        """Whether to tell the sender of it."""
+        if scene.system is None:
+            return self.tokenless
+        return self.system in (None, scene.system) and (self.topic is not Topic.GM or scene.seat.is_gm)
+
 
 VERBS: dict[Verb, Callable[[Scene, Command], Any]] = {}
 
 
 def all_verbs() -> list[Verb]:
-    return sorted(VERBS, key=lambda verb: verb.topic)
+    """By topic, and within one the basic verbs first."""
+    return sorted(VERBS, key=lambda verb: (list(Topic).index(verb.topic), not verb.basic))
 
 
-def verb_of(command: Command, system: GameSystem | None) -> Verb:
+def verb_of(word: str, system: GameSystem | None) -> Verb:
     """That of this game or, if it has none, the other's."""
-    return min(
-        (each for each in VERBS if each.word.en == command.verb), key=lambda it: it.system is not system
-    )
+    return min((each for each in VERBS if each.word.en == word), key=lambda it: it.system is not system)

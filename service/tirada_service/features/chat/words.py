@@ -5,6 +5,7 @@ import re
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import Text, say
 from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.prose import FILLER, trimmed
 
 SIGNED = r"(?P<sign>[-+–—]) ?(?P<amount>[0-9]{1,9})(?![\w%])"
 _LONGEST_NAME = 250
@@ -26,7 +27,7 @@ def word(*spellings: str) -> str:
     return rf"\b(?:{'|'.join(spellings)})\b"
 
 
-AGAINST = rf"(?:>=|≥|{word('contra', 'against', 'vs', 'dificultad', 'difficulty')}\.?)"
+AGAINST = r"(?:>=|≥|(?<![^\W\d])(?:contra|against|versus|vs|dificultad|difficulty|cd|dc)(?![^\W\d])\.?)"
 """What may come before a difficulty."""
 
 
@@ -61,10 +62,14 @@ class Words:
         return typed
 
     def remain(self) -> bool:
-        """Whether there is more to read, past any commas and signed numbers."""
-        while found := self.take(rf"[,.]+|{SIGNED}"):
+        """Whether there is more to read, past any punctuation, emoji and signed numbers."""
+        while found := self.take(rf"{FILLER}+|{SIGNED}"):
             self.added += int(found["amount"] or 0) * (1 if found["sign"] == "+" else -1)
         return bool(self.rest)
+
+    def require_end(self) -> None:
+        if trimmed(self.rest):
+            raise self.not_understood()
 
     def not_understood(self) -> Misworded:
         return Misworded(say("No entiendo «{it}».", 'I do not understand "{it}".', it=self.rest))

@@ -20,7 +20,7 @@ _JOINED = rf"\+(?! ?[0-9])|{AND}|{WITH}"
 _DAMAGE = r"\b[0-9]*d[0-9][^ ,]*"
 """It has no spaces, which tells its `+3` from a difficulty."""
 _COUNTER = word("en", "in", "from")
-_verb = partial(Verb, Topic.GAME, system=GameSystem.D12)
+_verb = partial(Verb, Topic.GAME, basic=True, system=GameSystem.D12)
 
 
 @_verb(

@@ -48,7 +48,7 @@ _CIRCUMSTANCES: dict[str, dict[str, Any]] = {
     word("grande", "large"): {"size": "LARGE"},
 }
 _WILLING = word("voluntari[oa]s?", "willing")
-_verb = partial(Verb, Topic.GAME, system=GameSystem.TWO_D6)
+_verb = partial(Verb, Topic.GAME, basic=True, system=GameSystem.TWO_D6)
 
 
 @_verb(

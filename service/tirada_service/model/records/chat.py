@@ -19,6 +19,8 @@ class ChatPreferences(Record, kind="chat", undone=False, exported=Export.AS_A_LI
     character_id: str | None = None
     macros: Mapping[str, str] = field(default_factory=dict)
     """The command that each name stands for."""
+    turn: int | None = None
+    """Stands for the turn of an NPC during which a GM chose the character. On any other NPC's, that one acts."""
 
     def referenced_characters(self) -> Iterable[str]:
         return [self.character_id] if self.character_id else []
@@ -40,4 +42,6 @@ class ChatPreferences(Record, kind="chat", undone=False, exported=Export.AS_A_LI
     def as_players_see(self, member_id: str, shown: Mapping[str, bool]) -> Self | None:
         if self.id != member_id:
             return None
-        return self if self.character_id in shown else replace(self, character_id=None)
+        return replace(
+            self, character_id=self.character_id if self.character_id in shown else None, turn=None
+        )

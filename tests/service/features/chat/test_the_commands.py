@@ -1,5 +1,7 @@
 """A command does just what its action does, in either language and however it is typed."""
 
+import re
+
 import pytest
 
 from tests.support.chat import done, refused, typed
@@ -71,7 +73,7 @@ TWO_D6 = [
     ("diceRoll", ME | {"expression": "5d10cs>=8"}, "/tira 5d10cs>=8"),
     ("diceRoll", ME | {"expression": "5d10cs>=8", "difficulty": 2}, "/tira 5d10cs>=8 >= 2"),
     ("diceRoll", ME | {"expression": "1d6 [a;b#c] para @Ana"}, "/tira 1d6 [a;b#c] para @Ana"),
-    ("diceRoll", ME | {"expression": "1d6", "reason": "a; 2#1d8"}, "/tira 1d6 # a; 2#1d8"),
+    ("diceRoll", ME | {"expression": "1d6", "reason": "a; b #2"}, "/tira 1d6 # a; b #2"),
     ("diceRoll", ME | {"expression": "3", "reason": "daño de 2d6"}, "/tira 3 # daño de 2d6"),
     ("diceRoll", ME | {"expression": "1d20", "secret": True}, "/secreto 1d20", "/secret roll d20"),
     (
@@ -338,8 +340,8 @@ def test_the_sheet_is_plain_text(tables, system):
 def test_each_example_of_the_help_is_understood(tables, system):
     ana = tables[system].ana.speaking("es")
     (reply,) = {done(ana, text)["reply"] for text in ("/ayuda", "/help", "/")}
-    examples = [line.partition(" — ")[0] for line in reply.splitlines()]
-    assert len(examples) == {"TWO_D6": 14, "D12": 11}[system]
+    words = re.findall(r"/(\w+)", reply.partition("\n")[2])
+    examples = [done(ana, f"/ayuda {word}")["reply"].partition(" — ")[0].lstrip("• ") for word in words]
     for text in examples:
         answer = typed(ana, text)
         assert {each["code"] for each in answer["userErrors"]} <= {"NOT_FOUND", "CLASS_FORBIDS"}, answer

@@ -2,39 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tirada_rules.dice import Budget, EnteredDice, Expression, expected_dice, parse, throw
+from tirada_rules.dice import Budget, EnteredDice, expected_dice, throw
 from tirada_rules.limits import Limits
-from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, say
-from tirada_service.features.chat.commands import LABEL, REPEAT
 from tirada_service.features.chat.names import Names
-from tirada_service.features.chat.plans import ActionCall, ReplyLine
+from tirada_service.features.chat.notation import LABEL, ReadRoll, TypedRoll, read_extended, typed_rolls
+from tirada_service.features.chat.plans import MOST_CALLS, ActionCall, ReplyLine
+from tirada_service.features.chat.prose import trimmed
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.verbs import Command, Topic, Verb
-from tirada_service.features.chat.words import AGAINST, missing
+from tirada_service.features.chat.words import missing
 
-MOST_ROLLS = 20
-
-_ROLL = re.compile(rf" ?(?:{REPEAT})?(?P<notation>(?:{LABEL}|[^;])+)", re.IGNORECASE)
-_DIFFICULTY = re.compile(
-    rf"(?P<notation>.+){AGAINST} *\(?(?P<number>-?[0-9]{{1,9}})\)?(?P<words> +[^\W\d].*)? *", re.IGNORECASE
-)
 # After a word or a number, an @ is someone's name in a comment.
 _NUMBER_OF_A_SHEET = re.compile(
     rf"{LABEL}|(?P<before>(?:^|[^\w\s]) ?|(?<![^\W\d])d)@(?P<name>[^\W\d]\w*(?: \w+){{0,3}})", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True, slots=True)
-class _Roll:
-    notation: str
-    expression: Expression
-    difficulty: int | None = None
 
 
 @Verb(
@@ -43,11 +30,15 @@ class _Roll:
     Text("dados; varios, con 3#2d6 o 1d20; 1d8", "dice; several, with 3#2d6 or 1d20; 1d8"),
     Text("2d6+3 >= 12 # derribar la puerta", "2d6+3 >= 12 # force the door"),
     ("r", "tirar", "tirada"),
+    offers={"@": lambda scene: _numbers(scene)[0]},
+    basic=True,
+    raw=True,
     has_odds=True,
     tokenless=True,
 )
 def roll(scene: Scene, command: Command) -> list[ActionCall]:
-    rolls = list(_rolls(scene, command.words))
+    explained = list(_rolls(scene, command))
+    rolls = [each for each, _ in explained]
     if not rolls:
         raise missing(Text("qué dados tirar", "the dice to roll"))
     givens: list[dict[str, Any]] = [{"expression": it.notation, "difficulty": it.difficulty} for it in rolls]
@@ -55,8 +46,10 @@ def roll(scene: Scene, command: Command) -> list[ActionCall]:
         return [
             ActionCall("diceOdds", each) for place, each in enumerate(givens) if each not in givens[:place]
         ]
+    givens = [each | {"reason": reason} for each, (_, reason) in zip(givens, explained, strict=True)]
     # A roll that names an NPC brings it on stage, so a hidden one is named only if its sheet was used.
-    if (roller := scene.played()) and (not roller.hidden or _uses_a_sheet(command.words)):
+    uses_a_sheet = any(_uses_a_sheet(it.text) for it in typed_rolls(f"{command.words};{command.added}"))
+    if (roller := scene.played()) and (not roller.hidden or uses_a_sheet):
         givens = [each | {"characterId": roller.id} for each in givens]
     budget = scene.caller.budget
     if rolls[1:] and sum(expected_dice(each.expression) for each in rolls) > budget.dice:
@@ -75,6 +68,7 @@ def roll(scene: Scene, command: Command) -> list[ActionCall]:
     Text("tira 1d20", "roll 1d20"),
     ("secreta",),
     has_odds=True,
+    basic=True,
     only_replies=True,
 )
 @Verb(
@@ -84,43 +78,46 @@ def roll(scene: Scene, command: Command) -> list[ActionCall]:
     Text("2d6+3 >= 10", "2d6+3 >= 10"),
     ("probabilidad", "probabilidades"),
     has_odds=True,
+    basic=True,
     only_replies=True,
     tokenless=True,
 )
 def manner_alone(scene: Scene, command: Command) -> list[ReplyLine]:
-    """Before another command, these two only change that one. `commands.read` sees to it."""
+    """Before another command, these two only change that one. `reading.read` sees to it."""
     raise missing(Text("una tirada o una orden", "a roll or a command"))
 
 
-def _rolls(scene: Scene, words: str) -> Iterator[_Roll]:
-    count = 0
-    for found in _ROLL.finditer(words):
-        if notation := found["notation"].strip():
-            times = int(found["times"] or 1)
-            if not times or (count := count + times) > MOST_ROLLS:
-                raise refused(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    f"Una orden hace de 1 a {MOST_ROLLS} tiradas.",
-                    f"A command makes from 1 to {MOST_ROLLS} rolls.",
+def _rolls(scene: Scene, command: Command) -> Iterator[tuple[ReadRoll, str | None]]:
+    """Each with its reason. What follows a macro's name goes on from its last roll."""
+    limits, count = scene.caller.budget.limits, 0
+    saved, (added, *more) = typed_rolls(command.words.rstrip("; ")), typed_rolls(command.added)
+    if not saved[-1].text:
+        saved[-1], added = replace(added, reason=saved[-1].reason), TypedRoll("", reason=added.reason)
+    for place, typed in enumerate([*saved, *more], 1):
+        if not trimmed(typed.text):
+            continue
+        if not typed.times or (count := count + typed.times) > MOST_CALLS:
+            raise refused(
+                ErrorCode.LIMIT_EXCEEDED,
+                f"Una orden hace de 1 a {MOST_CALLS} tiradas.",
+                f"A command makes from 1 to {MOST_CALLS} rolls.",
+            )
+        ending = added.text if place == len(saved) else ""
+        it = read_extended(_with_numbers(scene, typed.text), _with_numbers(scene, ending), limits)
+        if it.foes:
+            scene.remarks.append(
+                say(
+                    "Aviso: «{it}» es un comentario. Si es una dificultad, ponla tras «>=».",
+                    'Warning: "{it}" is a comment. If it is a difficulty, put it after ">=".',
+                    it=it.foes,
                 )
-            yield from [_read(_with_numbers(scene, notation), scene.caller.budget.limits)] * times
+            )
+        yield from [(it, (added.reason if place <= len(saved) else None) or typed.reason)] * typed.times
 
 
-def _read(notation: str, limits: Limits) -> _Roll:
-    """A last `>= N` is a difficulty only where the notation has no use for it, as `5d10cs>=8` has.
-
-    One in the middle of a comment, as in "contra 2 orcos", is only words.
-    """
-    if not (found := _DIFFICULTY.fullmatch(notation)):
-        return _Roll(notation, parse(notation, limits))
-    with suppress(Refusal):
-        if (whole := parse(notation, limits)).comment is None or found["words"]:
-            return _Roll(notation, whole)
-    notation = found["notation"].strip() + (f" #{found['words']}" if found["words"] else "")
-    return _Roll(notation, parse(notation, limits), int(found["number"]))
-
-
-def _dealt(faces: Sequence[int], rolls: Sequence[_Roll], limits: Limits) -> Iterator[tuple[int, int | None]]:
+def _dealt(
+    faces: Sequence[int], rolls: Sequence[ReadRoll], limits: Limits
+) -> Iterator[tuple[int, int | None]]:
     """The faces that each roll takes. The last also gets those left over, and so warns of them."""
     budget = Budget(limits)
     dice = EnteredDice(faces, budget)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from tirada_rules.names import namesake, spelling
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, say, verbatim
-from tirada_service.engine.table import AnyTable
-from tirada_service.features.chat.commands import is_taken, read_macro
 from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.pages import PAGE_NUMBER, page, page_asked
 from tirada_service.features.chat.plans import ReplyLine
+from tirada_service.features.chat.reading import read_macro
 from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.targets import FIRST, everyone, playable
 from tirada_service.features.chat.verbs import Command, Topic, Verb
+from tirada_service.features.chat.vocabulary import Vocabulary, is_taken
 from tirada_service.features.chat.words import Misworded
 from tirada_service.model.records import Role
 
@@ -24,16 +26,16 @@ _DEFINITION = re.compile(r"[/!]?(?P<name>[^\W\d_][\w-]*) ?(?:= ?(?P<line>.*))?")
     Text("soy", "as"),
     Text("elige tu personaje", "chooses your character"),
     Text("Brunilda", "Brunilda"),
+    offers={FIRST: playable},
+    basic=True,
     only_replies=True,
 )
 def choose(scene: Scene, command: Command) -> list[ReplyLine]:
     """With no name, it says who was chosen."""
     if typed := command.words:
         scene.seat.require(Role.PLAYER)
-        is_own = not scene.seat.is_gm and scene.own.fitting(typed)
-        record = scene.involve(scene.own.find(typed)) if is_own else scene.named(typed)
-        AnyTable(scene.caller, scene.seat, scene.reads).own(record.id)
-        scene.kept = replace(scene.preferences, character_id=record.id)
+        record = scene.act_as(typed)
+        scene.kept = replace(scene.preferences, character_id=record.id, turn=scene.npc_turns()[1])
     else:
         record = scene.actor()
     return [
@@ -42,20 +44,25 @@ def choose(scene: Scene, command: Command) -> list[ReplyLine]:
 
 
 @Verb(
-    Topic.CHARACTER,
+    Topic.TABLE,
     Text("macro", "macro"),
     Text("guarda una orden, que luego es /ini", "saves a command, which is then /ini"),
     Text("ini = tira 2d6+@destreza", "ini = roll 2d6+@dexterity"),
     ("macros",),
+    offers={FIRST: lambda scene: Names.among(scene.preferences.macros)},
+    basic=True,
+    raw=True,
     only_replies=True,
 )
 def macro(scene: Scene, command: Command) -> list[ReplyLine]:
-    """`name = command` saves one, `name =` deletes it, `name` shows it, and nothing lists them all."""
+    """`name = command` saves one, `name =` deletes it, `name` shows it, and nothing or a page lists them."""
     seat, macros = scene.seat, scene.preferences.macros
-    if not command.words:
-        listed = ", ".join(f"/{name}" for name in macros)
+    if not command.words or PAGE_NUMBER.fullmatch(command.words):
+        listed = page(
+            [verbatim(f"/{name}") for name in macros], page_asked(command.words), verbatim("macro"), ", "
+        )
         none = Text("No tienes macros.", "You have no macros.")
-        return [ReplyLine.of(verbatim(listed), private=True) if macros else ReplyLine.of(none)]
+        return [ReplyLine.of(listed, private=True) if macros else ReplyLine.of(none)]
     if not (found := _DEFINITION.fullmatch(command.words)):
         raise Misworded(
             Text("Una macro es una palabra, «=» y una orden.", 'A macro is a word, "=" and a command.')
@@ -84,17 +91,22 @@ def macro(scene: Scene, command: Command) -> list[ReplyLine]:
             f"«{name}» ya es una orden o una tirada. Dale otro nombre a la macro.",
             f'"{name}" is a command or a roll already. Give the macro another name.',
         )
-    read_macro(line, {**macros, name: line})
+    read_macro(line, Vocabulary({**macros, name: line}, scene.system))
     changed = replace(scene.preferences, macros=others | {name: line})
     changed.require_sound([("macros",)])
     scene.kept = changed
-    return [ReplyLine.of(say("Macro guardada: /{it}", "Macro saved: /{it}", it=name))]
+    done = say("Macro guardada: /{it}", "Macro saved: /{it}", it=name)
+    if name in Vocabulary({}):
+        done += Text(". Para ti, sustituye a esa orden.", ". For you, it takes the place of that command.")
+    return [ReplyLine.of(done)]
 
 
 @Verb(
     Topic.CHARACTER,
     Text("ficha", "sheet"),
     Text("tu ficha, o la que nombres", "your sheet, or one that you name"),
+    offers={FIRST: everyone},
+    basic=True,
     only_replies=True,
 )
 def sheet(scene: Scene, command: Command) -> list[ReplyLine]:

@@ -1,0 +1,1 @@
+"""The typed commands that both games have."""
