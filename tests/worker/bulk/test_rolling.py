@@ -1,7 +1,6 @@
 import hashlib
 import tracemalloc
 
-import numpy as np
 import pytest
 from hypothesis import given, reject, settings
 
@@ -57,8 +56,28 @@ def test_that_test_would_notice_a_slightly_different_rule():
 )
 def test_a_seed_gives_the_same_block_in_every_release(text, digest):
     totals = roll_block(parse(text), "tirada", block=3, count=BLOCK, stream=2)
-    assert (totals.dtype, totals.shape) == (np.int64, (65_536,))
     assert hashlib.sha256(totals.astype("<i8").tobytes()).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        *[("127d1+1", 128), ("-127d1-2", -129), ("-(0-128d1)", 128), ("12d1*11d1", 132), ("0d1*300", 0)],
+        *[("32767d1+1d1", 2**15), ("200d1*200", 40_000), ("3d1min50", 150), ("1d1/300", 0), ("abs(-1d1)", 1)],
+    ],
+)
+def test_no_total_wraps_around_where_its_integers_grow_wider(text, total):
+    assert roll_block(parse(text, Limits(dice=10**5)), "", 0, 3).tolist() == [total] * 3
+
+
+def test_a_block_of_small_totals_stays_too_small_for_the_allocator_to_give_back():
+    tracemalloc.start()
+    try:
+        histogram(roll_block(parse("2d6+5"), "", 0, BLOCK))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 6 * BLOCK
 
 
 def test_a_seed_gives_the_same_short_block_in_every_release():

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tirada_worker.bulk.keystream import Integers
+
+_FEW_TOTALS = 24
+"""With fewer, a pass over narrow integers for each is quicker than widening them all to index a table."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Histogram:
@@ -18,16 +23,17 @@ class Histogram:
         return dict(zip(self.totals.tolist(), self.counts.tolist(), strict=True))
 
 
-def histogram(totals: NDArray[np.int64]) -> Histogram:
+def histogram(totals: Integers) -> Histogram:
     """Count at least one total. Memory grows with their number, however far apart they lie."""
     low, high = int(totals.min()), int(totals.max())
     if high - low > 4 * totals.size:
-        return Histogram(*np.unique(totals, return_counts=True))
-    # Small totals index the table as they are, which saves a pass over them.
-    origin = 0 if 0 <= low <= 1024 else low
-    counts = np.bincount(totals - origin if origin else totals)
+        return Histogram(*np.unique(totals.astype(np.int64), return_counts=True))
+    if high - low < _FEW_TOTALS:
+        counts = np.array([np.count_nonzero(totals == total) for total in range(low, high + 1)])
+    else:
+        counts = np.bincount(np.subtract(totals, low, dtype=np.intp))
     seen = np.flatnonzero(counts)
-    return Histogram(seen + origin, counts[seen])
+    return Histogram(seen + low, counts[seen])
 
 
 def merged(histograms: Iterable[Histogram]) -> Histogram:

@@ -30,7 +30,7 @@ class Keystream:
         # The narrowest word that leaves less than an eighth of its values spare.
         width = 1 if sides <= 2**5 else 2 if sides <= 2**13 else 4
         drawn = self._shares(sides, width, count)
-        spare = np.flatnonzero(drawn >= sides)
+        spare = (drawn >= sides).nonzero()[0]
         while spare.size:
             drawn[spare] = redrawn = self._shares(sides, width, spare.size)
             spare = spare[redrawn >= sides]
@@ -39,8 +39,9 @@ class Keystream:
         return thrown
 
     def _shares(self, sides: int, width: int, count: int) -> NDArray[np.unsignedinteger[Any]]:
-        words = np.frombuffer(self._cipher.update(bytes(count * width)), dtype=f"<u{width}")
+        words: NDArray[np.unsignedinteger[Any]] = np.empty(count, dtype=f"<u{width}")
+        self._cipher.update_into(bytes(words.nbytes), words.data.cast("B"))
         if sides == 1:  # Its share is every value, a number too large for a word.
             return np.zeros(count, dtype=np.uint8)
-        shares: NDArray[np.unsignedinteger[Any]] = words // (256**width // sides)
-        return shares
+        words //= 256**width // sides
+        return words

@@ -1,7 +1,13 @@
-"""Rolling one expression many times at once. Every die is drawn, by the rules of `tirada_rules.dice`."""
+"""Rolling one expression many times at once. Every die is drawn, by the rules of `tirada_rules.dice`.
+
+Every array has the narrowest integers that hold its values. A block of 64-bit totals takes half a megabyte, which
+glibc hands back to the system when it is freed: faulting it in again took longer than rolling the dice.
+"""
+
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from tirada_rules.dice import Expression
 from tirada_rules.dice.faults import division_by_zero, too_large
@@ -16,6 +22,7 @@ from tirada_rules.dice.tree import (
     FunctionCall,
     Group,
     Negation,
+    NextOperand,
     Node,
     Number,
     Pool,
@@ -25,8 +32,6 @@ from tirada_rules.limits import LARGEST_INT
 from tirada_worker.bulk import ratios
 from tirada_worker.bulk.keystream import Integers, Keystream
 
-Totals = NDArray[np.int64]
-
 # Both sizes decide which word goes to which die, so they are part of what a seed promises.
 BLOCK = 2**16
 """The rolls that share one keystream."""
@@ -35,7 +40,7 @@ _DICE_AT_ONCE = 2**19
 _FEW_DICE = 24
 
 
-def roll_block(expression: Expression, seed: str, block: int, count: int, stream: int = 0) -> Totals:
+def roll_block(expression: Expression, seed: str, block: int, count: int, stream: int = 0) -> Integers:
     """The totals of one block of `count` rolls, the same for the same arguments on any machine.
 
     Every block of a job but its last has `BLOCK` rolls. `stream` tells apart the entries of one job.
@@ -46,17 +51,22 @@ def roll_block(expression: Expression, seed: str, block: int, count: int, stream
     return roll_many(expression, Keystream(seed, stream, block), count)
 
 
-def roll_many(expression: Expression, dice: Keystream, count: int) -> Totals:
+def roll_many(expression: Expression, dice: Keystream, count: int) -> Integers:
     """The totals of one or more rolls."""
     totals = _values(expression.root, dice, count)
     return totals if totals.size == count else np.repeat(totals, count)
 
 
-def _values(node: Node, dice: Keystream, rolls: int) -> Totals:
+def narrowest(reach: int) -> np.dtype[Any]:
+    """The type of the signed integers that hold every value from `-reach` to `reach`, up to 64 bits."""
+    return np.min_scalar_type(-1 - min(reach, 2**62))
+
+
+def _values(node: Node, dice: Keystream, rolls: int) -> Integers:
     """A value for each roll, or a single one where no die is thrown."""
     match node:
         case Number(value):
-            return np.array([value], dtype=np.int64)
+            return np.array([value], dtype=narrowest(abs(value)))
         case Pool():
             return _pool_values(node, dice, rolls)
         case Group(inner):
@@ -64,7 +74,7 @@ def _values(node: Node, dice: Keystream, rolls: int) -> Totals:
         case Negation(inner):
             return -_values(inner, dice, rolls)
         case FunctionCall(function, arguments) if function in ROUNDINGS:
-            rounded: Totals = ROUNDINGS[function](*_ratios(arguments[0], dice, rolls))
+            rounded: Integers = ROUNDINGS[function](*_ratios(arguments[0], dice, rolls))
             return rounded
         case FunctionCall(function, arguments):
             return ratios.applied(function, (_ratios(each, dice, rolls) for each in arguments))[0]
@@ -74,9 +84,18 @@ def _values(node: Node, dice: Keystream, rolls: int) -> Totals:
                 operands = _values(step.operand, dice, rolls)
                 if step.operator in DIVISIONS and not operands.all():
                     raise division_by_zero(step.position)
-                # Operands have 32 bits, so no result can wrap around before it is checked.
-                totals = _checked(OPERATIONS[step.operator](totals, operands), step.position)
+                totals = _combined(totals, step, operands)
             return totals
+
+
+def _combined(left: Integers, step: NextOperand, right: Integers) -> Integers:
+    """Operands have at most 32 bits, so no result can wrap around before it is checked."""
+    a, b = (max(int(each.max()), -int(each.min())) for each in (left, right))
+    reach = max(a + b, a * b if step.operator == "*" else 0)
+    wide_enough = narrowest(reach)
+    left, right = left.astype(wide_enough, copy=False), right.astype(wide_enough, copy=False)
+    totals: Integers = OPERATIONS[step.operator](left, right)
+    return _checked(totals, step.position) if reach > LARGEST_INT else totals
 
 
 def _ratios(node: Node, dice: Keystream, rolls: int) -> ratios.Ratios:
@@ -96,23 +115,22 @@ def _ratios(node: Node, dice: Keystream, rolls: int) -> ratios.Ratios:
                 result = _checked(top, step.position), _checked(bottom, step.position)
             return result
         case _:
-            return _values(node, dice, rolls), np.ones(1, dtype=np.int64)
+            return _values(node, dice, rolls).astype(np.int64), np.ones(1, dtype=np.int64)
 
 
-def _checked(totals: Totals, position: int) -> Totals:
+def _checked(totals: Integers, position: int) -> Integers:
     if totals.max() > LARGEST_INT or totals.min() < -LARGEST_INT:
         raise too_large(position)
     return totals
 
 
-def _pool_values(pool: Pool, dice: Keystream, rolls: int) -> Totals:
+def _pool_values(pool: Pool, dice: Keystream, rolls: int) -> Integers:
     if not pool.count:
-        return np.zeros(1, dtype=np.int64)
+        return np.zeros(1, dtype=np.int8)
     kept = pool.kept
-    highest = pool.count * max(pool.sides * (MOST_EXPLOSIONS + 1 if pool.explode else 1), pool.minimum or 0)
-    # Narrow integers are several times quicker to add.
-    narrow = np.int16 if highest < 2**15 else np.int64
-    totals = np.empty(rolls, dtype=np.int64)
+    chain = pool.sides * (MOST_EXPLOSIONS + 1 if pool.explode else 1)
+    highest = pool.count * max(chain, abs(pool.within_bounds(0)))
+    totals = np.empty(rolls, dtype=(narrow := narrowest(highest)))
     at_once = max(_DICE_AT_ONCE // pool.count, 1)
     for start in range(0, rolls, at_once):
         part = totals[start : start + at_once]
@@ -122,7 +140,7 @@ def _pool_values(pool: Pool, dice: Keystream, rolls: int) -> Totals:
             values = np.clip(values.astype(narrow), pool.within_bounds(-1), pool.within_bounds(highest))
         if len(kept) < pool.count:
             values = _in_order(values)[kept.start : kept.stop]
-        part[:] = (_matching(pool.success, values) if pool.success else values).sum(axis=0, dtype=narrow)
+        (_matching(pool.success, values) if pool.success else values).sum(axis=0, dtype=narrow, out=part)
     return _checked(totals, pool.position) if highest > LARGEST_INT else totals
 
 
@@ -144,7 +162,7 @@ def _throws(pool: Pool, dice: Keystream, count: int) -> Integers:
     return faces
 
 
-def _chains(pool: Pool, dice: Keystream, count: int, wide_enough: type[np.int16 | np.int64]) -> Integers:
+def _chains(pool: Pool, dice: Keystream, count: int, wide_enough: DTypeLike) -> Integers:
     """The value of each die, with its explosions added."""
     faces = _throws(pool, dice, count)
     if not pool.explode:

@@ -9,7 +9,7 @@ import orjson
 
 from tirada_service.features.rosters.formulas import guarded
 from tirada_service.model.jobs.orders import RollLine
-from tirada_worker.bulk.rolling import Totals
+from tirada_worker.bulk.keystream import Integers
 
 _ROWS_AT_ONCE = 4_096
 
@@ -26,13 +26,13 @@ class Rows:
         start = codecs.BOM_UTF8 + b"label," if self._labelled else b""
         return start + b"roll,total" + b",success" * self._judged + b"\r\n"
 
-    def csv(self, line: RollLine, before: int, totals: Totals) -> Iterator[bytes]:
+    def csv(self, line: RollLine, before: int, totals: Integers) -> Iterator[bytes]:
         """`before` is how many of the line's rolls come before these."""
         start = "" if line.label is None else _cell(line.label) + ","
         ends = {True: ",true\r\n", False: ",false\r\n", None: "," * self._judged + "\r\n"}
         return _rows(start, ",", ends, line, before, totals)
 
-    def json_lines(self, line: RollLine, before: int, totals: Totals) -> Iterator[bytes]:
+    def json_lines(self, line: RollLine, before: int, totals: Integers) -> Iterator[bytes]:
         label = "" if line.label is None else f'"label":{orjson.dumps(line.label).decode()},'
         unjudged = ',"success":null' * self._judged + "}\n"
         ends = {True: ',"success":true}\n', False: ',"success":false}\n', None: unjudged}
@@ -40,7 +40,7 @@ class Rows:
 
 
 def _rows(
-    start: str, middle: str, ends: Mapping[bool | None, str], line: RollLine, before: int, totals: Totals
+    start: str, middle: str, ends: Mapping[bool | None, str], line: RollLine, before: int, totals: Integers
 ) -> Iterator[bytes]:
     for first in range(0, totals.size, _ROWS_AT_ONCE):
         some = totals[first : first + _ROWS_AT_ONCE].tolist()
