@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import fmean, pvariance
 
+import numpy as np
+
 from tirada_rules import Refusal, SeededDice, encounters
 from tirada_rules.encounters import TurnOrder
 from tirada_rules.two_d6 import (
@@ -23,6 +25,7 @@ from tirada_service.games.two_d6.lineups import Fighter, Lineup, Targeting, Team
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
 from tirada_worker.fights.playing import play
+from tirada_worker.fights.summing import Tally
 
 
 def fighter(character, count=1, **tactic):
@@ -45,7 +48,8 @@ class Fight:
         """The mean of each figure."""
         lineup = Lineup((self.first, self.second))
         matchups = Matchups(lineup, self.max_rounds, self.game)
-        tally = play(lineup, matchups, self.order, self.max_rounds, Keystream("engine", 0, 0), count)
+        dice, forms = Keystream("engine", 0, 0), np.zeros(count, np.int8)
+        tally = Tally.of(play(lineup, matchups, self.order, self.max_rounds, dice, forms), lineup.size)
         sums = _figures(tally.rounds, tally.wins.tolist(), tally.deaths.tolist(), tally.health.tolist())
         return {name: total / count for name, total in sums.items()}
 

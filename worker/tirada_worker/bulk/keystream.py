@@ -5,6 +5,7 @@ width of a word, and not the order in which words are used.
 """
 
 import hashlib
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,14 @@ from tirada_rules.dice.sources import seed_bytes
 
 Integers = NDArray[np.signedinteger[Any]]
 
+_MANY_DICE = 2**14
+
 
 class Keystream:
     """The dice of one block. Its key is the SHA-256 of the seed, the stream and the block."""
 
     def __init__(self, seed: str, stream: int, block: int) -> None:
+        _keep_freed_memory()
         key = hashlib.sha256(seed_bytes(seed) + stream.to_bytes(8, "big") + block.to_bytes(8, "big"))
         self._cipher = Cipher(ChaCha20(key.digest(), nonce=bytes(16)), mode=None).encryptor()
 
@@ -30,7 +34,7 @@ class Keystream:
         # The narrowest word that leaves less than an eighth of its values spare.
         width = 1 if sides <= 2**5 else 2 if sides <= 2**13 else 4
         drawn = self._shares(sides, width, count)
-        spare = (drawn >= sides).nonzero()[0]
+        spare = _places_of_few(drawn >= sides)
         while spare.size:
             drawn[spare] = redrawn = self._shares(sides, width, spare.size)
             spare = spare[redrawn >= sides]
@@ -45,3 +49,21 @@ class Keystream:
             return np.zeros(count, dtype=np.uint8)
         words //= 256**width // sides
         return words
+
+
+def _places_of_few(marks: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """As `flatnonzero`, which is slow where marks are sparse. This first finds the runs of eight that have any."""
+    if marks.size < _MANY_DICE:
+        return marks.nonzero()[0]
+    packed = np.packbits(marks)
+    [runs] = packed.astype(np.bool_).nonzero()
+    [bits] = np.unpackbits(packed.take(runs)).view(np.bool_).nonzero()
+    return runs.take(bits >> 3) << 3 | bits & 7
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc gives the heap back to the system once twice the largest allocation that it has freed lies idle. The
+    arrays of a large pool or a fight pass that at every step, and are then faulted in again. So free a larger one.
+    """
+    np.empty(2**24, np.uint8)

@@ -173,8 +173,8 @@ def _chains(pool: Pool, dice: Keystream, count: int, wide_enough: DTypeLike) -> 
         if not again.size:
             break
         faces = _throws(pool, dice, again.size)
-        values[again] += faces
-        again = again[np.flatnonzero(_matching(pool.explode, faces))]
+        values[again] = values.take(again) + faces
+        again = again.compress(_matching(pool.explode, faces))
     return values
 
 

@@ -6,6 +6,8 @@ Marks are viewed as bytes to multiply by them, which spares numpy a conversion.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,77 +18,94 @@ from tirada_service.games.two_d6.lineups import Lineup
 from tirada_worker.bulk.keystream import Integers, Keystream
 from tirada_worker.bulk.rolling import roll_many
 from tirada_worker.fights.aiming import AIM, Marks
-from tirada_worker.fights.matchups import THROWS, Matchups
-from tirada_worker.fights.summing import Tally
+from tirada_worker.fights.matchups import Matchups
 
 Cells = slice | NDArray[np.intp]
 """One fighter of each fight, as an index into a flattened array."""
 
 
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The fights that ended in one round, with a column for each."""
+
+    rounds: int
+    forms: Integers
+    health: Integers
+    """By fighter, copies included."""
+    won: Marks
+    """By side."""
+
+
 def play(
-    lineup: Lineup, matchups: Matchups, order: TurnOrder, max_rounds: int, dice: Keystream, count: int
-) -> Tally:
-    fights = _Fights(lineup, matchups, order, dice, count)
+    lineup: Lineup, matchups: Matchups, order: TurnOrder, max_rounds: int, dice: Keystream, forms: Integers
+) -> Iterator[Ended]:
+    """`forms` has the form of the matchups that each fight is played in."""
+    fights = _Fights(lineup, matchups, order, dice, forms)
     for number in range(max_rounds):
         fights.play_round(number)
-        fights.end(those_undecided_too=number + 1 == max_rounds)
+        if ended := fights.end(number + 1, those_undecided_too=number + 1 == max_rounds):
+            yield ended
         if not fights.going:
             break
-    return fights.tally
 
 
 class _Fights:
     def __init__(
-        self, lineup: Lineup, matchups: Matchups, order: TurnOrder, dice: Keystream, count: int
+        self, lineup: Lineup, matchups: Matchups, order: TurnOrder, dice: Keystream, forms: Integers
     ) -> None:
-        self._tables, self._dice = matchups, dice
+        self._tables, self._dice, self._forms = matchups, dice, forms
         copies = [fighter.count for fighter in lineup.fighters]
         split = sum(fighter.count for fighter in lineup.sides[0].fighters)
         self._sides = slice(0, split), slice(split, lineup.size)
         self._aims = [AIM[side.targeting] for side in lineup.sides]
         self._stance_after = matchups.stance_after.repeat(copies, axis=0)
-        self._health = matchups.health.repeat(copies)[:, np.newaxis].repeat(count, axis=1)
+        self._health = self._by_fight(matchups.health.repeat(copies, axis=0))
         self._turns: Integers = np.arange(lineup.size)[:, np.newaxis]
         """The row of whoever has each turn. One column serves all the fights, unless the order is rolled."""
         if order is TurnOrder.ROLLED:
-            throws = roll_many(matchups.initiative_dice, dice, self._health.size).reshape(-1, count)
-            throws += matchups.initiative.repeat(copies)[:, np.newaxis]
-            self._turns = np.argsort(-throws, axis=0, kind="stable").astype(np.int8)
-        self.tally = Tally(0, np.zeros(2, np.int64), *np.zeros((2, lineup.size), np.int64))
+            throws = roll_many(matchups.initiative_dice, dice, self._health.size).reshape(-1, self.going)
+            scores = throws + matchups.initiative.repeat(copies)[:, np.newaxis]
+            self._turns = np.argsort(-scores, axis=0, kind="stable").astype(np.int8)
 
     @property
     def going(self) -> int:
-        return int(self._health.shape[1])
+        return self._forms.size
 
     def play_round(self, number: int) -> None:
-        before, after = self._stance_after[:, number], self._stance_after[:, number + 1]
-        stance, shifts = before[:, np.newaxis].repeat(self.going, axis=1), (before != after).any()
-        health, damage = self._health.reshape(-1), self._roll_damage(before).reshape(-1)
+        tables, before, after = self._tables, self._stance_after[:, number], self._stance_after[:, number + 1]
+        attack, guard = self._by_fight(tables.attack[before]).ravel(), self._by_fight(tables.guard[before])
+        health, damage = self._health.reshape(-1), self._roll_damage(before).ravel()
+        if shifts := (before != after).any():
+            next_guard, most = (
+                self._by_fight(each[after]).ravel() for each in (tables.guard, tables.max_health)
+            )
         for rows in self._turns:
             own = self._cells(rows)
             if not (living := health[own] > 0).any():
                 continue
-            acting = self._attack(own, self._aim(rows, living), stance, damage[own])
+            acting = self._attack(own, self._aim(rows, living), attack[own], guard, damage[own])
             if shifts:
+                guard.reshape(-1)[own] += acting * (next_guard[own] - guard.reshape(-1)[own])
                 # A maximum of health that falls, as when a shield is stowed, takes health down with it.
-                taken = np.where(acting, after[rows], before[rows])
-                stance.reshape(-1)[own] = taken
-                health[own] = np.minimum(health[own], self._tables.max_health.take(taken))
-        self.tally.rounds += self.going
+                health[own] -= acting * (health[own] - np.minimum(health[own], most[own]))
 
-    def end(self, *, those_undecided_too: bool) -> None:
-        """Count the fights that are over, and drop them."""
-        first, second = (self._health[side].max(axis=0) > 0 for side in self._sides)
-        self.tally.wins += np.count_nonzero(~second), np.count_nonzero(~first)
-        goes_on = np.zeros_like(first) if those_undecided_too else first & second
-        if goes_on.all():
-            return
-        ended, kept = self._health.take(np.flatnonzero(~goes_on), axis=1), np.flatnonzero(goes_on)
-        self.tally.deaths += np.count_nonzero(ended == 0, axis=1)
-        self.tally.health += ended.sum(axis=1)
-        self._health = self._health.take(kept, axis=1)
+    def end(self, rounds: int, *, those_undecided_too: bool) -> Ended | None:
+        """Drop the fights that are over, if there are any."""
+        won = np.array([self._health[side].max(axis=0) == 0 for side in self._sides[::-1]])
+        over = won[0] | won[1] | those_undecided_too
+        if not over.any():
+            return None
+        done, kept = over.nonzero()[0], (~over).nonzero()[0]
+        ended = Ended(rounds, self._forms.take(done), self._health.take(done, axis=1), won.take(done, axis=1))
+        self._forms, self._health = self._forms.take(kept), self._health.take(kept, axis=1)
         if self._turns.shape[1] > 1:
             self._turns = self._turns.take(kept, axis=1)
+        return ended
+
+    def _by_fight(self, by_form: Integers) -> Integers:
+        if by_form.shape[1] > 1:
+            return by_form.take(self._forms, axis=1)
+        return np.broadcast_to(by_form, (len(by_form), self.going)).copy()
 
     def _cells(self, rows: Integers) -> Cells:
         if rows.size == 1:
@@ -101,7 +120,8 @@ class _Fights:
         damage = np.empty_like(self._health)
         for expression, rows in rows_of.items():
             totals = roll_many(expression, self._dice, len(rows) * self.going).reshape(len(rows), -1)
-            damage[rows] = totals.clip(0, self._tables.overkill, out=totals)
+            most = totals.dtype.type(min(self._tables.overkill, np.iinfo(totals.dtype).max))
+            damage[rows] = totals.clip(totals.dtype.type(0), most, out=totals)
         return damage
 
     def _aim(self, rows: Integers, living: Marks) -> list[tuple[slice, Marks]]:
@@ -116,25 +136,22 @@ class _Fights:
         ]
 
     def _attack(
-        self, own: Cells, aims: list[tuple[slice, Marks]], stance: Integers, damage: Integers
+        self, own: Cells, aims: list[tuple[slice, Marks]], attack: Integers, guard: Integers, damage: Integers
     ) -> Marks:
         """Gives the fights in which there was an attack."""
         tables = self._tables
-        acting, pairs = np.zeros(self.going, np.bool_), stance.reshape(-1)[own] * len(tables.stances)
+        acting, cases = np.zeros(self.going, np.bool_), attack + roll_many(TWO_D6, self._dice, self.going)
         for side, targets in aims:
             acting |= targets.any(axis=0)
-            pairs += (stance[side] * targets.view(np.uint8)).max(axis=0)
-        cases = roll_many(TWO_D6, self._dice, self.going)
-        cases += pairs * len(THROWS)
-        cases -= THROWS.start
+            cases += (guard[side] * targets.view(np.int8)).max(axis=0)
+        cases = cases.astype(np.intp)
         multiplier = tables.multiplier.take(cases) * acting.view(np.int8)
         wounds = damage * np.abs(multiplier)
         wounds -= np.minimum(wounds, tables.absorption.take(cases))
+        dealt = wounds * (multiplier > 0).view(np.int8)
         for side, targets in aims:
-            self._health[side] -= targets.view(np.int8) * np.minimum(
-                wounds * (multiplier > 0), self._health[side]
-            )
+            self._health[side] -= targets.view(np.int8) * np.minimum(dealt, self._health[side])
         if (backfired := multiplier < 0).any():
             health = self._health.reshape(-1)
-            health[own] = np.maximum(health[own] - wounds * backfired, 0)
+            health[own] -= np.minimum(health[own], wounds * backfired.view(np.int8))
         return acting

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import sqrt
@@ -15,6 +15,7 @@ from tirada_rules.two_d6 import Game
 from tirada_service.features.rosters.formulas import guarded
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 from tirada_service.model.jobs.summaries import FighterSummary, FightSide, FightSummary
+from tirada_worker.fights.playing import Ended
 
 _Z = 1.959964
 """The standard deviations on each side of a normal mean that hold 95%."""
@@ -31,6 +32,16 @@ class Tally:
     """By fighter, copies included."""
     health: NDArray[np.int64]
     """Likewise."""
+
+    @staticmethod
+    def of(fights: Iterable[Ended], fighters: int) -> "Tally":
+        tally = Tally(0, np.zeros(2, np.int64), *np.zeros((2, fighters), np.int64))
+        for ended in fights:
+            tally.rounds += ended.rounds * ended.forms.size
+            tally.wins += [np.count_nonzero(side) for side in ended.won]
+            tally.deaths += [ended.forms.size - np.count_nonzero(each) for each in ended.health]
+            tally.health += ended.health.sum(axis=1)
+        return tally
 
     def packed(self) -> bytes:
         return np.concatenate([[self.rounds], self.wins, self.deaths, self.health]).astype("<i8").tobytes()

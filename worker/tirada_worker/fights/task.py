@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from tirada_rules.refusals import Notice
 from tirada_service.games.two_d6.lineups import FightSimulationOrder, Lineup
 from tirada_service.model.jobs.files import FilePart
@@ -42,8 +44,9 @@ class FightSimulationTask(Task[FightSimulationOrder]):
         lineup = self._variants[number]
         # By its size and not its number, so that a variant gives what a job of its own would.
         dice = Keystream(order.seed, lineup.size, first)
-        tally = play(lineup, self._matchups, order.turn_order, order.max_rounds, dice, len(places))
-        files.add(_tally_name(number), tally.packed())
+        forms = np.zeros(len(places), np.int8)
+        fights = play(lineup, self._matchups, order.turn_order, order.max_rounds, dice, forms)
+        files.add(_tally_name(number), Tally.of(fights, lineup.size).packed())
         return ()
 
     async def close(self, parts: Sequence[FilePart], files: FileBuffer) -> FightSummaries:

@@ -9,6 +9,7 @@ from tirada_rules.dice import Expression
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text, decimal, say, verbatim
 from tirada_rules.two_d6.character.state import Character
+from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.attacks import AttackPlan, plan_melee, plan_shot, plan_staff
 from tirada_rules.two_d6.combat.damage import NOBODY, DamagePlan, Target, plan_damage
@@ -25,6 +26,10 @@ class AttackKind(StrEnum):
     SHOT = "SHOT"
     STAFF = "STAFF"
     BEST = "BEST"
+
+
+_STATS = {AttackKind.MELEE: Stat.MELEE, AttackKind.SHOT: Stat.SHOOTING, AttackKind.STAFF: Stat.CASTING}
+_GUARDS = {Stat.MELEE: (Stat.DEFENSE,), Stat.SHOOTING: (), Stat.CASTING: (Stat.POWER,)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +85,16 @@ class Stance:
     tactic: Tactic
     damage: Expression
     attacks: int
+
+    @property
+    def stat(self) -> Stat:
+        """The only number that a weapon or a staff takes from the fighter's sheet."""
+        return Stat.CASTING if self.tactic.spell else _STATS[self.tactic.attack]
+
+    @property
+    def against(self) -> tuple[Stat, ...]:
+        """All that its attack takes from the target's."""
+        return (Stat.ABSORPTION, *_GUARDS[self.stat])
 
 
 def stances(fighter: Character, tactic: Tactic, attacks: int, game: Game) -> Iterator[Stance]:

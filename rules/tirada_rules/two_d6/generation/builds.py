@@ -99,11 +99,11 @@ class BuildTable:
     def __init__(self, character_class: CharacterClass, builds: Builds, bounds: Bounds, game: Game) -> None:
         self._class, self._bounds, self._game = character_class, bounds, game
         kitted = [
-            draft(character_class, Attributes(*_legal()[0]), weapon, game)
+            draft(character_class, Attributes(*legal_scores()[0]), weapon, game)
             for weapon in CLASSES[character_class].weapon_choices or (None,)
         ]
         needs = [_endurance_to_carry(each, game) for each in kitted]
-        allowed = list(filter(bounds.hold, _legal()))
+        allowed = list(filter(bounds.hold, legal_scores()))
         self._needed, self._allowed = min(needs), max(scores[_ENDURANCE] for scores in allowed)
         self._choices = [
             (scores, each)
@@ -160,7 +160,7 @@ def _endurance_to_carry(kitted: Character, game: Game) -> int:
 
 
 @cache
-def _legal() -> tuple[Scores, ...]:
+def legal_scores() -> tuple[Scores, ...]:
     """Each way to cut the spare points into six shares. The order is part of what a seed gives."""
     end = POINTS - LOWEST * len(_ORDER) + len(_ORDER) - 1
     shares = (
