@@ -14,7 +14,7 @@ from tirada_worker.bulk.rolling import BLOCK, roll_block
 ROLLS = 5_000
 BLOCKS = 100
 # Our spelling, d20's, and how many times as fast the vectorised roller must be.
-CASES = (("2d6+5", "2d6+5", 1_000), ("1d6!", "1d6e6", 500))
+CASES = (("2d6+5", "2d6+5", 2_500), ("1d6!", "1d6e6", 500))
 
 
 def one_by_one(name: str, roller: Callable[[str], d20.RollResult | Roll], text: str) -> Contender:

@@ -90,7 +90,7 @@ Size = Callable[[int], int]
 def rolls(size: Size, rounds: int) -> Iterator[bool]:
     count, looped = size(100_000_000), size(20_000)
     with site(1) as one:
-        for ours, theirs, must_reach in (("2d6+5", "2d6+5", 1_000), ("1d6!", "1d6e6", 500)):
+        for ours, theirs, must_reach in (("2d6+5", "2d6+5", 2_500), ("1d6!", "1d6e6", 500)):
             timings = race(
                 one.contender("one worker", count, "bulkRollStart", expression=ours, count=count),
                 Contender("d20", lambda text=theirs: [d20.roll(text).total for _ in range(looped)], looped),

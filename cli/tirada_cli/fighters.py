@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tirada_cli.failures import Failure
 
@@ -12,9 +12,19 @@ _COPIES = re.compile(r"(?P<count>\d{1,9})(?:\s*[-–—−]\s*(?P<upTo>\d{1,9}))
 _CASTING = re.compile(r"(?P<name>.+)\s+(?:casts|conjura)(?:\s+(?P<spell>.+))?", re.I)
 _SHOOTING = re.compile(r"(?P<rest>.+)\s+(?:at|a)\s+(?P<metres>\d{1,9}(?:[.,]\d+)?)\s*m?", re.I)
 _WIELDING = re.compile(r"\s+(?:with|con)\s+", re.I)
+_LINES = re.compile(
+    r"(?P<path>.+\.jsonl)(?:\s*:\s*(?:(?P<first>\d{1,9})(?:\s*[-–—−]\s*(?P<last>\d{1,9}))?|(?P<name>.+)))?",
+    re.I,
+)
 
 Fighter = dict[str, Any]
 """The fields of a `FighterInput`."""
+
+
+class BatchLines(NamedTuple):
+    path: str
+    numbers: range | None
+    name: str | None
 
 
 def entries(side: str) -> list[str]:
@@ -31,8 +41,24 @@ def readings(entry: str) -> Iterator[tuple[str, Fighter]]:
         yield from ((name, counts | attack) for name, attack in _attacks(copies["rest"]))
 
 
+def metres(typed: str) -> float:
+    return float(typed.lower().strip().removesuffix("m").replace(",", "."))
+
+
 def _is_file_name(name: str) -> bool:
-    return name.lower().endswith(".json")
+    return name.lower().endswith(".json") or bool(_LINES.fullmatch(name))
+
+
+def batch_lines(name: str) -> BatchLines | None:
+    """Of a name like characters.jsonl, with :3, :1-4 or :Brunilda after it or with nothing."""
+    if not (found := _LINES.fullmatch(name)):
+        return None
+    if not found["first"]:
+        return BatchLines(found["path"], None, found["name"])
+    first, last = int(found["first"]), int(found["last"] or found["first"])
+    if not 0 < first <= last:
+        raise Failure(f"{name}: lines count from 1, and upwards.")
+    return BatchLines(found["path"], range(first, last + 1), None)
 
 
 def names_a_file(entry: str) -> bool:
@@ -40,10 +66,17 @@ def names_a_file(entry: str) -> bool:
 
 
 def fighter_from_file(entry: str) -> Fighter:
-    """By the first reading of the entry that names a file. If none exists, the last is the one to report."""
+    """By the first reading of the entry that names a file. If none exists, the last is the one to report.
+
+    After a batch's file, "with" and the like start an attack, and are no part of a character's name.
+    """
     likely = [(name, rest) for name, rest in readings(entry) if _is_file_name(name)]
-    path, rest = next((each for each in likely if Path(each[0]).expanduser().exists()), likely[-1])
-    return {"characterId": path, **rest}
+    paths = {name: lines.path if (lines := batch_lines(name)) else name for name, _ in likely}
+    found = [(name, rest) for name, rest in likely if Path(paths[name]).expanduser().exists()] or likely[-1:]
+    name, rest = min(
+        (each for each in found if paths[each[0]] == paths[found[0][0]]), key=lambda each: len(each[0])
+    )
+    return {"characterId": name, **rest}
 
 
 def _attacks(text: str) -> Iterator[tuple[str, Fighter]]:
@@ -54,7 +87,7 @@ def _attacks(text: str) -> Iterator[tuple[str, Fighter]]:
     if shooting := _SHOOTING.fullmatch(text):
         text, shot = (
             shooting["rest"],
-            {"attack": "SHOT", "distance": float(shooting["metres"].replace(",", "."))},
+            {"attack": "SHOT", "distance": metres(shooting["metres"])},
         )
         yield text, shot
     for word in reversed(list(_WIELDING.finditer(text))):

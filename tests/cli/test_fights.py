@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from tests.support.jobs import files, run
 from tirada_cli.fighters import entries, readings
 from tirada_cli.main import app
 
@@ -84,3 +85,90 @@ def test_what_is_wrong_with_files_is_told_in_a_line(simulate, gm, tmp_path, firs
     (tmp_path / "broken.json").write_text("{", "utf-8")
     result = simulate(first, second, env={})
     assert (result.exit_code, result.stderr.count("\n"), cause in result.stderr) == (1, 1, True)
+
+
+@pytest.fixture
+def batch(gm, worker, tmp_path):
+    """Six saved characters who shop and know a spell, and their file."""
+    gm.do("spellDefine", name="Fuego", damage="1d8", power=9, condition={"name": "Ardiendo"})
+    mix = [{"characterClass": each, "count": 2} for each in ("KNIGHT", "HUNTER", "CONJURER")]
+    order = {
+        "count": 6,
+        "mix": mix,
+        "names": list("ABCDEÑ"),
+        "spells": ["Fuego"],
+        "shopping": True,
+        "save": True,
+    }
+    job = run(gm, "characterBatchStart", **order, seed="s")
+    (tmp_path / "characters.jsonl").write_bytes(files(job)["characters.jsonl"])
+
+
+def summaries(result):
+    return json.loads(result.stdout)["jobs"][0]["fightSummaries"]
+
+
+def test_the_lines_of_a_batch_fight_as_the_characters_that_they_show(simulate, batch, tmp_path):
+    served = simulate("A, B, C", "2 D at 5 m, E, Ñ casts", "--seed", "s", "--json")
+    fifth = (tmp_path / "characters.jsonl").read_text("utf-8").splitlines()[4]
+    (tmp_path / "e.json").write_text(fifth + "\r\n", "utf-16")
+    theirs = "2 characters.jsonl:4 at 5 m, e.json, characters.jsonl: ñ casts"
+    local = simulate("characters.jsonl:1-3", theirs, "--seed", "s", "--json", env={})
+    assert summaries(local) == summaries(served)
+    assert summaries(local)[0]["sides"][1]["fighters"][1]["attackName"] == "Fuego"
+    everyone = summaries(simulate("characters.jsonl", "e.json", "--json", env={}))[0]["sides"][0]["fighters"]
+    assert [each["name"] for each in everyone] == list("ABCDEÑ")
+
+
+def test_a_line_keeps_fixed_values_natural_weapons_and_the_campaigns_items(simulate, gm, tmp_path):
+    gm.do("itemDefine", name="Piel", slot="TORSO", effects=[{"stat": "ABSORPTION", "value": 2}])
+    weapons = [{"name": "Garra", "damage": "2d6"}]
+    bear = gm.goblin(name="Oso", defense=14, maxHealth=30, items=[{"item": "Piel"}], naturalWeapons=weapons)
+    (tmp_path / "bear.jsonl").write_bytes(gm.http("GET", f"/v1/characters/{bear['id']}").content)
+    served = simulate("Oso", "2 Oso", "--seed", "s", "--json")
+    assert summaries(simulate("bear.jsonl", "2 bear.jsonl", "--seed", "s", "--json", env={})) == summaries(
+        served
+    )
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"),
+    [
+        (":300", "lines.jsonl:300: the file ends at line 104"),
+        (":0", "lines count from 1"),
+        (":Roi", "no line has that name"),
+        (":Ana", "lines 4 and 5 have that name"),
+        ("", "more than 100 characters. Choose lines"),
+        (":1-2", "lines.jsonl:1: this is not a character of the 2d6 game"),
+        (":3", "there is no character in it"),
+        (":4", "lines.jsonl:4: this is not a character of the 2d6 game"),
+    ],
+)
+def test_what_is_wrong_with_a_choice_of_lines_is_told_in_a_line(tmp_path, chosen, cause):
+    (file := tmp_path / "lines.jsonl").write_text(
+        "{\n[1]\n\n" + '{"name": "Ana", "sheet": {}}\n' * 2 + "1\n" * 99
+    )
+    result = CliRunner().invoke(app, ["simulate", f"{file}{chosen}", f"{file}:4"])
+    assert (result.exit_code, result.stderr.count("\n"), cause in result.stderr) == (1, 1, True), (
+        result.stderr
+    )
+
+
+def test_rank_shows_the_best_of_each_class_and_gives_the_same_with_files(gm, worker, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, character in (("trasgo", gm.goblin()), ("inigo", gm.hunter())):
+        (tmp_path / f"{name}.json").write_text(gm.call("characterExport", id=character["id"]), "utf-8")
+
+    def rank(foes, allies, out, **env):
+        options = ["--allies", allies, "--out", out, "--count", "20", "--seed", "s", "--distance", "12,5"]
+        return CliRunner().invoke(app, ["rank", foes, *options], env=env).stdout.splitlines()[:-1]
+
+    served = rank("5 Trasgo", "Íñigo", "served", TIRADA_URL=gm.url, TIRADA_TOKEN=gm.token)
+    assert served == rank("5 trasgo.json", "inigo.json", "local")
+    assert sorted(line.split()[0] for line in served[1:-1] if line) == sorted(
+        ["Knight", "Hunter", "Conjurer"] * 5
+    )
+    assert ("±" in served[1], served[-1]) == (True, "Builds: 6,435. Fights: 20 each. Seed: s")
+    assert any("Bow at 12.5 m" in line for line in served)
+    assert (tmp_path / "local/builds.csv").read_bytes() == (tmp_path / "served/builds.csv").read_bytes()
+    assert gm.campaign("jobs")["totalCount"] == 0

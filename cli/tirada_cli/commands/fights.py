@@ -1,26 +1,39 @@
-"""The command that simulates a fight, on a server or from files."""
+"""The commands that simulate a fight and rank builds, on a server or from files."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
-from tirada_cli.commands.jobs import AsJson, Keep, Seed, Timeout, a_count, client_for
+from tirada_cli.commands.jobs import AsJson, FileLanguage, Keep, Seed, Timeout, a_count, client_for
 from tirada_cli.failures import Failure
-from tirada_cli.fighters import entries, fighter_from_file, names_a_file
+from tirada_cli.fighters import Fighter, entries, fighter_from_file, metres, names_a_file
 from tirada_cli.terminal import bar, percent, print_lines
+from tirada_rules.text import Language
+
+if TYPE_CHECKING:
+    from tirada_cli.client.jobs import JobClient
+    from tirada_cli.local.jobs import LocalClient
 
 commands = typer.Typer()
 
 _BAR = 20
 _FIGHTERS = (
-    "Names or exported .json files, with commas between. Before one may go a number of copies, as in 6 or 3-8; "
+    "Names or files, with commas between. A file is an exported .json, or a batch's characters.jsonl with :3, :1-4 "
+    "or :NAME after it to choose lines. Before one may go a number of copies, as in 6 or 3-8; "
     'after it, "with WEAPON", "at 20 m" for a shot, "casts SPELL", or "casts" for a staff. '
     "With none of those, it makes its best attack."
 )
+
+Aim = Annotated[
+    Literal["first", "weakest", "random"],
+    typer.Option(case_sensitive=False, help="Which living enemy everyone aims at."),
+]
+MaxRounds = Annotated[int, typer.Option(parser=a_count, help="A fight that lasts longer is a draw.")]
 
 
 @commands.command()
@@ -32,13 +45,8 @@ def simulate(
         Literal["as-given", "rolled"],
         typer.Option(case_sensitive=False, help="Turns go as listed, or by initiative."),
     ] = "as-given",
-    targeting: Annotated[
-        Literal["first", "weakest", "random"],
-        typer.Option(case_sensitive=False, help="Which living enemy everyone aims at."),
-    ] = "first",
-    max_rounds: Annotated[
-        int, typer.Option(parser=a_count, help="A fight that lasts longer is a draw.")
-    ] = 100,
+    targeting: Aim = "first",
+    max_rounds: MaxRounds = 100,
     seed: Seed = None,
     out: Annotated[Path | None, typer.Option(help="A folder to save fights.csv in.")] = None,
     keep: Keep = False,
@@ -48,25 +56,110 @@ def simulate(
     token: TokenOption = None,
 ) -> None:
     """Play a fight of the 2d6 game many times, as in: simulate "Brunilda, Íñigo" "3-8 Trasgo"."""
-    from tirada_cli.client.characters import named_fighter
-    from tirada_cli.client.jobs import JobClient
-
     sides = [entries(first), entries(second)]
-    from_files = {names_a_file(entry) for side in sides for entry in side}
-    if len(from_files) > 1:
-        raise Failure("Give names or .json files, but not both. `tirada export --character` makes a file.")
-    local = from_files == {True}
     asked = {"count": count, "order": order.upper().replace("-", "_"), "maxRounds": max_rounds, "seed": seed}
-    with client_for(url, token, out, timeout, local=local, keep=keep, as_json=as_json) as client:
-        fighter = (
-            partial(named_fighter, client.remote) if isinstance(client, JobClient) else fighter_from_file
-        )
+    with client_for(url, token, out, timeout, local=_are_files(sides), keep=keep, as_json=as_json) as client:
         asked["sides"] = [
-            {"fighters": list(map(fighter, each)), "targeting": targeting.upper()} for each in sides
+            {"fighters": _fighters(each, client), "targeting": targeting.upper()} for each in sides
         ]
         job = client.run("Fights", "/v1/jobs/fight-simulations", save=out is not None, json=asked)
         if not as_json:
             print_lines(list(_report(job)))
+
+
+@commands.command()
+def rank(
+    foes: Annotated[str, typer.Argument(help=_FIGHTERS)],
+    allies: Annotated[
+        str | None, typer.Option(help="Who fights beside each build, written like FOES.")
+    ] = None,
+    character_class: Annotated[
+        str | None, typer.Option("--class", help="Knight, hunter or conjurer.", show_default="all")
+    ] = None,
+    attack: Annotated[
+        Literal["best", "melee", "shot", "staff"],
+        typer.Option(case_sensitive=False, help="What each build does."),
+    ] = "best",
+    distance: Annotated[
+        float | None,
+        typer.Option(parser=metres, metavar="METRES", help="Of a build's shot.", show_default="10"),
+    ] = None,
+    count: Annotated[int, typer.Option(parser=a_count, help="How many fights each build plays.")] = 1_000,
+    targeting: Aim = "first",
+    max_rounds: MaxRounds = 100,
+    seed: Seed = None,
+    language: FileLanguage = Language.ES,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder to save builds.csv in, with every build.")
+    ] = None,
+    keep: Keep = False,
+    timeout: Timeout = None,
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
+) -> None:
+    """Play every starting build of the 2d6 game against the same foes, as in: rank "2 Trasgo"."""
+    sides = {"foes": entries(foes), "allies": entries(allies) if allies else []}
+    asked = {
+        "characterClass": character_class,
+        "attack": attack.upper(),
+        "distance": distance,
+        "targeting": targeting.upper(),
+        "count": count,
+        "maxRounds": max_rounds,
+        "seed": seed,
+        "language": language,
+    }
+    local = _are_files(sides.values())
+    with client_for(url, token, out, timeout, local=local, keep=keep, as_json=as_json) as client:
+        fighters = {side: _fighters(each, client) for side, each in sides.items()}
+        job = client.run("Fights", "/v1/jobs/build-rankings", save=out is not None, json=asked | fighters)
+        if not as_json:
+            print_lines(list(_standings(job, count)))
+
+
+def _are_files(sides: Iterable[Sequence[str]]) -> bool:
+    files = {names_a_file(entry) for side in sides for entry in side}
+    if len(files) > 1:
+        raise Failure("Give names or .json files, but not both. `tirada export --character` makes a file.")
+    return files == {True}
+
+
+def _fighters(side: Sequence[str], client: "JobClient | LocalClient") -> list[Fighter]:
+    from tirada_cli.client.characters import named_fighter
+    from tirada_cli.client.jobs import JobClient
+
+    if isinstance(client, JobClient):
+        return [named_fighter(client.remote, entry) for entry in side]
+    return list(map(fighter_from_file, side))
+
+
+def _standings(job: dict[str, Any], count: int) -> Iterator[str]:
+    builds = job["bestBuilds"]
+    scores = [name[:3].title() for name in builds[0]["attributes"]]
+    rows = [("Class", *scores, "Attack", "Wins", "", "Dies", "Health left", "Tied")]
+    for character_class, best in groupby(builds, itemgetter("characterClass")):
+        rows += [("",) * len(rows[0])] * (len(rows) > 1)
+        rows += [
+            (
+                character_class.title(),
+                *map(str, each["attributes"].values()),
+                each["attackName"],
+                percent(each["winRate"]),
+                _margin(each),
+                percent(each["deathRate"]),
+                f"{each['meanHealth']:.1f}",
+                str(each["tied"]),
+            )
+            for each in best
+        ]
+    yield from _aligned(rows, "<>>>>>><><>>>")
+    yield ""
+    yield f"Builds: {job['progress']['total'] // count:,}. Fights: {count:,} each. Seed: {job['seed']}"
+
+
+def _margin(result: dict[str, Any]) -> str:
+    return f"±{100 * result['margin']:.2f}"
 
 
 def _report(job: dict[str, Any]) -> Iterator[str]:
@@ -83,7 +176,7 @@ def _report(job: dict[str, Any]) -> Iterator[str]:
             (
                 _side(ours) + " against " + _side(theirs) if ours_vary else _side(theirs),
                 percent(ours["winRate"]),
-                f"±{100 * ours['margin']:.2f}",
+                _margin(ours),
                 bar(ours["winRate"], _BAR),
                 percent(theirs["winRate"]),
                 percent(summary["draws"] / summary["count"]),

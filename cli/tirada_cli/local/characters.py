@@ -1,15 +1,19 @@
 """Exported characters, in place of a campaign."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from tirada_cli.failures import Failure
+from tirada_cli.fighters import batch_lines
 from tirada_cli.files import reading
+from tirada_cli.local.batch_lines import as_exported, chosen_lines, shown_in
 from tirada_rules.refusals import Refusal
-from tirada_rules.two_d6 import HouseRules, Spell
+from tirada_rules.two_d6 import Character, HouseRules, Spell
 from tirada_rules.two_d6.equipment.items import Item
 from tirada_service.features.archives.character_files import read_character_file
 from tirada_service.features.archives.format import CharacterFile
@@ -29,16 +33,32 @@ class CharacterFiles:
     files: dict[str, CharacterFile] = field(default_factory=dict)
 
     def read(self, path: str) -> str:
-        """Gives the id."""
-        with reading(Path(path).expanduser()) as file, as_text(file) as text:
-            try:
-                read = read_character_file(whole_text(text, LONGEST_OBJECT), self.settings.limits)
-            except Refusal as refusal:
-                raise Failure(f"{path}: {refusal}") from None
+        """Gives the id. The file is an export, or holds one line of a batch's."""
+        with reading(Path(path).expanduser()) as file, as_text(file) as text, _about(path):
+            return self._added(whole_text(text, LONGEST_OBJECT))
+
+    def read_all(self, name: str) -> list[str]:
+        """The ids of the characters that this names: a file's one, or some lines of a batch's file."""
+        if not (lines := batch_lines(name)):
+            return [self.read(name)]
+        with reading(Path(lines.path).expanduser()) as file, as_text(file) as text, _about(name):
+            chosen = chosen_lines(iter(partial(text.readline, LONGEST_OBJECT), ""), lines.numbers, lines.name)
+        ids = []
+        for number, line in chosen:
+            with _about(f"{lines.path}:{number}"):
+                ids.append(self._added(line, of_a_batch=True))
+        return ids
+
+    def _added(self, text: str, *, of_a_batch: bool = False) -> str:
+        shown, limits = shown_in(text), self.settings.limits
+        read = as_exported(shown or {}, limits) if shown or of_a_batch else read_character_file(text, limits)
         # Two files may be one character, before and after shopping.
         id = read.character.id + f"-{len(self.files)}" * (self.files.get(read.character.id, read) != read)
         self.files[id] = read
         return id
+
+    def of_2d6(self) -> dict[str, Character]:
+        return {id: state for id, file in self.files.items() if (state := file.character.two_d6)}
 
     def rules(self, system: GameSystem = GameSystem.TWO_D6) -> CampaignRules:
         """The book's rules, with the items and spells of the files."""
@@ -46,6 +66,16 @@ class CharacterFiles:
         spells = _by_id(spell for file in self.files.values() for spell in file.spells)
         campaign = CampaignRecord("", "", system, datetime.now(UTC), HouseRules(), items, spells=spells)
         return CampaignRules(campaign, self.settings.limits)
+
+
+@contextmanager
+def _about(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, Failure) as error:
+        raise Failure(f"{place}: {error}") from None
+    except UnicodeError:
+        raise Failure(f"{place}: this is not text.") from None
 
 
 def _by_id(definitions: Iterable[T]) -> dict[str, T]:

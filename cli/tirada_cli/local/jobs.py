@@ -16,6 +16,7 @@ from tirada_cli.client.jobs import Job, JobResult, require_writable, told, warn_
 from tirada_cli.client.remote import ServerRefusal
 from tirada_cli.environment import load_settings
 from tirada_cli.failures import Failure
+from tirada_cli.fighters import Fighter
 from tirada_cli.files import made_folder, writing
 from tirada_cli.local.characters import CharacterFiles
 from tirada_cli.terminal import progress_bar
@@ -32,12 +33,13 @@ from tirada_service.features.rosters.actions import RosterArguments, plan_roster
 from tirada_service.features.rosters.faults import RosterRefusal
 from tirada_service.games.d12.actions.batches import D12CharacterBatchStartInput, plan_d12_batch
 from tirada_service.games.two_d6.actions.batches import CharacterBatchStartInput, plan_batch
+from tirada_service.games.two_d6.actions.rankings import BuildRankingStartInput, plan_ranking
 from tirada_service.games.two_d6.actions.simulations import FightSimulationStartInput, plan_simulation
 from tirada_service.games.two_d6.roster_spells import defining
 from tirada_service.model.events import EventRecord
 from tirada_service.model.ids import new_id
 from tirada_service.model.jobs.orders import BatchOrder, CampaignRules, Order, RosterOrder, SheetsOrder
-from tirada_service.model.jobs.summaries import FightSummaries, RollSummaries
+from tirada_service.model.jobs.summaries import BestBuilds, FightSummaries, RollSummaries
 from tirada_service.model.records import CampaignRecord, CharacterRecord, GameSystem
 from tirada_service.settings import Settings
 from tirada_service.shapes import to_json
@@ -103,6 +105,7 @@ class LocalClient:
                 "rollSummary": rolls and rolls.whole,
                 "lineSummaries": rolls.lines if rolls else (),
                 "fightSummaries": done.summary.variants if isinstance(done.summary, FightSummaries) else (),
+                "bestBuilds": done.summary.builds if isinstance(done.summary, BestBuilds) else (),
                 "savedCount": 0,
             }
         )
@@ -137,7 +140,15 @@ class LocalClient:
                 input = self._read(D12CharacterBatchStartInput, given | {"templateId": None})
                 return plan_d12_batch(input, template, rules, settings, Language.ES, budget)
             case "fight-simulations":
-                return self._plan_fights(given, files, budget)
+                sides = [side | {"fighters": _fighters(side["fighters"], files)} for side in given["sides"]]
+                fight = self._read(FightSimulationStartInput, given | {"sides": sides})
+                return plan_simulation(fight, files.of_2d6(), files.rules(), settings, budget)
+            case "build-rankings":
+                lists = {side: _fighters(given[side], files) for side in ("foes", "allies")}
+                ranking = self._read(BuildRankingStartInput, given | lists)
+                return plan_ranking(
+                    ranking, files.of_2d6(), files.rules(), settings, budget, language=Language.ES
+                )
             case "rosters":
                 arguments = self._read(RosterArguments, given)
                 return plan_roster(request["content"], arguments, rules, settings, Language.ES)
@@ -145,19 +156,6 @@ class LocalClient:
         self._characters |= {id: file.character for id, file in files.files.items()}
         asked = self._read(SheetsStartInput, given | {"characterIds": ids or None})
         return self._plan_sheets(asked, files.rules(self.system))
-
-    def _plan_fights(self, given: dict[str, Any], files: CharacterFiles, budget: Budget) -> JobPlan:
-        characters = {}
-        for fighter in (each for side in given["sides"] for each in side["fighters"]):
-            file = fighter["characterId"]
-            id = fighter["characterId"] = files.read(file)
-            if (character := files.files[id].character.two_d6) is None:
-                raise Failure(
-                    f"{file} is a character of the d12 game. Only the 2d6 game's fights are simulated."
-                )
-            characters[id] = character
-        asked = self._read(FightSimulationStartInput, given)
-        return plan_simulation(asked, characters, files.rules(), self.settings, budget)
 
     def _plan_sheets(self, asked: SheetsStartInput, rules: CampaignRules) -> JobPlan:
         """The only job that a command can name is the one that it has just run."""
@@ -183,6 +181,19 @@ def local_client(
 ) -> Iterator[LocalClient]:
     with told(as_json=as_json) as outcome:
         yield LocalClient(load_settings(), GameSystem.D12 if d12 else GameSystem.TWO_D6, out, outcome, spells)
+
+
+def _fighters(asked: Sequence[Fighter], files: CharacterFiles) -> list[Fighter]:
+    """One for each character of the files that they name, with its id in place of the file."""
+    fighters = []
+    for fighter in asked:
+        for id in files.read_all(file := fighter["characterId"]):
+            if not files.files[id].character.two_d6:
+                raise Failure(
+                    f"{file} is a character of the d12 game. Only the 2d6 game's fights are simulated."
+                )
+            fighters.append(fighter | {"characterId": id})
+    return fighters
 
 
 @contextmanager

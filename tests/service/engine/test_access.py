@@ -243,6 +243,11 @@ EITHER_GAME = [
         (OK, OK, OK, NO, WHO, LOST),
         {"sides": lambda scene: [{"fighters": [{"characterId": scene.hero}]}] * 2, "count": 1},
     ),
+    (
+        "buildRankingStart",
+        (OK, OK, OK, NO, WHO, LOST),
+        {"foes": lambda scene: [{"characterId": scene.hero}], "characterClass": "CONJURER", "count": 1},
+    ),
     ("job", (OK, OK, NULL, NULL, WHO, NULL), {"id": Scene.job}),
     ("Job.characters", (OK, OK, NULL, NULL, WHO, NULL), {"id": Scene.job}),
     ("Job.d12Characters", (OK, OK, NULL, NULL, WHO, NULL), {"id": Scene.job}),

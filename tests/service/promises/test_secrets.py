@@ -269,6 +269,8 @@ TWO_D6 = [
     player("fightSimulationStart", sides=[{"fighters": [HERO]}, {"fighters": [FOE]}], refused=True),
     player("fightSimulationStart", sides=[{"fighters": [HERO | {"weapon": "Garra Alfa"}]}] * 2, refused=True),
     player("fightSimulationStart", sides=[{"fighters": [HERO]}] * 2, count=1, seed="1"),
+    player("buildRankingStart", foes=[FOE], refused=True),
+    player("buildRankingStart", foes=[HERO], characterClass="CONJURER", count=1, seed="1"),
     gm("itemDefine", name="Llave", description="Abre", hidden=True),
     gm("lootGrant", **HERO, items=lines("Llave")),
     gm("itemDefine", name="Anillo WORD", hidden=True),

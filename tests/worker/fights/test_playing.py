@@ -1,10 +1,12 @@
 """Fights whose dice cannot matter, so that the engine must give just what the rulings say."""
 
+import hashlib
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from tests.support.cast import BRUNILDA, GOBLIN, INIGO
 from tests.support.fights import Fight, fighter, side
 from tests.support.rules import with_items
 from tirada_rules.encounters import TurnOrder
@@ -128,3 +130,16 @@ def test_no_size_of_number_wraps_around(health):
         fight, first=fight.second, second=fight.first, game=with_items(critical_doubles_damage=True)
     )
     assert (fight.on_the_engine(9)["health 1"], doubling.on_the_engine(9)["wins 0"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("order", "targeting", "digest"),
+    [
+        (TurnOrder.AS_GIVEN, Targeting.FIRST, "4afbd1a2672d6b44"),
+        (TurnOrder.ROLLED, Targeting.RANDOM, "1f47ebad6386747e"),
+    ],
+)
+def test_a_seed_gives_the_fights_that_it_gave_in_earlier_releases(order, targeting, digest):
+    party = side(fighter(BRUNILDA), fighter(INIGO, attack=AttackKind.SHOT, distance=20), targeting=targeting)
+    means = Fight(party, side(fighter(GOBLIN, 9), targeting=targeting), order).on_the_engine(10_000)
+    assert hashlib.sha256(repr(means).encode()).hexdigest()[:16] == digest

@@ -98,10 +98,10 @@ class Matchups:
         targets: dict[tuple[int, ...], tuple[int, Character]] = {}
         attack, guard = [], []
         for side, (ours, theirs) in enumerate(zip(sides, sides[::-1], strict=True)):
-            tested = sorted({stat for number in theirs for stat in self.stances[number].against})
+            tested = sorted({stat for number in theirs for stat in self.stances[number].tactic.against})
             for number in ours:
                 stance = self.stances[number]
-                sheets, alike = self._sheets(number, [stance.stat])
+                sheets, alike = self._sheets(number, [stance.tactic.stat])
                 attack.append(np.add(alike, len(attacks)))
                 attacks += [(side, stance.tactic, each) for each in sheets]
                 sheets, alike = self._sheets(number, tested)

@@ -23,6 +23,22 @@ from tirada_worker.fights.matchups import Matchups
 Cells = slice | NDArray[np.intp]
 """One fighter of each fight, as an index into a flattened array."""
 
+# These decide which dice go to which fight, and so what a seed gives.
+_FIGHTS_AT_ONCE = 2**16
+_CELLS_AT_ONCE = 2**20
+"""Fights times fighters, which bounds memory."""
+_CROWD = 32
+"""With each so many fighters to aim at, a turn costs as much again."""
+
+
+def turns_a_fight(lineup: Lineup, max_rounds: int) -> int:
+    """The work of a fight in which nobody dies."""
+    return lineup.turns_a_round * max_rounds * (1 + lineup.size // _CROWD)
+
+
+def fights_at_once(lineup: Lineup) -> int:
+    return min(_FIGHTS_AT_ONCE, _CELLS_AT_ONCE // lineup.size)
+
 
 @dataclass(frozen=True, slots=True)
 class Ended:

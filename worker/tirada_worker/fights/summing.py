@@ -62,13 +62,13 @@ def summary(lineup: Lineup, fights: int, tally: Tally, game: Game) -> FightSumma
         return FighterSummary(fighter.character_id, fighter.character.name, copies, died, left, attack)
 
     sides = tuple(
-        FightSide(side.name, wins, wins / fights, _margin(wins, fights), tuple(map(fared, side.fighters)))
+        FightSide(side.name, wins, wins / fights, margin(wins, fights), tuple(map(fared, side.fighters)))
         for side, wins in zip(lineup.sides, tally.wins.tolist(), strict=True)
     )
     return FightSummary(fights, sides, fights - int(tally.wins.sum()), tally.rounds / fights)
 
 
-def _margin(wins: int, fights: int) -> float:
+def margin(wins: int, fights: int) -> float:
     """Wilson's interval, which claims no certainty when a side has won every fight, or none."""
     return _Z * sqrt(wins * (fights - wins) / fights + _Z**2 / 4) / (fights + _Z**2)
 

@@ -12,18 +12,12 @@ from tirada_service.model.jobs.summaries import FightSummaries
 from tirada_service.store.jobs.pieces import FileBuffer
 from tirada_worker.bulk.keystream import Keystream
 from tirada_worker.fights.matchups import Matchups
-from tirada_worker.fights.playing import play
+from tirada_worker.fights.playing import fights_at_once, play, turns_a_fight
 from tirada_worker.fights.summing import Tally, as_csv, summary
 from tirada_worker.task import Task, cut
 
-# A chunk has one keystream, so these decide what a seed gives.
-_CHUNK_FIGHTS = 2**16
-_CHUNK_CELLS = 2**20
-"""Fights times fighters, which bounds memory."""
 _CHUNK_TURNS = 2**25
-"""The work of a chunk in which nobody dies: about a second."""
-_CROWD = 32
-"""With each so many fighters to aim at, a turn costs as much again."""
+"""The work of a chunk in which nobody dies. A chunk has one keystream, so this decides what a seed gives."""
 
 
 class FightSimulationTask(Task[FightSimulationOrder]):
@@ -43,8 +37,7 @@ class FightSimulationTask(Task[FightSimulationOrder]):
         number, first = divmod(places.start, order.count)
         lineup = self._variants[number]
         # By its size and not its number, so that a variant gives what a job of its own would.
-        dice = Keystream(order.seed, lineup.size, first)
-        forms = np.zeros(len(places), np.int8)
+        dice, forms = Keystream(order.seed, lineup.size, first), np.zeros(len(places), np.int8)
         fights = play(lineup, self._matchups, order.turn_order, order.max_rounds, dice, forms)
         files.add(_tally_name(number), Tally.of(fights, lineup.size).packed())
         return ()
@@ -66,8 +59,7 @@ class FightSimulationTask(Task[FightSimulationOrder]):
         return Matchups(self.order.lineup, self.order.max_rounds, self.order.rules.game)
 
     def _fights_a_chunk(self, lineup: Lineup) -> int:
-        turns = lineup.turns_a_round * self.order.max_rounds * (1 + lineup.size // _CROWD)
-        return min(_CHUNK_FIGHTS, _CHUNK_CELLS // lineup.size, _CHUNK_TURNS // turns)
+        return min(fights_at_once(lineup), _CHUNK_TURNS // turns_a_fight(lineup, self.order.max_rounds))
 
 
 def _tally_name(variant: int) -> str:

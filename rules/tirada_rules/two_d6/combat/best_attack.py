@@ -11,10 +11,11 @@ from tirada_rules.dice import Budget, odds_of
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.checks import TWO_D6
+from tirada_rules.two_d6.combat.attacks import AttackPlan
 from tirada_rules.two_d6.combat.damage import NOBODY, DamagePlan, Target
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic, harm_of
 from tirada_rules.two_d6.game import Game
-from tirada_rules.two_d6.magic.casting import Participant
+from tirada_rules.two_d6.magic.casting import CastPlan, Participant
 
 USUAL_METRES = 10
 """The distance of a shot, where none is given."""
@@ -43,10 +44,12 @@ class AttackJudge:
         if tactic.attack is not AttackKind.BEST:
             return tactic
         blow, *others = tactics_of(fighter, tactic.distance, self._game)
-        if not others:
-            return blow
+        return max(blow, *others, key=lambda each: self.mean_wounds(fighter, each, enemy)) if others else blow
+
+    def mean_wounds(self, fighter: Character, tactic: Tactic, enemy: Target) -> float:
+        """Of one attack. A miss or a backfire counts as 0."""
         try:
-            return max(blow, *others, key=lambda each: self.mean_wounds(fighter, each, enemy))
+            return self._mean_of(tactic.plan(fighter, enemy, self._game))
         except Refusal as refusal:
             if refusal.code is not ErrorCode.LIMIT_EXCEEDED:
                 raise
@@ -59,9 +62,8 @@ class AttackJudge:
                 "attack",
             ) from None
 
-    def mean_wounds(self, fighter: Character, tactic: Tactic, enemy: Target) -> float:
-        """Of one attack. A miss or a backfire counts as 0."""
-        plan, wounds = tactic.plan(fighter, enemy, self._game), []
+    def _mean_of(self, plan: AttackPlan | CastPlan) -> float:
+        wounds = []
         for check, chance in judged_totals(self._odds(TWO_D6), plan.check.judge, self._budget):
             victim, damage = harm_of(plan, check)
             if damage and victim is Participant.TARGET:

@@ -41,6 +41,16 @@ class Tactic:
     distance: float = 0
     spell: Spell | None = None
 
+    @property
+    def stat(self) -> Stat:
+        """The only number that a weapon or a staff takes from the fighter's sheet."""
+        return Stat.CASTING if self.spell else _STATS[self.attack]
+
+    @property
+    def against(self) -> tuple[Stat, ...]:
+        """All that it takes from the target's."""
+        return (Stat.ABSORPTION, *_GUARDS[self.stat])
+
     def plan(self, fighter: Character, target: Target, game: Game) -> AttackPlan | CastPlan:
         if self.spell:
             # A copy, since a caster never resists its own spell, and its twin would.
@@ -85,16 +95,6 @@ class Stance:
     tactic: Tactic
     damage: Expression
     attacks: int
-
-    @property
-    def stat(self) -> Stat:
-        """The only number that a weapon or a staff takes from the fighter's sheet."""
-        return Stat.CASTING if self.tactic.spell else _STATS[self.tactic.attack]
-
-    @property
-    def against(self) -> tuple[Stat, ...]:
-        """All that its attack takes from the target's."""
-        return (Stat.ABSORPTION, *_GUARDS[self.stat])
 
 
 def stances(fighter: Character, tactic: Tactic, attacks: int, game: Game) -> Iterator[Stance]:

@@ -13,7 +13,14 @@ from tirada_service.engine.views.nodes import Node
 from tirada_service.features.jobs.readers import link_secret
 from tirada_service.model.jobs.orders import JobKind
 from tirada_service.model.jobs.status import JobStatus
-from tirada_service.model.jobs.summaries import FightSummaries, FightSummary, RollSummaries, RollSummary
+from tirada_service.model.jobs.summaries import (
+    BestBuilds,
+    FightSummaries,
+    FightSummary,
+    RankedBuild,
+    RollSummaries,
+    RollSummary,
+)
 from tirada_service.shapes import implements
 from tirada_service.store.jobs.records import JobRecord
 
@@ -73,7 +80,7 @@ def _partly_saved(record: JobRecord) -> Notice:
 @implements(Node)
 @dataclass(frozen=True)
 class Job:
-    """Work for the workers: a bulk roll, a batch of characters, a roster, sheets or simulated fights."""
+    """Work for the workers: a bulk roll, a batch of characters, a roster, sheets, simulated fights or a ranking."""
 
     _record: JobRecord
     _base_url: str
@@ -158,6 +165,12 @@ class Job:
         rising."""
         summary = self._record.summary
         return summary.variants if isinstance(summary, FightSummaries) else ()
+
+    @property
+    def best_builds(self) -> tuple[RankedBuild, ...]:
+        """Of a ranking that has succeeded: the five best of each class, with the best class first."""
+        summary = self._record.summary
+        return summary.builds if isinstance(summary, BestBuilds) else ()
 
     @property
     def saved_count(self) -> int:

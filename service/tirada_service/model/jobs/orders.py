@@ -29,6 +29,7 @@ class JobKind(StrEnum):
     ROSTER = "ROSTER"
     SHEETS = "SHEETS"
     FIGHT_SIMULATION = "FIGHT_SIMULATION"
+    BUILD_RANKING = "BUILD_RANKING"
 
 
 class Order:

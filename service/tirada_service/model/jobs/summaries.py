@@ -1,8 +1,9 @@
-"""What a bulk roll or a fight simulation found."""
+"""What a bulk roll, a fight simulation or a ranking found."""
 
 from dataclasses import dataclass
 
 from tirada_rules.text import Text
+from tirada_rules.two_d6 import Attributes, CharacterClass
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,3 +116,33 @@ class FightSummary:
 @dataclass(frozen=True, slots=True)
 class FightSummaries:
     variants: tuple[FightSummary, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RankedBuild:
+    """How a starting build of the 2d6 game fared in a ranking."""
+
+    character_class: CharacterClass
+    """Its class."""
+    attributes: Attributes
+    """Its scores."""
+    weapon: str | None
+    """The id of the weapon that it chose. Null for a class that chooses none."""
+    attack_name: Text
+    """The attack that it began with."""
+    win_rate: float
+    """The share of its fights that its side won, from 0 to 1."""
+    margin: float
+    """Half the width of the 95% interval of `winRate`, by Wilson's method."""
+    death_rate: float
+    """The share in which it died."""
+    mean_health: float
+    """The health that it had left at the end. Dying counts as 0."""
+    tied: int
+    """How many builds with this class and weapon have just these figures, counting this one. Those that differ
+    only in what these fights never test share their dice."""
+
+
+@dataclass(frozen=True, slots=True)
+class BestBuilds:
+    builds: tuple[RankedBuild, ...]
