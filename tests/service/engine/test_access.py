@@ -235,6 +235,7 @@ EITHER_GAME = [
     ("commandRun", ANYONE, {"text": "/prob 1d6"}),
     ("commandSuggestions", ANYONE, {"text": "/t"}),
     ("rules", ANYONE, {}),
+    ("commands", ANYONE, {}),
     ("diceOdds", ANYONE, {"expression": "1d6"}),
     ("bulkRollStart", PLAYERS, {"expression": "1d6"}),
     ("sheetsStart", (OK, OK, OK, NO, WHO, LOST), {"characterIds": party}),
