@@ -13,6 +13,7 @@ __all__ = ["ACTIONS"]
 _FEATURES = (
     "campaigns",
     "members",
+    "accounts",
     "characters",
     "history",
     "rolls",

@@ -1,5 +1,6 @@
 """Every setting, with its default. Each is read from a `TIRADA_*` environment variable."""
 
+import re
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
@@ -15,6 +16,8 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     SecretStr,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -24,6 +27,8 @@ from tirada_rules.limits import DEFAULT_LIMITS, Limits
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 T = TypeVar("T")
+
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 
 
 def _split_on_commas(value: object) -> object:
@@ -36,6 +41,13 @@ def _with_host_and_port(url: str) -> str:
         if parts.hostname and parts.port != 0:
             return url
     raise ValueError("its host or its port cannot be read")
+
+
+def require_private_transport(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme != "https" and not (parts.scheme == "http" and _LOOPBACK.fullmatch(parts.hostname or "")):
+        raise ValueError("it must be https, or http on loopback")
+    return url
 
 
 WebAddress = Annotated[
@@ -65,6 +77,10 @@ class Settings(BaseSettings):
     """The bearer token that creates and imports campaigns."""
     open_signup: bool = False
     """Let anyone create a campaign."""
+    oidc_issuer: Annotated[WebAddress, AfterValidator(require_private_transport)] | None = None
+    """The OpenID Connect provider whose identity tokens sign accounts in."""
+    oidc_audience: CommaSeparated[str] = ()
+    """The ids that the provider gave to the apps."""
     cors_origins: CommaSeparated[str] = ()
     """Origins that browsers may call from, besides localhost."""
     trusted_proxies: CommaSeparated[IPvAnyNetwork] = ()
@@ -110,6 +126,10 @@ class Settings(BaseSettings):
 
     max_campaign_bytes: NonNegativeInt = GIB
     """What a campaign's records, history and receipts may take. 0 turns it off."""
+    max_home_bytes: NonNegativeInt = 10 * MIB
+    """The same for the home of an account that may not create campaigns."""
+    max_account_campaigns: PositiveInt = 1_000
+    """That one account may be in, with its home."""
     max_event_bytes: PositiveInt = 4 * MIB
     """What the events of one request may add to that, with the records that they write."""
     max_characters: PositiveInt = 10_000
@@ -133,6 +153,13 @@ class Settings(BaseSettings):
     def _one_replica_with_sentinels(cls, given: dict[str, object]) -> dict[str, object]:
         scheme = str(given.get("redis_url")).partition(":")[0]
         return {"redis_replicas": int(scheme.lower().endswith("+sentinel")), **given}
+
+    @field_validator("oidc_audience")
+    @classmethod
+    def _with_an_issuer(cls, audience: tuple[str, ...], others: ValidationInfo) -> tuple[str, ...]:
+        if bool(others.data.get("oidc_issuer", audience)) != bool(audience):
+            raise ValueError("set both it and TIRADA_OIDC_ISSUER, or neither")
+        return audience
 
     @cached_property
     def limits(self) -> Limits:

@@ -95,7 +95,9 @@ def description_of(thing: object) -> str:
 
 def is_id(attribute: str) -> bool:
     """Told by its name. An external id is another system's, and so is only text."""
-    return attribute == "id" or (attribute.endswith(("_id", "_ids")) and attribute != "external_id")
+    return attribute == "id" or (
+        attribute.endswith(("_id", "_ids")) and not attribute.endswith("external_id")
+    )
 
 
 def field_type(annotation: Any) -> FieldType:

@@ -82,7 +82,7 @@ def test_a_replace_that_fails_at_any_step_leaves_the_campaign_as_it_was(table, t
             with_store(table.url, restore)
         except Killed:
             assert keys() == before
-            table.redis.delete("-", *table.redis.keys(claims.claim_key("*")))  # As if they had lapsed.
+            table.redis.delete("-", *table.redis.keys("tirada:claim:*"))  # As if they had lapsed.
             steps_left = 100
             with_store(table.url, claims.sweep)
             assert table.redis.keys(f"tirada:c:{table.id}-*") == []

@@ -78,28 +78,48 @@ def _http():
 
 
 class Client:
-    external_id = None
+    external_id = campaign_id = None
 
     def __init__(self, url, token=None, language="en"):
         self.url, self.token, self.language = url, token, language
 
     def at(self, api):
         """The same member, at another replica."""
-        return Client(api.url, self.token, self.language)
+        return self.changed(url=api.url)
+
+    def changed(self, **attributes):
+        other = copy(self)
+        vars(other).update(attributes)
+        return other
 
     def on_behalf_of(self, external_id):
-        person = copy(self)
-        person.external_id = external_id
-        return person
+        return self.changed(external_id=external_id)
 
     def speaking(self, language):
-        return Client(self.url, self.token, language)
+        return self.changed(language=language)
 
     @property
     def headers(self):
         token = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         person = {"Tirada-On-Behalf-Of": self.external_id} if self.external_id else {}
-        return {"Accept-Language": self.language} | token | person
+        campaign = {"Tirada-Campaign": self.campaign_id} if self.campaign_id else {}
+        return {"Accept-Language": self.language} | token | person | campaign
+
+    def sign_in(self, **given):
+        """An account, at home."""
+        issued = self.do("accountSignIn", **given)
+        account = Client(self.url, issued["token"], self.language)
+        account.account_id, account.token_id = issued["accountId"], issued["tokenId"]
+        return account
+
+    def code(self, **given):
+        return self.do("invitationCreate", **given)["code"]
+
+    def join(self, code, **given):
+        """The member that accepting it makes of this account, or of this stranger."""
+        joined = self.do("invitationAccept", code=code, **given)
+        way_in = {"token": joined["token"]} if joined["token"] else {"campaign_id": joined["campaignId"]}
+        return self.changed(member_id=joined["memberId"], **way_in)
 
     def http(self, method, path, *, headers=None, **options):
         url = path if path.startswith("http") else self.url + path

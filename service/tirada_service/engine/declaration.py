@@ -16,6 +16,7 @@ from pydantic.alias_generators import to_camel
 from tirada_rules.refusals import Fault
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.delegation import HEADER
 from tirada_service.engine.access.joining import join
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.errors.validation import refusal_of
@@ -41,19 +42,29 @@ class Access:
     system: GameSystem | None = None
     manages: bool = False
     """Whether it is about tokens, members, webhooks or the campaign's end, which no delegate token touches."""
+    personal: bool = False
+    """Whether it is about the caller's account, which nobody acts for. Only with a `role` does it need a campaign."""
 
     async def admit(self, caller: Caller) -> None:
+        if self.personal:
+            if caller.on_behalf_of is not None:
+                raise forbidden(
+                    f"Esto no se hace en nombre de otro. Quita {HEADER}.",
+                    f"This is not done on behalf of another. Leave out {HEADER}.",
+                )
+            if self.role is None and caller.has_account:
+                await caller.account()
+                return
         if caller.token is not None or not self.tokenless:
             seat = await caller.seat()
             seat.require(self.role, self.system)
-            if self.manages and seat.delegate:
-                raise forbidden(
-                    "Un token con delegate no gestiona tokens, miembros ni webhooks, ni borra la campaña.",
-                    "A delegate token does not manage tokens, members or webhooks, or delete the campaign.",
-                )
+            if self.manages:
+                seat.require_no_delegate()
 
 
 ANYONE = Access(None, tokenless=True)
+PERSON = Access(None, tokenless=True, personal=True)
+ACCOUNT = Access(None, personal=True)
 MEMBER = Access(Role.OBSERVER)
 PLAYER = Access(Role.PLAYER)
 ROLLER = Access(Role.PLAYER, tokenless=True)
@@ -109,6 +120,18 @@ class Payload:
 
 
 @dataclass(frozen=True, slots=True)
+class Elsewhere:
+    """A result that may be of another campaign than the request's."""
+
+    _reader: Caller | None = field(default=None, kw_only=True)
+
+
+def reader_of(result: object, caller: Caller) -> Caller:
+    """As whom the fields of a result are read, and all that lies beneath them."""
+    return result._reader or caller if isinstance(result, Elsewhere) else caller
+
+
+@dataclass(frozen=True, slots=True)
 class Refused:
     """What stands for a payload after a refusal."""
 
@@ -137,7 +160,6 @@ class Action:
     async def __call__(self, caller: Caller, given: Mapping[str, Any] | bytes, parent: Any = None) -> Any:
         """The result, or for a subscription its stream. `given` is parsed fields, or strictly typed JSON."""
         if parent is not None:
-            caller = caller.successor or caller
             if self.parent_id and not isinstance(given, bytes):
                 given = {**given, to_camel(self.parent_id): parent.identity()}
         elif self.operation is Operation.MUTATION:
@@ -151,7 +173,7 @@ class Action:
         except ValidationError as error:
             await self.access.admit(caller)
             raise refusal_of(error) from None
-        if not self.admits or self.access.manages:
+        if not self.admits or self.access.manages or self.access.personal:
             await self.access.admit(caller)
         if caller.on_behalf_of is not None and self.operation is Operation.MUTATION:
             await join(caller, getattr(input, "actor_label", None))

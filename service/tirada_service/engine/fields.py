@@ -12,6 +12,7 @@ from tirada_rules.limits import LARGEST_INT, Limits
 from tirada_rules.names import Glossary, cannot_fit, is_blank, normalized
 from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_rules.text import Text
+from tirada_service.model.records import EXTERNAL_ID
 
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)
@@ -95,6 +96,16 @@ def _notation_unless_blank(typed: str) -> str | None:
     return None if is_blank(typed) else typed.strip()
 
 
+def _external_id(given: str, _: Limits) -> str:
+    if not re.fullmatch(EXTERNAL_ID, given):
+        raise refused(
+            ErrorCode.INVALID_INPUT,
+            "Lleva de 1 a 200 caracteres ASCII visibles, sin espacios, como discord:1234.",
+            "It takes 1 to 200 visible ASCII characters, with no spaces, such as discord:1234.",
+        )
+    return given
+
+
 Name = Annotated[str, AfterValidator(_refusing(clean_name))]
 OptionalName = Annotated[str, AfterValidator(_refusing(_unless_blank))] | None
 """A form sends a blank for what was left out."""
@@ -103,6 +114,7 @@ Prose = Annotated[str, AfterValidator(_refusing(clean_prose))]
 AS_GIVEN = AfterValidator(_refusing(lambda typed, _: require_text(typed)))
 """For what programs write, and expect back unchanged."""
 Id = Name
+ExternalId = Annotated[str, Field(max_length=200), AfterValidator(_refusing(_external_id))]
 Key = Annotated[str, Field(min_length=1, max_length=LONGEST_KEY)]
 Seed = Annotated[str, Field(max_length=1_000)]
 Cursor = Annotated[str, Field(max_length=1_000)]

@@ -116,8 +116,8 @@ async def transact(
     """Commit as the caller, whose token is checked within the transaction, and once for each idempotency key."""
     credential, receipt = caller.credential(), None
     if isinstance(input, KeyedInput) and input.idempotency_key is not None:
-        member_id = credential.member_id if caller.on_behalf_of is None else (await caller.seat()).member_id
-        receipt = _receipt(f"{member_id}:{input.idempotency_key}", kind, input)
+        member_id = credential.holder_id if caller.on_behalf_of is None else (await caller.seat()).member_id
+        receipt = receipt_for(f"{member_id}:{input.idempotency_key}", kind, input)
 
     def decide_in_full(reads: ReadSet) -> Commit:
         commit = decide(seat := caller.seat_in(reads, credential), reads)
@@ -128,35 +128,35 @@ async def transact(
     committed = await caller.store.transact(credential.campaign_id, names, decide_in_full, receipt)
     if committed.replayed:
         await caller.seat()  # A receipt is found before anything is checked, the token included.
-        _require_same_request(committed, receipt)
+        require_same_request(committed, receipt)
     return committed
 
 
 async def found_campaign(
-    caller: Caller, kind: str, input: Input, name: str | None, decide: Callable[[str], Commit]
+    caller: Caller, kind: str, input: Input, name: str | None, decide: Callable[[str, ReadSet], Commit]
 ) -> tuple[str, Committed]:
     """Make a campaign, once for each `name` of a caller and its key. `decide` is given its id, as is the caller."""
-    receipt = _receipt(foundings.RECEIPT_START + name, kind, input) if name else None
+    receipt = receipt_for(foundings.RECEIPT_START + name, kind, input) if name else None
     id, made = await foundings.campaign_for(caller.store, receipt.name) if receipt else (new_id(), False)
 
-    def decide_in_full(_: ReadSet) -> Commit:
+    def decide_in_full(reads: ReadSet) -> Commit:
         if made:  # And its receipt is not found, so it has been deleted.
             raise gone_since()
-        commit = decide(id)
+        commit = decide(id, reads)
         commit.commands.append(("SADD", keys.CAMPAIGNS, id))
         commit.commands += [foundings.marking_made(receipt.name, id)] if receipt else []
         return commit
 
     committed = await caller.store.transact(id, [], decide_in_full, receipt)
-    _require_same_request(committed, receipt)
+    require_same_request(committed, receipt)
     return id, committed
 
 
-def _receipt(name: str, kind: str, input: Input) -> Receipt:
+def receipt_for(name: str, kind: str, input: Input) -> Receipt:
     return Receipt(name, hashlib.sha256(f"{kind} {input.fingerprinted()}".encode()).hexdigest()[:32])
 
 
-def _require_same_request(committed: Committed, receipt: Receipt | None) -> None:
+def require_same_request(committed: Committed, receipt: Receipt | None) -> None:
     if receipt and committed.replayed and committed.fingerprint != receipt.fingerprint:
         raise refused(
             ErrorCode.IDEMPOTENCY_KEY_REUSED,
@@ -228,9 +228,11 @@ async def _perform(
     )
     answer = EventAnswer.of(input, StoredEvent(committed.outcome, commit.event), seat, characters)
     caller.budget.storage_left -= growth
-    size, quota = committed.campaign_bytes, caller.settings.max_campaign_bytes
+    size, quota = committed.campaign_bytes, caller.store.quota_of(seat.campaign)
     if table.seat.is_gm and is_nearly_full(size, quota):
-        return replace(answer, warnings=(*answer.warnings, nearly_full(size, quota)))
+        return replace(
+            answer, warnings=(*answer.warnings, nearly_full(size, quota, home=seat.campaign.restricted))
+        )
     return answer
 
 

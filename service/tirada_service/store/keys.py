@@ -14,6 +14,7 @@ tirada:c:ID:events                 stream  the history
 tirada:c:ID:events:NAME            zset    ids of the events of one character, kind or idempotency key
 tirada:c:ID:receipt:MEMBER:KEY     string  what an operation did; expires
 tirada:c:ID:expiring               hash    second since 1970 -> the bytes of the receipts that have expired by then
+tirada:c:shared:...                        the same for accounts, and any record or index whose name starts with "@"
 tirada:founding:NAME               string  the campaign that a key made: see `campaigns/foundings.py`
 
 `jobs/keys.py` lists the keys of jobs, `webhooks/` those of webhooks, `signing_keys.py` those of proofs, and
@@ -27,6 +28,8 @@ WEBHOOKS_DUE = f"{ROOT}webhooks:schedule"
 SIGNING_KEYS, WITHDRAWN_KEYS = f"{ROOT}signing-keys", f"{ROOT}withdrawn-keys"
 CHANGES = f"{ROOT}bell"
 """The channel on which every commit publishes its campaign's id."""
+SHARED = "shared"
+"""Stands for a campaign's id, for what belongs to none. commit.lua and load.lua spell it out."""
 
 
 def prefix(campaign_id: str) -> str:
@@ -38,7 +41,11 @@ def records(campaign_id: str) -> str:
 
 
 def index(campaign_id: str, name: str) -> str:
-    return f"{prefix(campaign_id)}index:{name}"
+    return f"{prefix(SHARED if name.startswith('@') else campaign_id)}index:{name}"
+
+
+def claim(campaign_id: str) -> str:
+    return f"{ROOT}claim:{campaign_id}"
 
 
 def reserved(campaign_id: str) -> str:

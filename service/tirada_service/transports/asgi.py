@@ -81,6 +81,7 @@ def create_app(
             "Idempotency-Key",
             "If-None-Match",
             "Last-Event-ID",
+            "Tirada-Campaign",
             "Tirada-On-Behalf-Of",
             "X-Request-Id",
         ),

@@ -28,6 +28,11 @@ STUDENTS = (OK, OK, OK, OK, WHO, LOST)
 ITS_PLAYER = (OK, OK, NO, NO, WHO, LOST)
 ITS_GM = (OK, NO, NO, NO, WHO, LOST)
 ITS_STARTER = (OK, OK, LOST, NO, WHO, LOST)
+NO_ACCOUNT = (NO, NO, NO, NO, WHO, NO)
+# Two accounts call too, both GMs of other campaigns. One is a player here, and gets what the other player does. The
+# second names this campaign without being in it, and is FORBIDDEN. These alone go ahead for both.
+PERSONAL = {"account", "accountSignIn", "accountEdit", "Account.memberships", "Account.membership"}
+PERSONAL |= {"campaignCreate", "invitationAccept"}
 
 DRAFT = {"characterClass": "HUNTER", "attributes": scores(7, 2, 4, 3, 2, 2)}
 POISON = {"name": "Veneno"}
@@ -35,6 +40,9 @@ IMPORT = (
     "mutation($file: String!) { characterImport(input: {file: $file}) { it: %s { id } userErrors { code } } }"
 )
 NESTED = {
+    "Account.memberships": "{ account { it: memberships { totalCount } } }",
+    "Account.membership": "query($key: String!) { account { it: membership(key: $key) { role } } }",
+    "Campaign.invitations": "{ campaign { it: invitations { id } } }",
     "Campaign.members": "{ campaign { it: members { totalCount } } }",
     "Campaign.players": "{ campaign { it: players { totalCount } } }",
     "Campaign.characters": "{ campaign { it: characters { totalCount } } }",
@@ -77,6 +85,10 @@ class Scene:
             self.taught()
         self.owner = gm.invite(characters=[{"id": self.hero}])
         self.other, self.observer = gm.invite(), gm.invite("OBSERVER")
+        self.account = self.nobody.sign_in().join(gm.code(), key="mesa")
+        self.account.join(self.foreigner.code(role="GM"))
+        self.outsider = self.nobody.sign_in().changed(campaign_id=self.account.campaign_id)
+        self.outsider.join(self.foreigner.code(role="GM"), key="mesa")
 
     def name(self):
         return f"Cosa {next(self._numbers)}"
@@ -120,6 +132,9 @@ class Scene:
 
     def token(self):
         return self.owner.do("tokenCreate", memberId=self.owner.member_id)["tokenId"]
+
+    def invitation(self):
+        return self.gm.do("invitationCreate")["invitationId"]
 
     def webhook(self):
         for old in self.gm.campaign("webhooks"):
@@ -175,6 +190,14 @@ EITHER_GAME = [
     ("server", ANYONE, {}),
     ("viewer", (OK, OK, OK, OK, NULL, OK), {}),
     ("Viewer.characterIds", (OK, OK, OK, OK, NULL, OK), {}),
+    ("accountSignIn", ANYONE, {}),
+    *((name, (NULL,) * 6, {}) for name in ("account", "Account.memberships")),
+    ("Account.membership", (NULL,) * 6, {"key": "mesa"}),
+    ("accountEdit", NO_ACCOUNT, {"label": "Ana"}),
+    ("Campaign.invitations", GMS, {}),
+    ("invitationCreate", GMS, {}),
+    ("invitationRevoke", ITS_GM, {"invitationId": Scene.invitation}),
+    ("invitationAccept", ANYONE, {"code": lambda scene: scene.foreigner.code()}),
     ("campaign", MEMBERS, {}),
     *(
         (f"Campaign.{name}", MEMBERS, {})
@@ -195,7 +218,8 @@ EITHER_GAME = [
     ("tokenCreate", GMS, {"role": "GM"}),
     ("tokenCreate", ITS_PLAYER, {"memberId": lambda scene: scene.owner.member_id}),
     ("tokenRevoke", ITS_PLAYER, {"tokenId": Scene.token}),
-    ("memberEdit", ITS_GM, {"memberId": lambda scene: scene.other.member_id, "label": "Bea"}),
+    ("memberEdit", ITS_GM, {"memberId": lambda scene: scene.owner.member_id, "role": "PLAYER"}),
+    ("memberEdit", ITS_PLAYER, {"memberId": lambda scene: scene.owner.member_id, "label": "Bea"}),
     ("memberRemove", ITS_GM, {"memberId": lambda scene: scene.gm.invite().member_id}),
     ("qrCode", MEMBERS, {"text": "hola"}),
     ("catalog", ANYONE, {}),
@@ -329,6 +353,9 @@ AT_A_ROUTE = {
 # Where REST differs: it has no null for a caller with no token, and its paths reach a field without its parent.
 IN_REST = {
     "viewer": Row("viewer", MEMBERS),
+    "account": Row("account", (NULL, NULL, NULL, NULL, WHO, NULL)),
+    "Account.memberships": Row("Account.memberships", NO_ACCOUNT),
+    "Account.membership": Row("Account.membership", NO_ACCOUNT, {"key": "mesa"}),
     "Member.characterIds": Row(
         "Member.characterIds", (OK, OK, NO, NO, WHO, NULL), {"id": lambda scene: scene.owner.member_id}
     ),
@@ -406,10 +433,13 @@ def test_each_caller_gets_what_its_row_says_and_only_those_let_in_leave_a_trace(
     }
     forged = scene.gm.token[:-1] + ("1" if scene.gm.token.endswith("0") else "0")
     tries["forger"] = Client(api.url, forged), WHO
+    personal = row.operation in PERSONAL
+    tries["account"] = scene.account, OK if personal else tries["other"][1]
+    tries["outsider"] = scene.outsider, OK if personal else NO
     if row.game:
         other_game = scenes["D12" if row.game == "TWO_D6" else "TWO_D6"]
         tries["other game"] = other_game.gm, NULL if row.outcomes is READERS else "WRONG_SYSTEM"
-    inside = [who for who in CALLERS[:4] if tries[who][1] == OK]
+    inside = [who for who in (*CALLERS[:4], "account") if tries[who][1] == OK]
 
     given, end = prepared(), scene.gm.campaign("cursor")
     got = {

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.campaigns.sagas import exported, imported
 from tests.support.client import Client, Denied
+from tirada_service.engine.access.rate_limit import RateLimit
 from tirada_service.engine.errors.request_errors import RequestError
-from tirada_service.transports.http.rate_limit import RateLimit
 
 
 def delegate(gm, role="PLAYER"):

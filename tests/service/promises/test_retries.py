@@ -33,6 +33,9 @@ AS_IT_IS_NOW = {"Character", "D12Character", "Campaign", "Encounter", "Job", "We
 
 HARMLESS = {
     "tokenRevoke": "No other token ever gets its id, so a retry finds nothing.",
+    "invitationRevoke": "No other invitation ever gets its id, so a retry finds nothing.",
+    "accountSignIn": "A retry gives one more token. With no identity it makes an empty account, which nobody has.",
+    "accountEdit": "It sets a label that nobody else sees.",
     "webhookDelete": "No other webhook ever gets its id, so a retry finds nothing.",
     "jobDelete": "No other job ever gets its id, so a retry finds nothing.",
     "jobUndo": "It passes over the events that are undone.",
@@ -111,10 +114,16 @@ class WithTheHeader(Client):
         return super().headers | {"Idempotency-Key": KEY}
 
 
+def with_the_header(client):
+    keyed = WithTheHeader(client.url)
+    vars(keyed).update(vars(client))
+    return keyed
+
+
 def by_both(client, name, given):
     """The key goes in the header by REST, and in the input by GraphQL."""
     return [
-        lambda: by_rest(WithTheHeader(client.url, client.token), name, given),
+        lambda: by_rest(with_the_header(client), name, given),
         lambda: by_graphql(client, name, given | {"idempotencyKey": KEY}),
     ]
 
@@ -210,7 +219,9 @@ def test_every_typed_command_has_a_line_or_only_reads():
 def test_a_mutation_happens_once(servers, name, variant):
     table = alone_on_the_server(servers, game_of(name))
     given = example_at(table, name) | (VARIANTS[name][variant - 1](table) if variant else {})
-    ways = by_both(table.gm, name, {field: value for field, value in given.items() if value is not None})
+    ways = by_both(
+        table.caller_of(name), name, {field: value for field, value in given.items() if value is not None}
+    )
     if list(ACTION_ENDPOINTS).index(name) % 2:  # Half are first sent one way, and half the other.
         ways.reverse()
     assert_happens_once(servers[0], table, game_of(name), ways, payload_of(name))

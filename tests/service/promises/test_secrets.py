@@ -329,6 +329,7 @@ TOUCH_NO_SECRET = {
         "jobCancel",
         "jobDelete",
     ),
+    *("accountSignIn", "accountEdit", "invitationCreate", "invitationRevoke", "invitationAccept"),
 }
 READ_BY_HAND = {"campaignExport", "characterExport", "eventStream", "jobFile", "events", "jobProgress"}
 FOR_GMS_OR_OF_NO_CAMPAIGN = {"campaignImport", "characterImport", "rosterStart", "rosterTemplate"}

@@ -152,7 +152,9 @@ def test_a_large_event_takes_several_places_of_the_backlog(gm, redis_server):
 
     async def scenario():
         service = Service(Settings(redis_url=redis_server.url, max_feed_backlog=20))
-        slow, quick = (service.feed.follow(campaign, start, [member], lambda _: None) for _ in range(2))
+        slow, quick = (
+            service.feed.follow(campaign, start, [f"member:{member}"], lambda _: None) for _ in range(2)
+        )
         async with aclosing(slow), aclosing(quick):
             first = [asyncio.ensure_future(anext(feed)) for feed in (slow, quick)]
             audience = await asyncio.to_thread(wait_until, lambda: service.feed._audiences.get(campaign))
@@ -170,10 +172,11 @@ def test_a_large_event_takes_several_places_of_the_backlog(gm, redis_server):
 
 def test_a_member_removed_just_before_a_read_gets_none_of_its_events(gm, redis_server, monkeypatch):
     campaign, player = gm.campaign("id"), gm.invite()
+    name = f"member:{player.member_id}"
     start, read = gm.campaign("cursor"), feed_module.read_acknowledged
 
-    def guard(member):
-        if member.removed:
+    def guard(reads):
+        if reads.named(name).removed:
             raise PermissionError
 
     async def read_late(*arguments, **options):
@@ -183,7 +186,7 @@ def test_a_member_removed_just_before_a_read_gets_none_of_its_events(gm, redis_s
 
     async def scenario():
         service = Service(Settings(redis_url=redis_server.url))
-        async with aclosing(service.feed.follow(campaign, start, [player.member_id], guard)) as feed:
+        async with aclosing(service.feed.follow(campaign, start, [name], guard)) as feed:
             with pytest.raises(PermissionError):
                 await anext(feed)
         await service.store.close()

@@ -1,8 +1,11 @@
 """A campaign in mid-play, for tests that need real ids of every kind."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from tests.support.client import Client, faces, new_campaign
+
+FOR_ACCOUNTS = {"account", "memberships", "membership", "accountEdit", "accountDelete", "characterBring"}
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,15 @@ class LaidTable:
     foe: str
     """A hidden NPC."""
     event: str
+
+    @cached_property
+    def account(self):
+        """One more player, who is an account and calls this campaign "mesa"."""
+        return Client(self.gm.url).sign_in().join(self.gm.code(), key="mesa")
+
+    def caller_of(self, operation):
+        """Its GM, unless it takes an account."""
+        return self.account if operation in FOR_ACCOUNTS else self.gm
 
 
 def laid_table(api, system="TWO_D6"):

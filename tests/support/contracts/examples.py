@@ -24,6 +24,7 @@ _STAND_INS = {
     "MEMBER_ID": lambda table: table.player.member_id,
     "TOKEN_ID": lambda table: table.player.token_id,
     "JOB_ID": _job,
+    "INVITATION_ID": lambda table: table.gm.do("invitationCreate")["invitationId"],
     "WEBHOOK_ID": lambda table: table.gm.do("webhookCreate", **UNUSED_WEBHOOK)["webhook"]["id"],
     "ENCOUNTER_ID": lambda table: _encounter(table)["encounter"]["id"],
 }
@@ -89,6 +90,7 @@ _PREPARATIONS = {
     "woundsDiscard": _held_blow,
     **dict.fromkeys(("lootCollect", "npcArchive"), _body),
     "jobFile": _file,
+    "invitationAccept": lambda table: {"CODE": table.gm.code()},
     **dict.fromkeys(("eventProof", "eventPermalink"), _rolled_by_the_server),
 }
 

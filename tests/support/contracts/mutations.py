@@ -38,7 +38,7 @@ def example_call(table, name):
     given = json.loads(filled_in(json.dumps(example_of(name)), table, name))
     seeds = {"seed": "same", "dice": {"seed": "same"}}
     given |= {field: seed for field, seed in seeds.items() if field in MUTATIONS[name].input.model_fields}
-    caller = Client(table.gm.url) if name == "campaignCreate" else table.gm
+    caller = Client(table.gm.url) if name == "campaignCreate" else table.caller_of(name)
     return lambda **more: call_route(caller, name, given | more)
 
 

@@ -5,7 +5,7 @@ from functools import cache, partial
 from graphql import is_interface_type, is_object_type
 
 from tirada_service.app import ACTIONS
-from tirada_service.engine.declaration import Operation
+from tirada_service.engine.declaration import Operation, reader_of
 from tirada_service.shapes import public_name
 from tirada_service.transports.graphql.resolvers import resolver_of
 from tirada_service.transports.graphql.schema import schema_of
@@ -35,4 +35,4 @@ def executable(actions):
 def _resolve(resolver, parent, info, /, **arguments):
     if resolver.action is None:
         return resolver.read(parent, info.context.language)
-    return resolver.act(info.context, parent, arguments)
+    return resolver.act(reader_of(parent, info.context), parent, arguments)

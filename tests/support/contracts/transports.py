@@ -5,7 +5,7 @@ import json
 from graphql import is_object_type
 from pydantic.alias_generators import to_camel
 
-from tests.support.client import SCHEMA, Denied, faces
+from tests.support.client import SCHEMA, Denied, call_of, faces
 from tests.support.contracts.examples import filled_in
 from tests.support.contracts.routes import ACTION_ENDPOINTS, call_route, example_of
 from tirada_rules.refusals import Fault
@@ -36,7 +36,10 @@ def by_graphql(client, name, given):
     action = ACTION_ENDPOINTS[name].action
     select = selection(field_type(action.result).base)
     try:
-        if action.parent_id:
+        if action.parent and action.parent.__name__ == "Account":
+            declared, call = call_of(name, SCHEMA.type_map["Account"].fields[name], select)
+            answer = client.graphql(f"query{declared} {{ account {{ {call} }} }}", **given)["account"][name]
+        elif action.parent_id:
             answer = of_its_parent(client, action, given[to_camel(action.parent_id)], select)
         else:
             if issubclass(field_type(action.result).base, Payload):

@@ -3,18 +3,20 @@
 import asyncio
 import hmac
 from collections.abc import Iterable
+from copy import copy
 
 from tirada_rules.text import Language
 from tirada_service import work
 from tirada_service.engine.access.budgets import RequestBudget
 from tirada_service.engine.access.delegation import represented
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.access.tokens import Credential, read_token
-from tirada_service.engine.errors.request_errors import token_needed, wrong_token
+from tirada_service.engine.access.tokens import AccountCredential, Credential, read_token
+from tirada_service.engine.errors.request_errors import forbidden, token_needed, wrong_token
 from tirada_service.engine.service import Service
 from tirada_service.model.events import START
-from tirada_service.model.records import CampaignRecord, CharacterRecord, MemberRecord, Role
+from tirada_service.model.records import AccountRecord, CampaignRecord, CharacterRecord, Role, TokenRecord
 from tirada_service.settings import Settings
+from tirada_service.store import keys
 from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
 from tirada_service.store.campaigns.store import Store
@@ -33,6 +35,7 @@ class Caller:
         local: bool = False,
         network: str = "",
         on_behalf_of: str | None = None,
+        campaign_id: str | None = None,
     ) -> None:
         admin_key = service.settings.admin_key
         self.is_admin = bool(
@@ -49,11 +52,13 @@ class Caller:
         """Its address, or the network of addresses that one user may choose from."""
         self.on_behalf_of = on_behalf_of
         """The external id of the person that a delegate token acts for."""
+        self.campaign_id = campaign_id
+        """The campaign that the request names, if it does."""
         self.budget = RequestBudget(service.settings)
         self.verified = False
         """Whether its token has proved good."""
-        self.successor: Caller | None = None
-        """The GM that the last mutation made of this caller, as whom the fields of its payload are read."""
+        self.seated = False
+        """Whether it has proved to be a member's, too."""
         self._seat: asyncio.Future[Seat] | None = None
 
     @property
@@ -65,13 +70,39 @@ class Caller:
         return self.service.store
 
     @property
-    def may_create_campaigns(self) -> bool:
+    def has_account(self) -> bool:
+        """Whether its token claims to be an account's."""
+        return self.token is not None and isinstance(self.credential(), AccountCredential)
+
+    @property
+    def may_sign_up(self) -> bool:
         return self.is_admin or self.settings.open_signup or self.local
+
+    async def may_create_campaigns(self) -> bool:
+        return self.may_sign_up or (self.has_account and (await self.account()).trusted)
 
     def credential(self) -> Credential:
         if self.token is None:
             raise token_needed()
-        return read_token(self.token)
+        return read_token(self.token, self.campaign_id)
+
+    def at(self, campaign_id: str, token: str | None = None) -> "Caller":
+        """The same request in another campaign, with its account's token or with this one."""
+        there = copy(self)
+        there.campaign_id, there.token = campaign_id, token or self.token
+        there.on_behalf_of = there._seat = None
+        return there
+
+    async def account(self) -> AccountRecord:
+        """As it is now. It need not be in the campaign that the request names."""
+        return (await self.store.read(keys.SHARED, self.account_in))[0]
+
+    def account_in(self, reads: ReadSet) -> tuple[AccountRecord, TokenRecord]:
+        if not isinstance(credential := self.credential(), AccountCredential):
+            raise forbidden("Esto necesita el token de una cuenta.", "This needs an account's token.")
+        found = credential.account_in(reads)
+        self.verified = True
+        return found
 
     async def seat(self) -> Seat:
         """Read once, for all the fields of a query."""
@@ -88,7 +119,7 @@ class Caller:
 
     def start_afresh(self) -> None:
         """Forget what was read, which a mutation may be about to change."""
-        self._seat = self.successor = None
+        self._seat = None
 
     def begin_again(self) -> None:
         """Each answer of a subscription may spend as much as a request, and reads the campaign anew."""
@@ -98,12 +129,10 @@ class Caller:
 
     def seat_in(self, reads: ReadSet, credential: Credential) -> Seat:
         """The seat according to what has been read."""
-        campaign = reads.get(CampaignRecord, credential.campaign_id)
-        member = reads.get(MemberRecord, credential.member_id)
-        if campaign is None or member is None:
+        member, token = credential.holder_in(reads)
+        if (campaign := reads.get(CampaignRecord, credential.campaign_id)) is None:
             raise wrong_token()
-        token = credential.token_of(member)
-        self.verified = True
+        self.verified = self.seated = True
         delegate = member if token.delegate else None
         if self.on_behalf_of is not None:
             member = represented(self.on_behalf_of, member, token, reads)

@@ -30,8 +30,9 @@ class Seat(Viewpoint):
     @property
     def issuers(self) -> tuple[str, ...]:
         """Who may be behind what it issues: those who issued its token and so have seen it, and last itself."""
-        token = (self.delegate or self.member).token(self.token_id)
-        others = [id for id in (token.issuers if token else ()) if id != self.member_id]
+        holder = self.delegate or self.member
+        way_in = holder.token(self.token_id) or holder.account
+        others = [id for id in (*(way_in.issuers if way_in else ()), holder.id) if id != self.member_id]
         return (*others, self.member_id)[-_MOST_ISSUERS:]
 
     def require(self, role: Role | None, system: GameSystem | None = None) -> None:
@@ -45,6 +46,13 @@ class Seat(Viewpoint):
                 ErrorCode.WRONG_SYSTEM,
                 f"Esta campaña es del juego de {plays}, y esto es del de {needs}.",
                 f"This campaign plays the {plays} game, and this belongs to the {needs} game.",
+            )
+
+    def require_no_delegate(self) -> None:
+        if self.delegate:
+            raise forbidden(
+                "Un token con delegate no gestiona tokens, miembros, invitaciones ni webhooks, ni borra nada.",
+                "A delegate token does not manage tokens, members, invitations or webhooks, or erase anything.",
             )
 
     def require_sheet(self, character: CharacterRecord) -> None:

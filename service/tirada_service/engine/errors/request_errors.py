@@ -37,23 +37,47 @@ def forbidden(es: str, en: str) -> RequestError:
     return RequestError(RequestErrorCode.FORBIDDEN, es, en)
 
 
+def unauthenticated(es: str, en: str) -> RequestError:
+    return RequestError(RequestErrorCode.UNAUTHENTICATED, es, en)
+
+
 def admin_key_needed(token: str | None, es: str, en: str) -> RequestError:
-    return RequestError(RequestErrorCode.UNAUTHENTICATED, es, en) if token is None else forbidden(es, en)
+    return unauthenticated(es, en) if token is None else forbidden(es, en)
 
 
 def token_needed() -> RequestError:
-    return RequestError(
-        RequestErrorCode.UNAUTHENTICATED,
+    return unauthenticated(
         "Esto necesita el token de una campaña. Envíalo como «Authorization: Bearer TOKEN».",
         'This needs a campaign\'s token. Send it as "Authorization: Bearer TOKEN".',
     )
 
 
 def wrong_token() -> RequestError:
-    return RequestError(
-        RequestErrorCode.UNAUTHENTICATED,
+    return unauthenticated(
         "El token no es válido, o ha sido revocado. Pide otro al DJ.",
         "The token is not valid, or has been revoked. Ask the GM for another.",
+    )
+
+
+def wrong_account_token() -> RequestError:
+    return unauthenticated(
+        "El token no es válido, o ha sido revocado. Inicia sesión de nuevo.",
+        "The token is not valid, or has been revoked. Sign in again.",
+    )
+
+
+def expired_token() -> RequestError:
+    return unauthenticated(
+        "El token ha caducado. Inicia sesión de nuevo, o pide otro.",
+        "The token has expired. Sign in again, or ask for another.",
+    )
+
+
+def not_in_campaign() -> RequestError:
+    """The same whether or not there is such a campaign."""
+    return forbidden(
+        "No eres miembro de esa campaña. Revisa Tirada-Campaign, o acepta una invitación.",
+        "You are not a member of that campaign. Check Tirada-Campaign, or accept an invitation.",
     )
 
 

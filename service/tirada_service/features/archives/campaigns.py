@@ -63,10 +63,24 @@ async def campaign_delete(caller: Caller, input: CampaignDeleteInput) -> Campaig
             f"La campaña se llama «{campaign.name}». Escribe su nombre para borrarla.",
             f'The campaign is called "{campaign.name}". Give its name to delete it.',
         )
+    await require_no_home(caller.store, campaign.id)
     await delete_campaign(caller.store, campaign.id)
     caller.start_afresh()
     await sweep(caller.store)
     return CampaignDeletePayload(campaign.id)
+
+
+async def require_no_home(store: Store, campaign_id: str) -> None:
+    founder = (await list_ids(store, campaign_id, MEMBERS, 1)).ids
+    if any(
+        each.account and each.account.home
+        for each in await load_all(store, campaign_id, MemberRecord, founder)
+    ):
+        raise invalid(
+            "name",
+            "Esta campaña es la casa de una cuenta, y solo se borra con ella.",
+            "This campaign is an account's home, and is deleted only with the account.",
+        )
 
 
 class CampaignImportInput(KeyedInput):
@@ -80,18 +94,17 @@ async def campaign_import(caller: Caller, file: TextIO, input: CampaignImportInp
     importing = partial(import_campaign, caller.store, caller.settings, file, caller.language)
     if issue.name is None:
         arrival = await importing()
-        issued = IssuedToken(arrival.token, arrival.token_id)
+        id, issued = arrival.campaign.id, IssuedToken(arrival.token, arrival.token_id)
     else:
         # The file is too much for one commit. So it comes first, and the commit issues the GM's token.
         id, made = await foundings.campaign_for(caller.store, foundings.RECEIPT_START + issue.name)
         if not made:
             arrival = await importing(campaign_id=id)
         founded = await found_campaign(
-            caller, "campaignImport", input, issue.name, lambda id: issue.commit(id, arrival.gm)
+            caller, "campaignImport", input, issue.name, lambda id, _: issue.commit(id, arrival.gm)
         )
         issued = await issue.issued(*founded)
-    gm = Caller(caller.service, issued.token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign.of(await gm.seat()), issued.token, issued.id)
+    return CampaignCreatePayload(await Campaign.read_by(caller.at(id, issued.token)), issued.token, issued.id)
 
 
 async def rescue_token(

@@ -155,7 +155,7 @@ class _Importer:
             )
         gms = {id: each for id, each in self._members.items() if each.role is Role.GM and not each.removed}
         gm = gms.get(self._exported_by or "") or next(iter(gms.values()), None)
-        campaign = replace(self._campaign, id=self._staged.campaign_id)
+        campaign = replace(self._campaign, id=self._staged.campaign_id, restricted=False)
         gm = gm or MemberRecord(new_id(), Role.GM, ROLE_LABELS[Role.GM][language])
         holder, token = issue_token(campaign.id, gm)
         for record in (holder, campaign, *self._derived.values()):

@@ -14,10 +14,11 @@ from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, join, say
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import TokenIssue
+from tirada_service.engine.access.joining import ready_to_join, with_account
 from tirada_service.engine.access.tokens import ROLE_LABELS
-from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Payload, Route, mutation, query
+from tirada_service.engine.declaration import GM, MEMBER, PERSON, Payload, Route, mutation, query
 from tirada_service.engine.errors.request_errors import admin_key_needed
-from tirada_service.engine.fields import Name, OptionalName, OptionalNotation
+from tirada_service.engine.fields import ExternalId, Key, Name, OptionalName, OptionalNotation
 from tirada_service.engine.inputs import Input, KeyedInput, VersionedInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
@@ -26,13 +27,14 @@ from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.campaigns.annotations import AnnotatingInput
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.model.ids import new_id
-from tirada_service.model.records import CampaignRecord, GameSystem, MemberRecord, Role
+from tirada_service.model.records import CampaignRecord, ExternalIdRecord, GameSystem, MemberRecord, Role
 from tirada_service.store.campaigns.commits import Commit
+from tirada_service.store.campaigns.reads import ReadSet
 
 
 @query(MEMBER, Route("GET /v1/campaign"))
 async def campaign(caller: Caller, _: Input) -> Campaign:
-    """The campaign of the caller's token."""
+    """The campaign of the caller's token. For an account, the one in the header `Tirada-Campaign`, or its home."""
     return Campaign.of(await caller.seat())
 
 
@@ -85,6 +87,12 @@ class CampaignCreateInput(KeyedInput):
     """Its house rules."""
     gm_label: OptionalName = None
     """What the history calls its GM. "DJ" or "GM" by default, by the language."""
+    key: Key | None = None
+    """An account's own name for its membership, such as a channel's id. No other of its memberships may have it."""
+    delegate: bool = False
+    """The caller, such as a chat's bot, may act there for others, with the header `Tirada-On-Behalf-Of`."""
+    gm_external_id: ExternalId | None = None
+    """Makes the person with this external id a GM too. `gmLabel` is then that person's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,36 +102,50 @@ class CampaignCreatePayload(Payload):
     campaign: Campaign
     """The campaign."""
     token: str
-    """The GM's. Keep it: only a retry shows it again."""
+    """The GM's. Keep it: only a retry shows it again. An account needs none but its own."""
     token_id: str
     """The id by which that token is revoked."""
 
 
-def require_signup(caller: Caller) -> None:
-    """Whoever makes a campaign needs the admin key, unless the server is local or open to all."""
-    if caller.may_create_campaigns:
+async def require_signup(caller: Caller) -> None:
+    """Whoever makes a campaign needs the admin key or an account made with it, unless the server is local or open."""
+    if await caller.may_create_campaigns():
         return
     es = "En este servidor, crear una campaña requiere la clave de administración como token."
     en = "On this server, creating a campaign takes the admin key as the bearer token."
     raise admin_key_needed(caller.token, es, en)
 
 
-@mutation(ANYONE, Route("POST /v1/campaigns", {"name": "La Marca"}, status=201, location="/v1/campaign"))
+@mutation(PERSON, Route("POST /v1/campaigns", {"name": "La Marca"}, status=201, location="/v1/campaign"))
 async def campaign_create(caller: Caller, input: CampaignCreateInput) -> CampaignCreatePayload:
     """Start a campaign, and become its GM. Where the server says so, the bearer token must be its admin key."""
-    require_signup(caller)
+    await require_signup(caller)
+    await ready_to_join(caller, input.key)
     issue = TokenIssue(caller, input.idempotency_key)
     rules = _amended(HouseRules(), input.house_rules, caller.budget.limits)
     label = input.gm_label or ROLE_LABELS[Role.GM][caller.language]
 
-    def decide(id: str) -> Commit:
-        commit = issue.commit(id, MemberRecord(new_id(), Role.GM, label))
+    def decide(id: str, reads: ReadSet) -> Commit:
+        account, token = caller.account_in(reads) if caller.has_account else (None, None)
+        own_label = label if input.gm_external_id is None else (account and account.label) or "Bot"
+        founder = MemberRecord(new_id(), Role.GM, own_label)
+        commit = issue.commit(
+            id, founder, delegate=input.delegate, expires_at=token.expires_at if token else None
+        )
+        if account:
+            with_account(commit, caller, reads, id, key=input.key, delegate=input.delegate)
+        if input.gm_external_id is not None:
+            person = MemberRecord(new_id(), Role.GM, label, external_id=input.gm_external_id)
+            commit.records += [
+                person,
+                ExternalIdRecord(ExternalIdRecord.id_for(input.gm_external_id), person.id),
+            ]
         commit.put(CampaignRecord(id, input.name, input.system, datetime.now(UTC), rules))
         return commit
 
-    issued = await issue.issued(*await found_campaign(caller, "campaignCreate", input, issue.name, decide))
-    caller.successor = Caller(caller.service, issued.token, caller.language, base_url=caller.base_url)
-    return CampaignCreatePayload(Campaign.of(await caller.successor.seat()), issued.token, issued.id)
+    id, committed = await found_campaign(caller, "campaignCreate", input, issue.name, decide)
+    issued = await issue.issued(id, committed)
+    return CampaignCreatePayload(await Campaign.read_by(caller.at(id, issued.token)), issued.token, issued.id)
 
 
 class CampaignEditInput(AnnotatingInput, VersionedInput):

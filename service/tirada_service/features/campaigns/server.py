@@ -25,4 +25,4 @@ class Server:
 @query(ANYONE, Route("GET /v1/server"))
 async def server(caller: Caller, _: Input) -> Server:
     """What a client needs to know before it has a campaign. No token needed."""
-    return Server(_VERSION, not caller.may_create_campaigns, caller.base_url)
+    return Server(_VERSION, not await caller.may_create_campaigns(), caller.base_url)

@@ -24,8 +24,6 @@ class CampaignStorage:
 @query(GM, Route("GET /v1/campaign/storage"), on=Campaign)
 async def storage(caller: Caller, _: Input) -> CampaignStorage:
     """Its size and its quota. For a GM only."""
-    size, quota = (
-        await caller.store.size((await caller.seat()).campaign.id),
-        caller.settings.max_campaign_bytes,
-    )
+    campaign = (await caller.seat()).campaign
+    size, quota = await caller.store.size(campaign.id), caller.store.quota_of(campaign)
     return CampaignStorage(size, quota or None, is_nearly_full(size, quota))

@@ -15,7 +15,13 @@ from tirada_service.engine.access.delegation import is_newcomer
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import ACTIONS, MEMBER, Operation, Route, query, subscription
 from tirada_service.engine.errors.refusals import require_not_both
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
+from tirada_service.engine.errors.request_errors import (
+    RequestError,
+    RequestErrorCode,
+    forbidden,
+    not_in_campaign,
+    wrong_token,
+)
 from tirada_service.engine.fields import Count, Cursor, Id, Key, Name
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.events import Event, EventConnection
@@ -25,6 +31,7 @@ from tirada_service.model.events import START, VOID_KIND, StoredEvent, character
 from tirada_service.model.records import MemberRecord
 from tirada_service.store.campaigns.history import is_full, read_events
 from tirada_service.store.campaigns.participants import Participants
+from tirada_service.store.campaigns.reads import ReadSet
 
 
 class HistoryArguments(PageArguments):
@@ -134,14 +141,20 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
             "Esa persona aún no es miembro. Lo será con su primera mutación.",
             "That person is not a member yet. Its first mutation makes it one.",
         )
-    watched = {each.id: each for each in (seat.delegate, seat.member) if each}
+    watched = [each for each in (seat.delegate, seat.member) if each]
+    names = [*credential.record_names()[1:], *(each.record_name for each in watched)]
 
-    def guard(member: MemberRecord | None) -> None:
-        if member is None or member.id == credential.member_id:
-            credential.token_of(member)
-        elif member.removed or member.external_id != caller.on_behalf_of:
+    def guard(reads: ReadSet) -> None:
+        if not (own := reads.get(MemberRecord, watched[0].id)) or own.removed:
+            raise not_in_campaign() if caller.has_account else wrong_token()
+        holder, token = credential.holder_in(reads)
+        member = reads.get(MemberRecord, seat.member_id)
+        if not member or (
+            seat.through
+            and (member.removed or member.external_id != caller.on_behalf_of or not token.delegate)
+        ):
             raise forbidden("Esa persona ya no es ese miembro.", "That person is no longer that member.")
-        if member and member.role is not watched[member.id].role:
+        if (holder.role, member.role) != (watched[0].role, seat.member.role):
             raise RequestError(
                 RequestErrorCode.RESUME_REQUIRED,
                 "Tu papel en la campaña ha cambiado. Vuelve a suscribirte desde tu último cursor.",
@@ -149,7 +162,7 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
             )
 
     feed, campaign_id = caller.service.feed, seat.campaign.id
-    async with aclosing(feed.follow(campaign_id, after, tuple(watched), guard)) as entries:
+    async with aclosing(feed.follow(campaign_id, after, names, guard)) as entries:
         async for entry in entries:
             if seat.sees_event(entry.event):
                 participants = Participants(campaign_id, (entry,), feed.load, feed.flights)

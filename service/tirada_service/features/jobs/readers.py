@@ -3,8 +3,10 @@
 import hmac
 
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.access.tokens import holder_of
-from tirada_service.model.records import MemberRecord, Role
+from tirada_service.engine.access.tokens import AN_ACCOUNT, holder_of
+from tirada_service.model.records import AccountRecord, MemberRecord, Role
+from tirada_service.model.records.token import unexpired
+from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.jobs.records import JobHead, job_owner
 
@@ -16,7 +18,7 @@ def may_read(member: MemberRecord, head: JobHead) -> bool:
 
 def link_secret(head: JobHead, name: str, seat: Seat) -> str:
     """It names the member that it was given to, and the token that asked. It lasts while they could ask again."""
-    return _signed(head, name, f"{seat.member_id}.{seat.token_id}")
+    return _signed(head, name, ".".join(filter(None, (seat.member_id, seat.token_id, seat.through))))
 
 
 async def link_opens(store: Store, head: JobHead, name: str, secret: str) -> bool:
@@ -25,11 +27,19 @@ async def link_opens(store: Store, head: JobHead, name: str, secret: str) -> boo
         return False
     if not hmac.compare_digest(secret.encode(), _signed(head, name, reader).encode()):
         return False
-    member_id, _, token_id = (reader or head.member_id).partition(".")
-    ids = [member_id, holder_of(token_id) or member_id]
-    reads = await store.load(head.key.campaign_id, map(MemberRecord.named, ids))
-    member, holder = (reads.get(MemberRecord, id) for id in ids)
-    return bool(member and holder and may_read(member, head) and (not token_id or holder.token(token_id)))
+    member_id, token_id, through, *_ = *(reader or head.member_id).split("."), "", ""
+    holder_id = through or holder_of(token_id).removeprefix(AN_ACCOUNT) or member_id
+
+    def opens(reads: ReadSet) -> bool:
+        reads.need(map(MemberRecord.named, (member_id, holder_id)))
+        member, holder = reads.get(MemberRecord, member_id), reads.get(MemberRecord, holder_id)
+        if not (member and holder and may_read(member, head)):
+            return False
+        account = reads.get(AccountRecord, holder.account.account_id) if holder.account else None
+        tokens = holder.tokens + (account.tokens if account and not holder.removed else ())
+        return not token_id or any(each.id == token_id for each in unexpired(tokens))
+
+    return await store.read(head.key.campaign_id, opens)
 
 
 def _signed(head: JobHead, name: str, reader: str) -> str:

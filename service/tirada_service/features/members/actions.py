@@ -22,7 +22,15 @@ from tirada_service.engine.views.pages import (
 )
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.campaigns.views import Campaign
-from tirada_service.model.records import MEMBERS, CharacterRecord, MemberRecord, Role, controlled_index
+from tirada_service.model.records import (
+    MEMBERS,
+    AccountRecord,
+    CharacterRecord,
+    MemberRecord,
+    Role,
+    controlled_index,
+)
+from tirada_service.model.records.token import unexpired
 from tirada_service.store.campaigns.listing import Listing, list_ids, load_all
 from tirada_service.store.campaigns.reads import ReadSet
 
@@ -39,6 +47,15 @@ class Token:
     """What it is for, if whoever issued it said so."""
     delegate: bool
     """Whether it may act for others."""
+    expires_at: datetime | None
+    """When it stops working. Null if it lasts until it is revoked."""
+
+
+def tokens_of(holder: MemberRecord | AccountRecord) -> list[Token]:
+    return [
+        Token(each.id, each.created_at, each.label, each.delegate, each.expires_at)
+        for each in unexpired(holder.tokens)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +82,8 @@ class _Seated:
 
     @property
     def tokens(self) -> list[Token]:
-        """Its tokens, oldest first."""
-        return [
-            Token(token.id, token.created_at, token.label, token.delegate) for token in self._member.tokens
-        ]
+        """Its tokens, oldest first. Those of an account are in `Account.tokens`."""
+        return tokens_of(self._member)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +166,9 @@ class MemberRemoveInput(EventInput):
 def member_remove(table: AnyTable, input: MemberRemoveInput) -> Report:
     """Remove a member for good, with all its tokens. Its characters and its events stay.
 
-    What it issued as a GM ends too: tokens of other GMs, delegate tokens, the role of the GMs that it named, and
-    its webhooks. The caller is spared.
+    What it issued as a GM ends too: tokens of other GMs, delegate tokens, the role of the GMs that it named, its
+    invitations and its webhooks. The caller is spared. The invitation that it came by ends, and its account needs a
+    newer one.
     """
     member = member_in(table.reads, input.member_id, "memberId")
     if member.id == table.seat.member_id:

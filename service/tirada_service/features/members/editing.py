@@ -1,18 +1,14 @@
 """Changing a member: its label, its role, and the id that a chat knows it by."""
 
-import re
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
-
-from pydantic import Field
 
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.delegation import member_with
 from tirada_service.engine.access.tokens import ROLE_LABELS
-from tirada_service.engine.declaration import MANAGER, Route
+from tirada_service.engine.declaration import MEMBER, Route
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.engine.fields import Id, Name
+from tirada_service.engine.fields import ExternalId, Id, Name
 from tirada_service.engine.inputs import EditInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
@@ -20,7 +16,6 @@ from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.members.actions import member_in
 from tirada_service.model.records import (
-    EXTERNAL_ID,
     MEMBERS,
     MOST_MEMBERS,
     ExternalIdRecord,
@@ -34,26 +29,40 @@ class MemberEditInput(EditInput):
     """Changes to a member. What is left out stays as it is."""
 
     member_id: Id
-    """The member."""
+    """The member. All but a GM may change only their own label."""
     label: Name | None = None
     """What the history calls it from now on."""
     role: Role | None = None
     """Its new role. A change ends its subscriptions. The last GM stays one. What a demoted GM issued ends, as in
     `memberRemove`."""
-    external_id: Annotated[str, Field(max_length=200)] | None = None
+    external_id: ExternalId | None = None
     """The id by which a delegate token acts for it, such as `discord:1234`. A null clears it."""
 
 
-@event_mutation(EventPayload, MANAGER, Route("PATCH /v1/members/{memberId}", {"label": "Ana"}))
+@event_mutation(EventPayload, MEMBER, Route("PATCH /v1/members/{memberId}", {"label": "Ana"}))
 def member_edit(table: AnyTable, input: MemberEditInput) -> Report:
     """Change a member's label, role or external id. It cannot be undone."""
+    own = input.member_id == table.seat.member_id
+    own_label = own and input.role is None and "external_id" not in input.model_fields_set
+    if not own_label:
+        table.seat.require(Role.GM)
+        table.seat.require_no_delegate()
     before = member_in(table.reads, input.member_id, "memberId")
     member = replace(before, **input.given("label", "role"), **input.given_or_cleared("external_id"))
-    if member.id == table.seat.member_id and member.role is not Role.GM:
+    if own and before.role is Role.GM and member.role is not Role.GM:
         _require_another_gm(table)
     if member.external_id not in (None, before.external_id):
         _link(table, member.external_id or "", member)
     table.put(member)
+    if own_label and not table.seat.is_gm:
+        return Report(
+            say(
+                "{who} pasa a llamarse {new}.",
+                "{who} is now called {new}.",
+                who=before.label,
+                new=member.label,
+            )
+        )
     summary = say("El DJ cambia los datos de {who}", "The GM changes the details of {who}", who=before.label)
     if member.label != before.label:
         summary += say(", que pasa a llamarse {new}", ", who is now called {new}", new=member.label)
@@ -76,12 +85,6 @@ def _require_another_gm(table: AnyTable) -> None:
 
 def _link(table: AnyTable, external_id: str, member: MemberRecord) -> None:
     """A removed member's id can be given to another, which is how that person is let back in."""
-    if not re.fullmatch(EXTERNAL_ID, external_id):
-        raise invalid(
-            "externalId",
-            "Lleva de 1 a 200 caracteres ASCII visibles, sin espacios, como discord:1234.",
-            "It takes 1 to 200 visible ASCII characters, with no spaces, such as discord:1234.",
-        )
     if (other := member_with(external_id, table.reads)) and not other.removed:
         raise invalid(
             "externalId",

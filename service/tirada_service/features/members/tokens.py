@@ -1,15 +1,16 @@
 """Issuing tokens, which is how members are invited, and revoking them."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
-from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import Text, first_few, say
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import TokenIssue
 from tirada_service.engine.access.joining import room_for_a_member
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.access.tokens import ROLE_LABELS, holder_of
-from tirada_service.engine.declaration import TOKEN_HOLDER, Payload, Route, mutation
+from tirada_service.engine.access.tokens import AN_ACCOUNT, ROLE_LABELS, holder_of
+from tirada_service.engine.declaration import MEMBER, TOKEN_HOLDER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found, require_not_both
 from tirada_service.engine.fields import Id, Lines, OptionalName
 from tirada_service.engine.inputs import EventInput, Input, KeyedInput, ReasonInput
@@ -23,19 +24,26 @@ from tirada_service.model.records import (
     MEMBERS,
     MOST_MEMBERS,
     MOST_TOKENS,
+    AccountRecord,
     CharacterRecord,
+    ExternalIdRecord,
     MemberRecord,
     Role,
 )
+from tirada_service.model.records.token import unexpired
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import list_ids
 from tirada_service.store.campaigns.reads import ReadSet
 
 _MOST_NAMED = 12
+_DELEGATED_TOKEN_LASTS = timedelta(days=1)
 
 
 class TokenCreateInput(ReasonInput, KeyedInput):
-    """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one."""
+    """Give `role` and `label` for a new member, or `memberId` for one more token of an existing one.
+
+    With neither, an account gets one more token of its own, and a delegate one for the member that it acts for.
+    """
 
     role: Role | None = None
     """The new member's role."""
@@ -63,21 +71,32 @@ class TokenCreatePayload(Payload):
     """The member that it belongs to."""
 
 
-@mutation(TOKEN_HOLDER, Route("POST /v1/tokens", {"role": "PLAYER", "label": "Ana"}, status=201))
+@mutation(MEMBER, Route("POST /v1/tokens", {"role": "PLAYER", "label": "Ana"}, status=201))
 async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePayload:
-    """Invite a new member, which takes a GM, or make one more token for an existing one."""
-    issue = TokenIssue(caller, input.idempotency_key)
+    """Invite a new member, which takes a GM, or make one more token for an existing one.
+
+    A token for the caller itself expires no later than the one that asks. One that a delegate issues lasts a day.
+    """
+    issue, credential = TokenIssue(caller, input.idempotency_key), caller.credential()
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
-        _require_right_to_issue(seat, input)
-        member = _invited(input, reads, caller)
-        if len(member.tokens) >= MOST_TOKENS:
-            raise _too_many(MOST_TOKENS, Text("tokens por miembro", "tokens to a member"))
-        commit = issue.commit(seat.campaign.id, member, input.token_label, delegate=input.delegate)
+        _require_right_to_issue(caller, seat, input)
+        expires_at = credential.holder_in(reads)[1].expires_at
+        if seat.through:
+            member, expires_at = seat.member, datetime.now(UTC) + _DELEGATED_TOKEN_LASTS
+        elif caller.has_account and _names_nobody(input):
+            _require_room(account := caller.account_in(reads)[0])
+            return issue.account_commit(account, input.token_label, expires_at)
+        elif (member := _invited(input, reads, caller)).id != seat.member_id:
+            expires_at = None
+        _require_room(member)
+        commit = issue.commit(
+            seat.campaign.id, member, input.token_label, delegate=input.delegate, expires_at=expires_at
+        )
         if input.character_ids:
             given = _giving(AnyTable(caller, seat, reads), input.character_ids, member, input.reason)
             commit.records, commit.event = commit.records + given.records, given.event
-        if input.member_id is None:
+        if input.role is not None:
             commit.quotas.append(room_for_a_member(seat.campaign.id))
         return commit
 
@@ -85,9 +104,25 @@ async def token_create(caller: Caller, input: TokenCreateInput) -> TokenCreatePa
     names += [MemberRecord.named(input.member_id)] if input.member_id else []
     committed = await transact(caller, "tokenCreate", input, names, decide)
     if committed.replayed:
-        _require_right_to_issue(await caller.seat(), input)
-    issued = await issue.issued(caller.credential().campaign_id, committed)
-    return TokenCreatePayload(issued.token, issued.id, holder_of(issued.id))
+        _require_right_to_issue(caller, await caller.seat(), input)
+    issued = await issue.issued(credential.campaign_id, committed)
+    holder = holder_of(issued.id)
+    return TokenCreatePayload(
+        issued.token, issued.id, (await caller.seat()).member_id if holder == AN_ACCOUNT else holder
+    )
+
+
+def _names_nobody(input: TokenCreateInput) -> bool:
+    return not (input.member_id or input.role or input.label or input.character_ids or input.delegate)
+
+
+def _require_room(holder: MemberRecord | AccountRecord) -> None:
+    if len(unexpired(holder.tokens)) >= MOST_TOKENS:
+        raise refused(
+            ErrorCode.LIMIT_EXCEEDED,
+            f"El límite es de {MOST_TOKENS} tokens por miembro o cuenta. Quita alguno.",
+            f"The limit is {MOST_TOKENS} tokens to a member or an account. Remove one.",
+        )
 
 
 def _giving(table: AnyTable, ids: list[str], member: MemberRecord, reason: str | None) -> Commit:
@@ -104,7 +139,14 @@ def _giving(table: AnyTable, ids: list[str], member: MemberRecord, reason: str |
     return to_commit(table, "characterAssign", input, Report(summary).explained(reason))
 
 
-def _require_right_to_issue(seat: Seat, input: TokenCreateInput) -> None:
+def _require_right_to_issue(caller: Caller, seat: Seat, input: TokenCreateInput) -> None:
+    # Until its first mutation, which this may be, `viewer` gives a person the last of these as its id.
+    own = input.member_id in (None, seat.member_id, ExternalIdRecord.id_for(caller.on_behalf_of or ""))
+    if seat.through and own and _names_nobody(input.model_copy(update={"member_id": None})):
+        return
+    seat.require_no_delegate()
+    if caller.has_account and _names_nobody(input):
+        return
     if input.member_id != seat.member_id or input.character_ids:
         seat.require_gm_to(
             Text("invitar a otros o darles personajes", "invite others or give them characters")
@@ -117,7 +159,7 @@ class TokenRevokeInput(Input):
     """A token to revoke."""
 
     token_id: Id
-    """Its id. All but a GM may revoke only their own, and some GM keeps at least one."""
+    """Its id. All but a GM may revoke only their own or their account's, and some GM keeps at least one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +178,8 @@ async def token_revoke(caller: Caller, input: TokenRevokeInput) -> TokenRevokePa
         member_ids = (await list_ids(caller.store, own.campaign.id, MEMBERS, MOST_MEMBERS)).ids
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
+        if holder_id == AN_ACCOUNT and caller.has_account:
+            return Commit([_without(input.token_id, caller.account_in(reads)[0])], urgent=True)
         holder = reads.get(MemberRecord, holder_id)
         if holder and holder.id != seat.member_id:
             seat.require_gm_to(Text("revocar los tokens de otros", "revoke the tokens of others"))
@@ -143,7 +187,7 @@ async def token_revoke(caller: Caller, input: TokenRevokeInput) -> TokenRevokePa
             raise not_found(Text("ningún token", "token"), input.token_id, "tokenId")
         revoked = replace(holder, tokens=tuple(t for t in holder.tokens if t.id != input.token_id))
         others = (reads.get(MemberRecord, id) for id in member_ids if id != holder.id)
-        if member_ids and not any(each and each.manages for each in (revoked, *others)):
+        if member_ids and holder.manages and not any(each and each.manages for each in (revoked, *others)):
             raise invalid(
                 "tokenId",
                 "Es el último token de un DJ, y la campaña quedaría cerrada. Crea antes otro.",
@@ -154,6 +198,23 @@ async def token_revoke(caller: Caller, input: TokenRevokeInput) -> TokenRevokePa
     names = [MemberRecord.named(id) for id in (holder_id, *member_ids)]
     await transact(caller, "tokenRevoke", input, names, decide)
     return TokenRevokePayload(input.token_id)
+
+
+def _without(token_id: str, account: AccountRecord) -> AccountRecord:
+    tokens = tuple(each for each in account.tokens if each.id != token_id)
+    if tokens == account.tokens:
+        es, en = (
+            f"La cuenta no tiene ningún token con el id «{token_id}».",
+            f'The account has no token with the id "{token_id}".',
+        )
+        raise refused(ErrorCode.NOT_FOUND, es, en, "tokenId")
+    if not (tokens or account.identity):
+        raise invalid(
+            "tokenId",
+            "Es el último token de una cuenta sin otra forma de entrar. Crea antes otro, o borra la cuenta.",
+            "It is the last token of an account with no other way in. Create another first, or delete the account.",
+        )
+    return replace(account, tokens=tokens, revision=account.revision + 1)
 
 
 def _invited(input: TokenCreateInput, reads: ReadSet, caller: Caller) -> MemberRecord:
@@ -167,11 +228,3 @@ def _invited(input: TokenCreateInput, reads: ReadSet, caller: Caller) -> MemberR
             "Give role for a new member, or memberId.",
         )
     return MemberRecord(new_id(), input.role, input.label or ROLE_LABELS[input.role][caller.language])
-
-
-def _too_many(limit: int, what: Text) -> Refusal:
-    return refused(
-        ErrorCode.LIMIT_EXCEEDED,
-        f"El límite es de {limit} {what.es}. Quita alguno.",
-        f"The limit is {limit} {what.en}. Remove one.",
-    )

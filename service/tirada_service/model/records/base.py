@@ -26,6 +26,8 @@ class Record:
     A subclass says what becomes of it, and the engine, exports and backups need no more:
 
         class Map(Record, kind="map", undone=True, exported=Export.AS_A_LINE, backed_up=True)
+
+    A kind or an index whose name starts with `@` is shared: it is the server's, and any campaign's commit reaches it.
     """
 
     KIND: ClassVar[str]

@@ -59,6 +59,8 @@ class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_F
     """Of the book's items that have ever been priced."""
     secret_changes: int = 0
     """How many of its versions players were not told of."""
+    restricted: bool = False
+    """It has the small quota of a home whose account may not create campaigns. An import clears this."""
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -2,11 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from datetime import datetime
 from enum import StrEnum
 from typing import Self
 
+from tirada_service.model.records.account import AccountTie
 from tirada_service.model.records.base import Export, Record
+from tirada_service.model.records.token import TokenRecord
 
 
 class Role(StrEnum):
@@ -21,20 +22,8 @@ class Role(StrEnum):
         return (Role.OBSERVER, Role.PLAYER, Role.GM).index(self)
 
 
-@dataclass(frozen=True, slots=True)
-class TokenRecord:
-    id: str
-    digest: str
-    created_at: datetime
-    label: str | None = None
-    delegate: bool = False
-    issuers: tuple[str, ...] = ()
-    """The members on whose word it stands. One from the operator or from an earlier release has none."""
-
-
 MEMBERS = "members"
 MOST_MEMBERS = 1_000
-MOST_TOKENS = 50
 
 
 @dataclass(frozen=True)
@@ -50,11 +39,15 @@ class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM
     """How often it has stopped being a GM."""
     revision: int = 0
     """Rises with each change, so that a restore can tell which of two versions is the later."""
+    account: AccountTie | None = None
+    invitation_id: str | None = None
+    """The one that it came by."""
 
     @property
     def manages(self) -> bool:
-        """Whether it can let others in: a GM with a token that is no delegate."""
-        return self.role is Role.GM and any(not token.delegate for token in self.tokens)
+        """Whether it can let others in: a GM with an account or a lasting token that is no delegate."""
+        ways_in = [self.account, *(token for token in self.tokens if not token.expires_at)]
+        return self.role is Role.GM and not self.removed and any(way and not way.delegate for way in ways_in)
 
     def token(self, id: str) -> TokenRecord | None:
         return next((each for each in self.tokens if each.id == id), None)
@@ -72,7 +65,8 @@ class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM
         )
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
-        return frozenset() if self.removed else frozenset({(MEMBERS, self.id)})
+        tied = self.account.index_entries(self.id, former=self.removed) if self.account else set()
+        return frozenset(tied if self.removed else tied | {(MEMBERS, self.id)})
 
 
 EXTERNAL_ID = "[!-~]{1,200}"

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from tirada_service.model.records import CampaignRecord, ExternalIdRecord, MemberRecord, Record, WebhookRecord
+from tirada_service.model.records import (
+    AccountLink,
+    CampaignRecord,
+    ExternalIdRecord,
+    InvitationRecord,
+    MemberRecord,
+    Record,
+    WebhookRecord,
+)
 from tirada_service.store import keys
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.store import Store
 
-ACCESS_TYPES = (MemberRecord, WebhookRecord, ExternalIdRecord)
+ACCESS_TYPES = (MemberRecord, WebhookRecord, ExternalIdRecord, InvitationRecord, AccountLink)
 _KINDS = {each.KIND for each in ACCESS_TYPES}
 
 
@@ -22,21 +30,34 @@ async def access_now(store: Store, campaign_id: str) -> ReadSet:
 def still_standing(backed_up: Iterable[Record], now: ReadSet) -> Iterable[Record]:
     """The backup's records of those types, less all the access that has ended since."""
     present = {name: each.record for name, each in now.stored.items() if each.record}
-    standing = {each.record_name: each for each in backed_up}
+    standing = {
+        each.record_name: each
+        for each in backed_up
+        if not (present and isinstance(each, InvitationRecord)) or each.record_name in present
+    }
     for name in standing.keys() & present.keys():
         record, current = standing[name], present[name]
         if isinstance(record, MemberRecord) and isinstance(current, MemberRecord):
             standing[name] = record.within(current)
-        elif isinstance(current, WebhookRecord):  # Only its issuers ever change. Any restored webhook is off.
+        # Only a webhook's issuers ever change, and any that is restored is off.
+        elif isinstance(current, WebhookRecord | InvitationRecord | AccountLink):
             standing[name] = current
     return (standing | {each.record_name: each for each in _shut_out(present)}).values()
 
 
 def _shut_out(present: dict[str, Record]) -> Iterator[Record]:
     """Even one who came after the backup, whom a delegate token would otherwise take for a newcomer."""
-    for member in present.values():
-        if isinstance(member, MemberRecord) and member.removed:
-            yield member
-            link = ExternalIdRecord(ExternalIdRecord.id_for(member.external_id or ""), member.id)
+    for record in present.values():
+        if isinstance(record, MemberRecord) and record.removed:
+            yield record
+            link = ExternalIdRecord(ExternalIdRecord.id_for(record.external_id or ""), record.id)
             if present.get(link.record_name) == link:
                 yield link
+        elif isinstance(record, AccountLink) and record.barred_at:
+            yield record
+
+
+def home_owners(records: Iterable[Record]) -> list[str]:
+    """The account whose home has these records, if it is one."""
+    members = (each for each in records if isinstance(each, MemberRecord) and not each.removed)
+    return [each.account.account_id for each in members if each.account and each.account.home]

@@ -6,7 +6,7 @@ and its fields, separated by tabs, which JSON never holds bare:
     key       [PRIVATE, MADE_AT]      signs proofs; these come first
     withdrawn [DIGEST, MADE_AT]       a key that must not sign again; these come with the keys
     campaign  RECORD                  starts a campaign
-    record    KIND  RECORD
+    record    KIND  RECORD            an account is among those of its home
     event     ID    EVENT
     gone      ID                      takes back a campaign that was deleted while it was being read
     receipt   [NAME, RECEIPT, EXPIRY, CAMPAIGN]
@@ -25,14 +25,16 @@ from typing import IO
 import orjson
 
 from tirada_service.model.events import EventRecord
-from tirada_service.model.records import RECORD_TYPES, CampaignRecord, record_type
+from tirada_service.model.records import RECORD_TYPES, CampaignRecord, MemberRecord, record_type
+from tirada_service.store.accounts.directory import find_account
+from tirada_service.store.archives.access import home_owners
 from tirada_service.store.archives.directory import campaign_ids
 from tirada_service.store.archives.key_lists import list_keys
 from tirada_service.store.archives.receipts import KeptReceipt, receipts_until
 from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snapshot_of
 from tirada_service.store.archives.staging import StagedCampaign, staging
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import UnknownFormat, decode
+from tirada_service.store.codec import UnknownFormat, decode, encode
 from tirada_service.store.signing_keys import (
     SigningKey,
     restore_signing_key,
@@ -60,7 +62,7 @@ async def write_backup(store: Store, file: IO[bytes]) -> int:
         for id in await campaign_ids(store):
             try:
                 async with snapshot_of(store, id) as snapshot:
-                    async for piece in _pieces(snapshot):
+                    async for piece in _pieces(store, snapshot):
                         packed.write(piece)
             except CampaignGone:
                 packed.write(b"gone\t%b\n" % id.encode())
@@ -72,13 +74,16 @@ async def write_backup(store: Store, file: IO[bytes]) -> int:
     return len(instants)
 
 
-async def _pieces(snapshot: Snapshot) -> AsyncIterator[bytes]:
+async def _pieces(store: Store, snapshot: Snapshot) -> AsyncIterator[bytes]:
     for kind in sorted(RECORD_TYPES, key=lambda kind: (kind != CampaignRecord.KIND, kind)):
         if not RECORD_TYPES[kind].BACKED_UP:
             continue
         start = b"campaign\t" if kind == CampaignRecord.KIND else b"record\t%b\t" % kind.encode()
         for body in snapshot.bodies(kind):
             yield start + body + b"\n"
+    for id in home_owners(snapshot.all(MemberRecord)):
+        if account := await find_account(store, id):
+            yield b"record\t%b\t%b\n" % (account.KIND.encode(), encode(account))
     async for page in snapshot.events():
         yield b"".join(b"event\t%b\t%b\n" % (id.encode(), body) for id, body in page)
 

@@ -43,10 +43,6 @@ class Claimed(Unavailable):
         )
 
 
-def claim_key(campaign_id: str) -> str:
-    return f"{keys.ROOT}claim:{campaign_id}"
-
-
 @dataclass(frozen=True, slots=True)
 class Claim:
     store: Store
@@ -60,7 +56,7 @@ class Claim:
     async def settle(self, last: list[TextCommand]) -> None:
         """Make the last writes, and with them put the campaign in play."""
         id = self.campaign_id
-        ending = [("SADD", keys.CAMPAIGNS, id), ("SREM", UNSETTLED, id), ("DEL", claim_key(id))]
+        ending = [("SADD", keys.CAMPAIGNS, id), ("SREM", UNSETTLED, id), ("DEL", keys.claim(id))]
         await self.write(orjson.dumps(last + ending))
 
     async def swap_for(self, id: str, read: dict[str, str], old: KeyList, staged: list[str]) -> None:
@@ -73,7 +69,7 @@ class Claim:
             id=id,
             prefix=keys.prefix(id),
             read=read,
-            own_claim=claim_key(id),
+            own_claim=keys.claim(id),
             staged_id=self.campaign_id,
             staged_prefix=keys.prefix(self.campaign_id),
             staged=staged,
@@ -101,14 +97,14 @@ class Claim:
         await self.empty()
         id = self.campaign_id
         await run_acknowledged(
-            self.store, _RELEASE, claim=claim_key(id), owner=self.owner, unsettled=UNSETTLED, id=id
+            self.store, _RELEASE, claim=keys.claim(id), owner=self.owner, unsettled=UNSETTLED, id=id
         )
 
     async def _step(self, script: Script, **fields: object) -> bytes:
         reply: bytes | None = await run_acknowledged(
             self.store,
             script,
-            claim=claim_key(self.campaign_id),
+            claim=keys.claim(self.campaign_id),
             owner=self.owner,
             seconds=CLAIM_SECONDS,
             **fields,
@@ -134,7 +130,7 @@ async def claim(store: Store, campaign_id: str, *, evict: bool = False) -> tuple
         campaigns=keys.CAMPAIGNS,
         unsettled=UNSETTLED,
         channel=keys.CHANGES,
-        claim=claim_key(campaign_id),
+        claim=keys.claim(campaign_id),
         owner=owner,
         seconds=CLAIM_SECONDS,
         evict=evict,

@@ -10,9 +10,10 @@ import orjson
 from redis.exceptions import RedisError
 
 from tirada_service.model.events import START, EventRecord
-from tirada_service.model.records import CampaignRecord, Record
+from tirada_service.model.records import AccountRecord, CampaignRecord, Record
 from tirada_service.store import keys
-from tirada_service.store.archives.access import ACCESS_TYPES, access_now, still_standing
+from tirada_service.store.accounts.directory import find_account
+from tirada_service.store.archives.access import ACCESS_TYPES, access_now, home_owners, still_standing
 from tirada_service.store.archives.claims import Claim, TextCommand, claim, sweep
 from tirada_service.store.archives.key_lists import KeyList
 from tirada_service.store.campaigns import foundings
@@ -41,9 +42,13 @@ class StagedCampaign:
         self._keys: set[str] = set()
         self._access: list[Record] = []
         """Those records of a replacement that let someone in. They wait until the last moment."""
+        self._account: AccountRecord | None = None
+        """The one whose home it is."""
 
     def add_record(self, record: Record, *, unless_there: bool = False) -> None:
-        if self._replaced and isinstance(record, ACCESS_TYPES):
+        if isinstance(record, AccountRecord):
+            self._account = record
+        elif self._replaced and isinstance(record, ACCESS_TYPES):
             self._access.append(record)
         elif isinstance(record, CampaignRecord):  # No token works without it, so it is written last.
             self._last += self._writing(record)
@@ -81,7 +86,7 @@ class StagedCampaign:
             if self._replaced:
                 await self._swap(store, held, self._replaced)
             else:
-                await held.settle(self._last)
+                await held.settle(self._last + await self._writing_account(store))
         except BaseException:
             with suppress(RedisError, Unavailable):  # Then it is left for the next sweep.
                 await held.discard()
@@ -89,7 +94,9 @@ class StagedCampaign:
 
     async def _swap(self, store: Store, held: Claim, old: KeyList) -> None:
         now = await access_now(store, self.campaign_id)
-        access = [command for each in still_standing(self._access, now) for command in self._writing(each)]
+        standing = list(still_standing(self._access, now))
+        access = [command for each in standing for command in self._writing(each)]
+        access += await self._writing_account(store) if home_owners(standing) else []
         await held.write(orjson.dumps(access + self._last))
         self._keys.update(command[1] for command in access + self._last)
         read = {name: each.stamp for name, each in now.stored.items()}
@@ -97,13 +104,25 @@ class StagedCampaign:
             self.campaign_id, read, old, [key for key in self._keys if key.startswith(self._prefix)]
         )
 
-    def _writing(self, record: Record, *, unless_there: bool = False) -> list[TextCommand]:
+    async def _writing_account(self, store: Store) -> list[TextCommand]:
+        """One that is here stays as it is, unless the backup's is later, as on a spare server."""
+        if self._account is None:
+            return []
+        current = await find_account(store, self._account.id)
+        if current and current.revision >= self._account.revision:
+            return []
+        return self._writing(self._account, over=current)
+
+    def _writing(
+        self, record: Record, *, unless_there: bool = False, over: Record | None = None
+    ) -> list[TextCommand]:
         name, body = record.record_name, encode(record)
+        owner = keys.SHARED if isinstance(record, AccountRecord) else self._keys_id
         self.size += len(body)
         return [
-            ("HSETNX" if unless_there else "HSET", keys.records(self._keys_id), name, body.decode()),
-            ("HSET", f"{self._prefix}stamps", name, self._stamp),
-            *(tuple(map(str, command)) for command in reindexing(self._keys_id, None, record)),
+            ("HSETNX" if unless_there else "HSET", keys.records(owner), name, body.decode()),
+            ("HSET", f"{keys.prefix(owner)}stamps", name, self._stamp),
+            *(tuple(map(str, command)) for command in reindexing(owner, over, record)),
         ]
 
     def _add(self, commands: list[TextCommand]) -> None:

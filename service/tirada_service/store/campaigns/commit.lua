@@ -7,6 +7,14 @@
 local prefix, stamp, writes = given.prefix, given.stamp, given.writes
 local records, stamps, receipt = prefix .. 'records', prefix .. 'stamps', prefix .. 'receipt:' .. given.receipt
 
+-- The keys of a record's body and stamp. As keys.py says, one whose name starts with "@" is no campaign's.
+local function keys_of(name)
+  if string.byte(name) == 64 then
+    return 'tirada:c:shared:records', 'tirada:c:shared:stamps'
+  end
+  return records, stamps
+end
+
 -- Was it done before? By this very attempt, if a lost connection sent it twice.
 local earlier = redis.call('GET', receipt)
 if earlier then
@@ -17,7 +25,7 @@ end
 -- Is all that the action read still so?
 local stale = { 'clash' }
 for name, seen in pairs(given.read) do
-  if (redis.call('HGET', stamps, name) or '') ~= seen then
+  if (redis.call('HGET', select(2, keys_of(name)), name) or '') ~= seen then
     stale[#stale + 1] = name
   end
 end
@@ -68,10 +76,12 @@ end
 redis.call('PUBLISH', given.channel, given.campaign)
 
 for name, body in pairs(writes.records) do
+  local records, stamps = keys_of(name)
   redis.call('HSET', records, name, body)
   redis.call('HSET', stamps, name, stamp)
 end
 for _, name in ipairs(writes.deletions) do
+  local records, stamps = keys_of(name)
   redis.call('HDEL', records, name)
   redis.call('HDEL', stamps, name)
 end

@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from tirada_service import work
 from tirada_service.model.events import StoredEvent
-from tirada_service.model.records import MemberRecord
 from tirada_service.store.campaigns.history import UnknownCursor, is_full, read_acknowledged
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.single_flight import SingleFlight
@@ -26,8 +25,8 @@ _TRUSTED_SECONDS = 1.0
 """How long a follower that is catching up may go on without its token being checked again."""
 _BYTES_PER_PLACE = 32 * 1024
 
-Guard = Callable[[MemberRecord | None], object]
-"""Raises if the member, as it now stands, may follow no longer."""
+Guard = Callable[[ReadSet], object]
+"""Raises if a follower's records, as they now stand, let it follow no longer."""
 
 
 class FellBehind(Exception):
@@ -36,8 +35,8 @@ class FellBehind(Exception):
 
 @dataclass(eq=False)
 class _Follower:
-    member_ids: Sequence[str]
-    """Its member and, if another's token acts for it, that one."""
+    names: Sequence[str]
+    """Of the records that its guard reads."""
     guard: Guard
     backlog: deque[StoredEvent] = field(default_factory=deque)
     places: int = 0
@@ -90,10 +89,10 @@ class Feed:
         return await _patiently(lambda: self._store.load(campaign_id, names))
 
     async def follow(
-        self, campaign_id: str, after: str, member_ids: Sequence[str], guard: Guard
+        self, campaign_id: str, after: str, names: Sequence[str], guard: Guard
     ) -> AsyncGenerator[StoredEvent]:
         """Every event after the cursor, secret or not, once it is acknowledged, with no gap and no repeat."""
-        follower = _Follower(member_ids, guard)
+        follower = _Follower(names, guard)
         # The past is read at the follower's own pace, so only live events can pile up.
         async for entry in self._catch_up(campaign_id, after, follower):
             after = entry.id
@@ -142,12 +141,10 @@ class Feed:
 
     async def _check(self, campaign_id: str, followers: list[_Follower]) -> None:
         """End those who may follow no longer."""
-        names = {MemberRecord.named(id) for follower in followers for id in follower.member_ids}
-        reads = await self.load(campaign_id, names)
+        reads = await self.load(campaign_id, {name for follower in followers for name in follower.names})
         for follower in followers:
             try:
-                for id in follower.member_ids:
-                    follower.guard(reads.get(MemberRecord, id))
+                follower.guard(reads)
             except Exception as reason:
                 follower.end(reason)
 

@@ -6,12 +6,13 @@ from tirada_service.settings import MIB
 
 _WARNING_PERCENT = 80
 
-_ADVICE = Text(
-    "Pide más espacio a quien administra el servidor (TIRADA_MAX_CAMPAIGN_BYTES), o exporta los personajes a "
-    "una campaña nueva.",
-    "Ask whoever runs the server for more room (TIRADA_MAX_CAMPAIGN_BYTES), or export the characters to a new "
-    "campaign.",
-)
+
+def _advice(home: bool) -> Text:
+    return say(
+        "Pide más espacio a quien administra el servidor ({setting}), o exporta los personajes a una campaña nueva.",
+        "Ask whoever runs the server for more room ({setting}), or export the characters to a new campaign.",
+        setting="TIRADA_MAX_HOME_BYTES" if home else "TIRADA_MAX_CAMPAIGN_BYTES",
+    )
 
 
 def mebibytes(amount: int) -> Text:
@@ -22,26 +23,26 @@ def is_nearly_full(size: int, quota: int) -> bool:
     return 0 < quota * _WARNING_PERCENT <= size * 100
 
 
-def nearly_full(size: int, quota: int) -> Notice:
+def nearly_full(size: int, quota: int, *, home: bool) -> Notice:
     if size >= quota:
-        return Notice(WarningCode.CAMPAIGN_NEARLY_FULL, campaign_full(quota).faults[0].message)
+        return Notice(WarningCode.CAMPAIGN_NEARLY_FULL, campaign_full(quota, home=home).faults[0].message)
     message = say(
         "La campaña ocupa {size} de sus {quota}, y llena no se podrá jugar. {advice}",
         "The campaign takes {size} of its {quota}, and cannot be played once it is full. {advice}",
         size=mebibytes(size),
         quota=mebibytes(quota),
-        advice=_ADVICE,
+        advice=_advice(home),
     )
     return Notice(WarningCode.CAMPAIGN_NEARLY_FULL, message)
 
 
-def campaign_full(quota: int) -> Refusal:
+def campaign_full(quota: int, *, home: bool) -> Refusal:
     """It leaves out the size, whose growth would tell players of secret events."""
     message = say(
         "La campaña ha llenado sus {quota}. Aún se puede leer, exportar y borrar. {advice}",
         "The campaign has filled its {quota}. It can still be read, exported and deleted. {advice}",
         quota=mebibytes(quota),
-        advice=_ADVICE,
+        advice=_advice(home),
     )
     return Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from tirada_service import work
 from tirada_service.model.events import EVENT_CURSOR, StoredEvent
-from tirada_service.model.records import CampaignRecord, OriginRecord, record_type
+from tirada_service.model.records import CampaignRecord, OriginRecord, Record, record_type
 from tirada_service.settings import Settings
 from tirada_service.store import keys
 from tirada_service.store.campaigns import commits, old_dice
@@ -57,7 +57,7 @@ class Store:
         self.notifier = Notifier(self.url, settings.redis_timeout)
         self.metrics = Metrics(self.redis)
         self._patience = settings.commit_timeout
-        self._quota = settings.max_campaign_bytes
+        self._quota, self._home_quota = settings.max_campaign_bytes, settings.max_home_bytes
         self._cache = RecordCache()
 
     async def close(self) -> None:
@@ -73,6 +73,10 @@ class Store:
         last_event_id, *reply = await self.connection.call(
             _LOAD, prefix=keys.prefix(campaign_id), records=stamps
         )
+        if len(reply) > 2 * len(held):  # The member of an account's link.
+            if (linked := reply.pop(-3).decode()) in held:
+                del reply[-2:]
+            held.setdefault(linked, self._cache.get(campaign_id, linked) or ABSENT)
         found = {}
         for (name, stored), stamp, body in zip(held.items(), reply[::2], reply[1::2], strict=True):
             found[name] = stored
@@ -111,6 +115,12 @@ class Store:
     async def size(self, campaign_id: str) -> int:
         """The bytes that a campaign's records, history and receipts take."""
         return int(await self.connection.call(_SIZE, prefix=keys.prefix(campaign_id)))
+
+    def quota_of(self, campaign: Record | None) -> int:
+        """The bytes that it may take, or 0 for any amount."""
+        if isinstance(campaign, CampaignRecord) and campaign.restricted:
+            return min(filter(None, (self._quota, self._home_quota)), default=0)
+        return self._quota
 
     async def read(self, campaign_id: str, look: Callable[[ReadSet], T]) -> T:
         """What `look` makes of the records that it asks for, all as they were committed at one instant."""
@@ -197,9 +207,9 @@ class Store:
         except Exception as error:
             commit, refusal = Commit(), error
         fields = commits.checks(campaign_id, stamp, receipt, read)
-        doubtful = {}
+        doubtful, quota = {}, self.quota_of(read.get(f"campaign:{campaign_id}", ABSENT).record)
         if refusal is None:
-            fields["writes"] = commits.writes(campaign_id, commit, read, self._quota)
+            fields["writes"] = commits.writes(campaign_id, commit, read, quota)
             doubtful = self._presume(campaign_id, commit, read, stamp)
         script = _URGENT_COMMIT if commit.urgent or refusal else _COMMIT  # A refusal writes nothing.
         answer, marker = self.connection.call(script, **fields), self.connection.mark()
@@ -218,7 +228,7 @@ class Store:
         if verdict == b"full":
             raise commit.quotas[details[0] - 1].refusal(details[1])
         if verdict == b"over_quota":
-            raise campaign_full(self._quota)
+            raise campaign_full(quota, home=quota != self._quota)
         if refusal is not None and verdict == b"done":
             raise refusal
         return Committed(details[0].decode(), verdict == b"replay", details[1].decode(), *details[2:])

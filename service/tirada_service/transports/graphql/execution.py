@@ -23,7 +23,7 @@ from tirada_rules.refusals import Refusal
 from tirada_rules.text import Language, Text
 from tirada_service import work
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.declaration import Operation, Refused
+from tirada_service.engine.declaration import Operation, Refused, reader_of
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
 from tirada_service.engine.inputs import KeyedInput
 from tirada_service.engine.views.events import Event
@@ -96,7 +96,7 @@ class Execution:
                     step.key: await self._mutation(step) if step.waits else step.owner.name for step in steps
                 }
             else:
-                data = await self._object(steps, None, None)
+                data = await self._object(steps, None, None, caller)
         except _PropagatedNull:
             data = None
         if caller.token is not None and not caller.verified and not self._errors:
@@ -131,7 +131,7 @@ class Execution:
         self._errors, self._halt, self._unqueued = [], None, _ACTIONS_AT_ONCE
         self._room, path = self._caller.settings.max_graphql_nodes * _VALUES_PER_NODE, (None, step.key)
         try:
-            answer = await self._complete_waiting(step, value, path)
+            answer = await self._complete_waiting(step, value, path, self._caller)
         except Exception as error:
             self._report(error, step, path)
             answer = None
@@ -139,24 +139,25 @@ class Execution:
 
     async def _mutation(self, step: FieldStep) -> Any:
         try:
-            return await self._field(step, None, None)
+            return await self._field(step, None, None, self._caller)
         finally:
             self._committed = None
 
     def _with_errors(self, data: Answer | None) -> Answer:
         return {"data": data, "errors": self._errors} if self._errors else {"data": data}
 
-    async def _object(self, steps: list[FieldStep], parent: Any, path: Path) -> Answer:
+    async def _object(self, steps: list[FieldStep], parent: Any, path: Path, caller: Caller) -> Answer:
         """Fields that wait do so together, so that their reads share a round trip."""
-        values = await _together([self._field(step, parent, path) for step in steps if step.waits])
+        values = await _together([self._field(step, parent, path, caller) for step in steps if step.waits])
         answer = {
-            step.key: values.pop(0) if step.waits else await self._field(step, parent, path) for step in steps
+            step.key: values.pop(0) if step.waits else await self._field(step, parent, path, caller)
+            for step in steps
         }
         if self._errors and any(step.required and answer[step.key] is None for step in steps):
             raise _PropagatedNull
         return answer
 
-    async def _field(self, step: FieldStep, parent: Any, path: Path) -> Any:
+    async def _field(self, step: FieldStep, parent: Any, path: Path, caller: Caller) -> Any:
         """Null if it fails, even where it cannot be: `_object` sees to that, once all its fields have ended."""
         try:
             if not step.waits:
@@ -166,10 +167,10 @@ class Execution:
                 value = step.resolver.read(parent, self._language)
             elif self._unqueued:
                 self._unqueued -= 1
-                value = await self._act(step, parent)
+                value = await self._act(step, parent, caller)
             else:
-                value = await self._act_queued(step, parent)
-            return await self._complete_waiting(step, value, (path, step.key))
+                value = await self._act_queued(step, parent, caller)
+            return await self._complete_waiting(step, value, (path, step.key), caller)
         except Exception as error:
             self._report(error, step, (path, step.key))
             return None
@@ -178,19 +179,19 @@ class Execution:
     def _queue(self) -> asyncio.Semaphore:
         return asyncio.Semaphore(_ACTIONS_AT_ONCE)
 
-    async def _act_queued(self, step: FieldStep, parent: Any) -> Any:
+    async def _act_queued(self, step: FieldStep, parent: Any, caller: Caller) -> Any:
         """Hundreds of aliases go a few at a time, since what they cost is known only once they have run."""
         async with self._queue:
             await asyncio.sleep(0)
             if self._halt:
                 raise self._halt.with_traceback(None)
-            return await self._act(step, parent)
+            return await self._act(step, parent, caller)
 
-    async def _act(self, step: FieldStep, parent: Any) -> Any:
+    async def _act(self, step: FieldStep, parent: Any, caller: Caller) -> Any:
         assert step.resolver
         action, arguments = step.resolver.action, step.arguments(self._prepared.variables)
         if not action or action.operation is not Operation.MUTATION:
-            return await step.resolver.act(self._caller, parent, arguments)
+            return await step.resolver.act(caller, parent, arguments)
         if self._idempotency_key is not None and issubclass(action.input, KeyedInput):
             arguments = {"input": self._keyed(arguments["input"], self._idempotency_key, step.key)}
         payload = await step.resolver.act(self._caller, parent, arguments)
@@ -207,7 +208,7 @@ class Execution:
     def _stop_acting(self, reason: Exception) -> None:
         self._halt, self._unqueued = reason, 0
 
-    async def _complete_waiting(self, step: FieldStep, value: Any, path: Path) -> Any:
+    async def _complete_waiting(self, step: FieldStep, value: Any, path: Path, caller: Caller) -> Any:
         """The answer for the value of a field that waits."""
         if value is None and not step.required:
             return None
@@ -218,11 +219,13 @@ class Execution:
                 raise self._too_large()
             return answer
         if step.many:
-            return await _together([self._entry(step, each, (path, n)) for n, each in enumerate(value)])
-        return await self._entry(step, value, path)
+            return await _together(
+                [self._entry(step, each, (path, n), caller) for n, each in enumerate(value)]
+            )
+        return await self._entry(step, value, path, caller)
 
-    async def _entry(self, step: FieldStep, value: Any, path: Path) -> Answer:
-        return await self._object(self._steps_for(step, value, path), value, path)
+    async def _entry(self, step: FieldStep, value: Any, path: Path, caller: Caller) -> Answer:
+        return await self._object(self._steps_for(step, value, path), value, path, reader_of(value, caller))
 
     def _copy(self, steps: list[FieldStep], parent: Any, path: Path) -> Answer:
         """The answer for an object beneath which nothing waits. Most of an answer's time is spent in this loop."""

@@ -35,6 +35,7 @@ from tirada_service.transports.http.languages import preferred_language
 from tirada_service.transports.http.origins import LOCAL_ORIGIN, origin_of
 
 _ROUTE = "/graphql (WebSocket)"
+_OWN_HEADERS = ("tirada-campaign", "tirada-on-behalf-of")
 _OTHER_OPERATIONS = 100
 """How many a connection may have under way, beyond a token's subscriptions."""
 
@@ -203,7 +204,7 @@ def _understood(init: dict[str, Any]) -> dict[str, str]:
     return {
         name.lower(): value if isinstance(value, str) else "?"
         for name, value in {**(nested if isinstance(nested, dict) else {}), **init}.items()
-        if value and name.lower() in ("authorization", "language", "accept-language", "tirada-on-behalf-of")
+        if value and name.lower() in ("authorization", "language", "accept-language", *_OWN_HEADERS)
     }
 
 
@@ -214,6 +215,5 @@ def _caller(gateway: Gateway, socket: WebSocket, said: dict[str, str]) -> Caller
         said.get("language") or said.get("accept-language") or socket.headers.get("accept-language", "")
     )
     headers = dict(socket.scope["headers"])
-    if person := said.get("tirada-on-behalf-of"):
-        headers[b"tirada-on-behalf-of"] = person.encode()
+    headers |= {name.encode(): said[name].encode() for name in _OWN_HEADERS if name in said}
     return gateway.caller(socket.scope, headers, token, preferred_language(language[:200]))

@@ -27,7 +27,6 @@ from tirada_service.transports.http.origins import (
     is_public,
     is_trusted,
 )
-from tirada_service.transports.http.rate_limit import RateLimit
 from tirada_service.transports.http.subscriptions import Subscriptions
 from tirada_service.transports.http.unread import UnreadAnswers
 from tirada_service.work import CallerGone, Shares, Work, move_to
@@ -72,7 +71,7 @@ class Gateway:
         # A proxy may add no header that gives it away. A key or a public address says that there may be one.
         self._local = local and not settings.admin_key and not is_public(settings.public_url)
         self._public_url = settings.public_url and settings.public_url.rstrip("/")
-        self._rate_limit = RateLimit(settings.rate_limit)
+        self._rate_limit = service.rate_limit
         self._shares, self._unread = Shares(), UnreadAnswers()
         self._ids = (f"{prefix}{n:x}" for prefix in [secrets.token_hex(6)] for n in count())
 
@@ -80,7 +79,7 @@ class Gateway:
         self, scope: Scope, headers: dict[bytes, bytes], token: str | None, language: Language
     ) -> Caller:
         local = self._local and is_direct(headers, self.service.settings.cors_origins)
-        person = headers.get(b"tirada-on-behalf-of")
+        person, campaign = headers.get(b"tirada-on-behalf-of"), headers.get(b"tirada-campaign")
         return Caller(
             self.service,
             token,
@@ -89,6 +88,7 @@ class Gateway:
             local=local,
             network=self._network(scope),
             on_behalf_of=person if person is None else person.decode("latin-1"),
+            campaign_id=campaign if campaign is None else campaign.decode("latin-1").strip().lower(),
         )
 
     def request_id(self, headers: dict[bytes, bytes]) -> str:
@@ -98,7 +98,9 @@ class Gateway:
 
     def work_of(self, caller: Caller, scope: Scope) -> Work:
         """It counts against the token's campaign once the token has proved good, and until then against the address."""
-        share = self._shares.of(self._rate_limit.campaign_of(caller.token) or caller.network)
+        share = self._shares.of(
+            self._rate_limit.campaign_of(caller.token, caller.campaign_id) or caller.network
+        )
         transport = scope["state"].get("transport") if "state" in scope else None
         return Work(share, self.service.settings.max_work_seconds, transport)
 
@@ -124,7 +126,7 @@ class Gateway:
 
     def remember(self, caller: Caller) -> None:
         if caller.verified and caller.token:
-            self._rate_limit.vouch_for(caller.token)
+            self._rate_limit.vouch_for(caller.token, caller.campaign_id if caller.seated else None)
 
     def answered(self, work: Work) -> None:
         self._unread.sent(work.share, work.transport)

@@ -6,19 +6,22 @@ from contextlib import contextmanager
 
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.tokens import AccountCredential
 from tirada_service.engine.errors.request_errors import over_limit
 
 
 class Subscriptions:
     def __init__(self) -> None:
         self._open: Counter[str | None] = Counter()
-        """By token, by campaign's id, and in all under None."""
+        """By token or account, by campaign's id, and in all under None."""
 
     @contextmanager
     def counted(self, caller: Caller) -> Iterator[None]:
         """Hold a place for a caller whose token has proved good."""
-        settings, campaign_id, held = caller.settings, caller.credential().campaign_id, self._open
-        if held[caller.token] >= settings.max_token_subscriptions:
+        settings, credential, held = caller.settings, caller.credential(), self._open
+        owner = credential.account_id if isinstance(credential, AccountCredential) else caller.token
+        campaign_id = credential.campaign_id
+        if held[owner] >= settings.max_token_subscriptions:
             what = Text("suscripciones por token", "subscriptions for a token")
             raise over_limit(what, settings.max_token_subscriptions, "max_token_subscriptions")
         if (free := settings.max_subscriptions - held[None]) <= 0:
@@ -31,7 +34,7 @@ class Subscriptions:
                 "subscriptions for a campaign, which may not have more than it leaves free",
             )
             raise over_limit(what, held[campaign_id], "max_subscriptions")
-        holders = caller.token, campaign_id, None
+        holders = owner, campaign_id, None
         held.update(holders)
         try:
             yield

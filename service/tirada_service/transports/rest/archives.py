@@ -74,7 +74,7 @@ async def _export_character(caller: Caller, request: Request) -> Response:
 
 async def _import_campaign(caller: Caller, request: Request) -> Response:
     await ANYONE.admit(caller)
-    require_signup(caller)
+    await require_signup(caller)
     async with _uploaded(caller, request) as (file, digest):
         given = {"idempotencyKey": idempotency_key(request), "digest": digest}
         created = await campaign_import(caller, file, validated(CampaignImportInput, caller, given))

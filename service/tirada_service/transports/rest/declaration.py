@@ -179,7 +179,7 @@ def _lifted(result: Any, spread: str) -> dict[str, Any]:
 def conditional(body: bytes, request: Request, media_type: str = JSON) -> Response:
     """The tag is of the very bytes, since a sheet also changes with the catalog, the viewer and the language."""
     tag = f'"{hashlib.blake2b(body, digest_size=16).hexdigest()}"'
-    headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Authorization"}
+    headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Authorization, Tirada-Campaign"}
     held = {each.strip().removeprefix("W/") for each in request.headers.get("if-none-match", "").split(",")}
     return (
         Response(status_code=304, headers=headers)

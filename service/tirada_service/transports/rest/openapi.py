@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from tirada_service.engine.access import delegation
-from tirada_service.engine.declaration import Access, Operation, Route
+from tirada_service.engine.declaration import ACCOUNT, Access, Operation, Route
 from tirada_service.engine.inputs import Input, VersionedInput
 from tirada_service.model.records import Role
 from tirada_service.shapes import FieldType, description_of, field_type, json_fields_of, public_name
@@ -38,7 +38,8 @@ it is safe to try again. Later releases may add fields to answers and values to 
 
 # A route goes under the last of these whose pattern is in its path.
 _TAGS = {
-    "Campaign": ("", "The campaign, its members and their tokens."),
+    "Campaign": ("", "The campaign, its members, their tokens and invitations."),
+    "Accounts": ("account", "A person or a bot across campaigns, with one token for all of them."),
     "Rolls": (
         "/v1/rolls|difficulties|commands",
         "Dice notation, every roll of both games, and chat commands.",
@@ -72,6 +73,7 @@ _HEADERS = {
 _REQUEST_HEADERS = {
     "Last-Event-ID": "The `id` of the last message that the client has. It counts before `after`.",
     "Accept-Language": "`es` or `en`, for all that people read. Spanish by default.",
+    "Tirada-Campaign": "With an account's token: the id of the campaign to act in. Its home by default.",
     delegation.HEADER: "With a delegate token: the external id of the person that it acts for.",
     "If-None-Match": "The `ETag` of the copy that the client holds. If it is still good, the answer is 304.",
 }
@@ -128,7 +130,7 @@ def describe(endpoints: Sequence[Endpoint]) -> Schema:
                 "token": {
                     "type": "http",
                     "scheme": "bearer",
-                    "description": "A member's token, from `POST /v1/campaigns` or `POST /v1/tokens`.",
+                    "description": "A member's token, or an account's from `POST /v1/accounts/sign-in`.",
                 }
             },
         },
@@ -212,14 +214,21 @@ def _file_operation(endpoint: FileEndpoint, components: Components) -> Schema:
 def _operation(endpoint: Endpoint, description: str, access: Access, *, has_body: bool) -> Schema:
     route, text = endpoint.route, description_of(description)
     versioned = isinstance(endpoint, ActionEndpoint) and issubclass(endpoint.action.input, VersionedInput)
-    possible = {404: "{" in route.path, 409: versioned, 413: has_body}
+    possible = {
+        404: "{" in route.path or endpoint.name in ("account", "membership"),
+        409: versioned,
+        413: has_body,
+    }
     return {
         "operationId": endpoint.name,
         "summary": re.split(r"[.:](?:\s|$)", text)[0],
         "description": f"{text}\n\n{_who_may(access)}".strip(),
         "tags": [tag for tag, (pattern, _) in _TAGS.items() if re.search(pattern, route.path)][-1:],
         "security": [{"token": []}, *([{}] if access.tokenless else [])],
-        "parameters": [_reference("parameters", name) for name in ("Accept-Language", delegation.HEADER)],
+        "parameters": [
+            _reference("parameters", name)
+            for name in ("Accept-Language", "Tirada-Campaign", delegation.HEADER)
+        ],
         "responses": {
             str(status): _reference("responses", _problem_name(status))
             for status in _PROBLEMS
@@ -258,6 +267,8 @@ def _split(
 
 
 def _who_may(access: Access) -> str:
+    if access == ACCOUNT:
+        return "It takes an account's token."
     token = _ROLES.get(access.role or Role.OBSERVER, "any member's token")
     game = f", in a campaign of the {access.system.label} game" if access.system else ""
     if not access.tokenless:

@@ -11,9 +11,10 @@ from tests.support.exports import export_of
 from tests.support.waiting import wait_until
 from tirada_service.settings import Settings
 from tirada_service.store import keys
-from tirada_service.store.archives.claims import UNSETTLED, claim, claim_key, sweep
+from tirada_service.store.archives.claims import UNSETTLED, claim, sweep
 from tirada_service.store.archives.snapshots import CampaignGone, snapshot_of
 from tirada_service.store.campaigns.store import Store
+from tirada_service.store.keys import claim as claim_key
 from tirada_service.store.redis.outages import Unavailable
 
 

@@ -10,11 +10,11 @@ from tests.support.client import Client, Denied, new_campaign
 from tests.support.processes.servers import Api, RedisServer
 from tests.support.waiting import wait_until
 from tirada_rules.text import Language
+from tirada_service.engine.access.rate_limit import RateLimit
 from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.transports.graphql.graphiql import EXAMPLE
 from tirada_service.transports.http.languages import preferred_language
 from tirada_service.transports.http.origins import client_address, client_network, is_direct, is_public
-from tirada_service.transports.http.rate_limit import RateLimit
 
 
 def roll(client, **headers):

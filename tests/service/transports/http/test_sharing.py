@@ -14,10 +14,10 @@ from tests.support.client import Client
 from tests.support.processes.servers import Api
 from tests.support.waiting import wait_until
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.rate_limit import RateLimit
 from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
-from tirada_service.transports.http.rate_limit import RateLimit
 from tirada_service.transports.http.subscriptions import Subscriptions
 from tirada_service.transports.http.unread import MOST_UNREAD_BYTES, UnreadAnswers
 from tirada_service.work import Shares

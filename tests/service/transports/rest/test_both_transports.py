@@ -15,7 +15,7 @@ from tirada_service.engine.inputs import KeyedInput
 from tirada_service.features.archives.characters import CharacterImportPayload
 
 MOMENT = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
-SIGNED = r'(?<="token": ")[^"]+|whsec_[^"]+|eyJ[^"]+|http://[^"]+/rolls/[^"]+'
+SIGNED = r'(?<="token": ")[^"]+|account-[^"]+|[A-Z2-7]{5}(?:-[A-Z2-7]{5}){7}|whsec_[^"]+|eyJ[^"]+|http://[^"]+/rolls/[^"]+'
 ID = SIGNED + r'|\b[0-9a-f]{24}(?:-[0-9a-f]{8})?\b|(?<=")\d{16}(?=")'
 
 
@@ -47,8 +47,9 @@ def both(tables, name, inputs, who="gm", language="en"):
     """The outcome, which must be the same through each."""
     outcomes = []
     for table, given, through in zip(tables, inputs, (by_rest, by_graphql), strict=True):
-        token = None if who == "stranger" else getattr(table, who).token
-        outcomes.append(tuple(comparable(through(Client(table.gm.url, token, language), name, given))))
+        client = Client(table.gm.url) if who == "stranger" else getattr(table, who)
+        client = table.caller_of(name) if who == "gm" else client
+        outcomes.append(tuple(comparable(through(client.speaking(language), name, given))))
     assert outcomes[0] == outcomes[1]
     return outcomes[0]
 
@@ -62,7 +63,7 @@ def codes(outcome):
 def test_the_same_call_gets_the_same_answer_and_a_key_replays_it_in_either_language(still_api, name):
     action, tables = ACTION_ENDPOINTS[name].action, [laid_table(still_api, game_of(name)) for _ in range(2)]
     mutates = action.operation is Operation.MUTATION
-    key = {"idempotencyKey": name} if mutates and issubclass(action.input, KeyedInput) else {}
+    key = {"idempotencyKey": name * 3} if mutates and issubclass(action.input, KeyedInput) else {}
     inputs = [example_at(table, name) | key for table in tables]
     kind, answer = both(tables, name, inputs)
     assert kind == "done", answer

@@ -1,4 +1,4 @@
-"""So many requests a second for each token, or for each address without one.
+"""So many requests a second for each token or account, or for each address without one.
 
 It is kept in each process, so that it costs no round trip and holds while Redis is down.
 """
@@ -6,7 +6,7 @@ It is kept in each process, so that it costs no round trip and holds while Redis
 import time
 from collections.abc import Callable
 
-from tirada_service.engine.access.tokens import read_token
+from tirada_service.engine.access.tokens import AccountCredential, read_token
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
 
 _MOST_KNOWN_TOKENS = 50_000
@@ -21,26 +21,29 @@ class RateLimit:
         self._per_second, self._clock = per_second, clock
         self._full_at: dict[str, float] = {}
         self._next_sweep = 0.0
-        self._known_tokens: dict[str, str] = {}
-        """The campaign's id for each token that has proved good."""
+        self._known: dict[str | tuple[str, str], tuple[str, str]] = {}
+        """Its bucket and its campaign, for each token that has proved good, alone or in a campaign that it named."""
 
     def charge(self, token: str | None, address: str, person: str | None = None) -> None:
         """A token counts against its address until it has proved good, or inventing tokens would be free."""
-        if not self._per_second:
+        if token is None or not (known := self._known.get(token)):
+            self._take(f"@{address}", self._per_second)
+        elif person is None:
+            self._take(known[0], self._per_second)
+        else:
+            self._take(f"{known[0]} {person[:200]}", self._per_second)
+            self._take(f"{known[0]} for all", self._per_second * _PEOPLE_AT_FULL_RATE)
+
+    def charge_sign_in(self, address: str) -> None:
+        """Each one, whatever token it comes with and however many a request holds, since it gives a new bucket."""
+        self._take(f"signing in @{address}", self._per_second)
+
+    def _take(self, key: str, limit: int) -> None:
+        if not limit:
             return
-        now = self._clock()
-        if now > self._next_sweep:
+        if (now := self._clock()) > self._next_sweep:
             self._full_at = {key: moment for key, moment in self._full_at.items() if moment > now}
             self._next_sweep = now + 10
-        if token is None or token not in self._known_tokens:
-            self._take(f"@{address}", self._per_second, now)
-        elif person is None:
-            self._take(token, self._per_second, now)
-        else:
-            self._take(f"{token} {person[:200]}", self._per_second, now)
-            self._take(f"{token} for all", self._per_second * _PEOPLE_AT_FULL_RATE, now)
-
-    def _take(self, key: str, limit: int, now: float) -> None:
         full_at = max(now, self._full_at.get(key, now)) + 1 / limit
         if full_at - now > 1.000001:
             raise RequestError(
@@ -50,8 +53,10 @@ class RateLimit:
             )
         self._full_at[key] = full_at
 
-    def campaign_of(self, token: str | None) -> str | None:
-        return self._known_tokens.get(token) if token else None
+    def campaign_of(self, token: str | None, named: str | None = None) -> str | None:
+        """An account works for its home until it has proved to be in the campaign that it names."""
+        known = token and ((named and self._known.get((token, named))) or self._known.get(token))
+        return known[1] if known else None
 
     def require_short_queue(self, waiting: int) -> None:
         """Of requests that have not started, since the work of earlier ones is still being waited out."""
@@ -62,8 +67,12 @@ class RateLimit:
                 f"{limit} requests already await their turn, twice TIRADA_RATE_LIMIT. Wait for their answers.",
             )
 
-    def vouch_for(self, token: str) -> None:
-        if token not in self._known_tokens:
-            self._known_tokens[token] = read_token(token).campaign_id
-            if len(self._known_tokens) > _MOST_KNOWN_TOKENS:
-                del self._known_tokens[next(iter(self._known_tokens))]
+    def vouch_for(self, token: str, named: str | None = None) -> None:
+        if token not in self._known:
+            credential = read_token(token)
+            bucket = credential.account_id if isinstance(credential, AccountCredential) else token
+            self._known[token] = bucket, credential.campaign_id
+        if named:
+            self._known[token, named] = self._known[token][0], named
+        while len(self._known) > _MOST_KNOWN_TOKENS:
+            del self._known[next(iter(self._known))]
