@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tirada_rules.house_rules import HouseRules, describe_rule
+from tirada_rules.house_rules import HouseRules
 from tirada_rules.names import Glossary, fold
-from tirada_rules.text import Text, join, say
+from tirada_rules.text import Text, say, sentences
+
+_BY_THE_BOOK = HouseRules()
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,25 +22,39 @@ class RuleTopic:
     """The rules, in one paragraph of plain text."""
 
 
+class Aside(Text):
+    """What a printed sheet leaves out, for want of room or because its numbers say it."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
+class Changeable:
+    """What is said of something that a house rule can change."""
+
+    house_rule: str
+    usual: Text | None
+    changed: Text
+    """It follows "In this campaign", and `{it}` is the rule's value."""
+
+    def under(self, rules: HouseRules) -> Text | None:
+        if (value := getattr(rules, self.house_rule)) == getattr(_BY_THE_BOOK, self.house_rule):
+            return self.usual
+        return Text("En esta campaña: ", "In this campaign: ") + say(
+            self.changed.es, self.changed.en, it=value
+        )
+
+
 class Entry:
-    """A topic as it is by default."""
+    """A topic, with whatever house rules can make of it. `words` are what else people look it up by."""
 
-    title: Text
-    words: str
-    """What else people look it up by, in either language, parted by commas."""
-    es: str
-    en: str
-    house_rules: tuple[str, ...] = ()
-    """The names of those that can change it."""
+    def __init__(self, title: Text, words: str, *parts: Text | Changeable) -> None:
+        self.id, self.title, self.words, self._parts = fold(title.en), title, words, parts
 
-    def as_played(self, rules: HouseRules | None = None) -> RuleTopic:
-        """It ends with the house rules that do change it."""
-        text, default = Text(self.es, self.en), HouseRules()
-        values = ((name, getattr(rules or default, name)) for name in self.house_rules)
-        if changed := [describe_rule(name, it) for name, it in values if it != getattr(default, name)]:
-            text += say(" En esta campaña: {it}.", " In this campaign: {it}.", it=join("; ", changed))
-        return RuleTopic(fold(self.title.en), self.title, text)
+    def as_played(self, rules: HouseRules | None = None, *, asides: bool = True) -> RuleTopic:
+        parts = (each for each in self._parts if asides or not isinstance(each, Aside))
+        said = (each.under(rules or _BY_THE_BOOK) if isinstance(each, Changeable) else each for each in parts)
+        return RuleTopic(self.id, self.title, sentences(said))
 
 
 def find(entries: Sequence[Entry], typed: str) -> Entry:
@@ -49,25 +65,32 @@ def find(entries: Sequence[Entry], typed: str) -> Entry:
 
 
 def turns(initiative: Text, skipped: Text) -> Entry:
-    text = say(
-        "El libro no fija un orden, así que este es el de Tirada. Cada cual tira {it} de iniciativa, y empieza el más "
-        "alto. Un asalto es un turno para cada uno. {skipped} A nadie se le impide actuar fuera de su turno.",
-        "The book sets no order, so this is Tirada's. Everyone rolls {it} for initiative, and the highest starts. A "
-        "round is one turn for each. {skipped} Nobody is stopped from acting out of turn.",
-        it=initiative,
-        skipped=skipped,
+    return Entry(
+        Text("Turnos", "Turns"),
+        "turno, turn, iniciativa, initiative, asalto, round, encuentro, encounter",
+        Aside(
+            "El libro no fija un orden, así que este es el de Tirada.",
+            "The book sets no order, so this is Tirada's.",
+        ),
+        say(
+            "Cada cual tira {it} de iniciativa, y empieza el más alto. Un asalto es un turno para cada uno.",
+            "Everyone rolls {it} for initiative, and the highest starts. A round is one turn for each.",
+            it=initiative,
+        ),
+        Aside(skipped.es, skipped.en),
+        Aside("A nadie se le impide actuar fuera de su turno.", "Nobody is stopped from acting out of turn."),
     )
-    words = "turno, turn, iniciativa, initiative, asalto, round, encuentro, encounter"
-    return Entry(Text("Turnos", "Turns"), words, text.es, text.en)
 
 
 CONDITIONS = Entry(
     Text("Estados", "Conditions"),
     "estado, condición, condiciones, condition, veneno, poison",
-    "No están en el libro. Un estado, como Veneno, puede herir o curar a quien lo tiene al empezar cada turno suyo, y "
-    "la armadura no lo frena. Si dura unos asaltos, solo se descuentan en un encuentro, y acaba con él. Si no, sigue "
-    "hasta que el DJ lo levanta.",
-    "They are not in the book. A condition, such as Poison, may wound or heal its bearer as each of its turns begins, "
-    "and armour does not help. If it lasts some rounds, they count down only in an encounter, and it ends with that. "
-    "Otherwise it stays until the GM lifts it.",
+    Text(
+        "No están en el libro. Un estado, como Veneno, puede herir o curar a quien lo tiene al empezar cada turno "
+        "suyo, y la armadura no lo frena. Si dura unos asaltos, solo se descuentan en un encuentro, y acaba con él. Si "
+        "no, sigue hasta que el DJ lo levanta.",
+        "They are not in the book. A condition, such as Poison, may wound or heal its bearer as each of its turns "
+        "begins, and armour does not help. If it lasts some rounds, they count down only in an encounter, and it ends "
+        "with that. Otherwise it stays until the GM lifts it.",
+    ),
 )

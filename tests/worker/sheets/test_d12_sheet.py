@@ -54,6 +54,6 @@ def test_entries_taller_than_a_page_flow_on_to_the_next(renderer):
     gift = Gift("Letanía", "\n".join(f"verso{n:03}" for n in range(200)))
     pages = pages_of(renderer.pdf([d12_printout(mage(traits=(trait,), gifts=(gift,)), Language.ES)]))
     texts = [page.extract_text() for page in pages]
-    for word, count in (("etiqueta", 100), ("verso", 200)):
+    for word, count in (("etiqueta0", 100), ("verso", 200)):
         on_each_page = [text.count(word) for text in texts]
         assert max(on_each_page) < sum(on_each_page) == count

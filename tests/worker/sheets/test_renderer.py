@@ -1,6 +1,7 @@
 import struct
 import subprocess
 import sys
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -101,7 +102,8 @@ def test_no_line_starts_off_the_paper(renderer, paper, words):
 
 @pytest.mark.parametrize("mark", "!.(¿/-")
 def test_a_long_row_of_spaced_punctuation_wraps(renderer, mark):
-    (page,) = pages_of(renderer.pdf([d12_printout(Character("Ana", f"{mark} " * 400), Language.ES)]))
+    printout = d12_printout(Character("Ana", f"{mark} " * 400), Language.ES)
+    (page,) = pages_of(renderer.pdf([replace(printout, reminders=())]))
     on_each_line = [line.count(mark) for line in page.extract_text().splitlines()]
     assert sum(on_each_line) == 400
     assert max(on_each_line) < 150

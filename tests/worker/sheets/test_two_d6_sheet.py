@@ -77,7 +77,7 @@ def test_spells_and_modifiers_are_shown_and_a_changed_attribute_is_explained(ren
 def test_a_blank_sheet_has_labels_and_no_numbers(renderer):
     text = text_of(renderer.pdf([blank_two_d6_printout(Language.ES)]))
     assert "DestrezaAgudezaPegarDefensaSalud()" in text
-    assert not any(map(str.isdigit, text.replace("2d6", "")))
+    assert not any(map(str.isdigit, text.partition("Cómosejuega")[0]))
 
 
 def test_natural_weapons_are_printed_with_their_dice(renderer):

@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tirada_rules.conditions import CONDITIONS, Condition, details_of
+from tirada_rules.house_rules import HouseRules
+from tirada_rules.reference import Entry
 from tirada_rules.text import Language, Text
 
 _NAME = Text("Nombre", "Name")
 _DESCRIPTION = Text("Descripción", "Description")
 _NOTES = Text("Notas", "Notes")
+_REMINDERS = Text("Cómo se juega", "How to play")
 
 _MOST_BOXES = 60
 """Past this, a number is easier to rewrite than to count."""
@@ -68,6 +72,9 @@ class Printout:
     description_title: str
     description: tuple[str, ...]
     notes_title: str
+    reminders_title: str
+    reminders: tuple[tuple[str, str], ...]
+    """Rules, each with its title. They never start a page: the last are left out until the rest fit."""
 
     def texts(self) -> Iterator[str]:
         """Every piece of text that may hold a user's words."""
@@ -84,6 +91,7 @@ def printout(
     language: Language,
     game: Text,
     sections: Iterable[PrintedSection],
+    reminders: Iterable[tuple[str, str]],
     *,
     name: str = "",
     caption: str = "",
@@ -100,7 +108,18 @@ def printout(
         _DESCRIPTION[language],
         paragraphs(description),
         _NOTES[language],
+        _REMINDERS[language],
+        tuple(reminders),
     )
+
+
+@lru_cache(maxsize=64)
+def reminders(
+    entries: tuple[Entry, ...], ids: tuple[str, ...], house_rules: HouseRules, language: Language
+) -> tuple[tuple[str, str], ...]:
+    """These topics of a game's reference, in this order."""
+    topics = {each.id: each.as_played(house_rules, asides=False) for each in entries}
+    return tuple((topics[id].title[language], one_line(topics[id].text[language])) for id in ids)
 
 
 def section(

@@ -1,6 +1,7 @@
 """Turning printouts into PDF and PNG with Typst, in bounded memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
 from typing import Literal, cast
@@ -18,8 +19,8 @@ TEMPLATE = Path(__file__).parent / "templates" / "sheets.typ"
 
 _PAPERS = {Paper.A4: "a4", Paper.LETTER: "us-letter"}
 _PIXELS_PER_INCH = 144
-_PAGES_AT_ONCE = 50
-"""Typst holds every page of a document in memory until it has written the last."""
+_PAGES_AT_ONCE = 67
+"""A third of a volume. Typst holds every page of a document in memory until it has written the last."""
 
 
 def template_inputs(printouts: Sequence[Printout], paper: Paper) -> dict[str, str]:
@@ -41,7 +42,15 @@ class Renderer:
 
     def pdf(self, printouts: Sequence[Printout], paper: Paper = Paper.A4) -> bytes:
         """One PDF of one sheet or more, each starting on a new page, with a bookmark for each name."""
-        return join_pdfs([cast(bytes, self._compile(run, paper, "pdf")) for run in _runs(printouts)])
+
+        def compiled(run: list[Printout]) -> bytes:
+            return cast(bytes, self._compile(run, paper, "pdf"))
+
+        if len(runs := list(_runs(printouts))) == 1:
+            return compiled(runs[0])
+        # Much of Typst's work keeps one core busy, so each part is joined while it makes the next.
+        with ThreadPoolExecutor(1) as typesetter:
+            return join_pdfs(typesetter.map(compiled, runs))
 
     def pngs(self, printout: Printout, paper: Paper = Paper.A4) -> list[bytes]:
         """An image of each page of one sheet."""
@@ -68,17 +77,15 @@ class Renderer:
         return output
 
 
-def join_pdfs(parts: Sequence[bytes]) -> bytes:
+def join_pdfs(parts: Iterable[bytes]) -> bytes:
     """The pages and bookmarks of one PDF or more, in order."""
-    if not parts:
-        raise ValueError("A PDF needs at least one sheet.")
-    if len(parts) == 1:
-        return parts[0]
     import pypdf  # Loaded before the fork, it would add several megabytes to every other job.
 
     writer, joined = pypdf.PdfWriter(), BytesIO()
     for part in parts:
         writer.append(BytesIO(part))
+    if not writer.pages:
+        raise ValueError("A PDF needs at least one sheet.")
     writer.write(joined)
     return joined.getvalue()
 
@@ -104,5 +111,5 @@ def _estimated_pages(printout: Printout) -> float:
     entries = [entry for section in printout.sections for entry in section.entries]
     lines = len(entries) + len(printout.description) + text.count("\n")
     lines += sum(len(entry.paragraphs) for entry in entries)
-    marks = sum(entry.boxes + (entry.circles or 0) for entry in entries)
-    return max(1, len(text) / 4_000 + lines / 60 + marks / 300)
+    marks = sum(entry.boxes + (0 if entry.circles is None else max(5, entry.circles)) for entry in entries)
+    return max(1, len(text) / 4_000 + lines / 60 + marks / 80)

@@ -21,7 +21,6 @@ from tirada_worker.sheets.two_d6 import blank_two_d6_printout, two_d6_printout
 from tirada_worker.task import Task, cut
 
 _CHUNK = {SheetFormat.PDF: 200, SheetFormat.ZIP: 100, SheetFormat.PNG: 25}
-_BLANK = {GameSystem.TWO_D6: blank_two_d6_printout, GameSystem.D12: blank_d12_printout}
 _ZIP, _CONTENTS = "sheets.zip", ".contents"
 
 
@@ -69,12 +68,14 @@ class SheetsTask(Task[SheetsOrder]):
             return [self._printout(each.state, rules) for each in records]
         if order.batch:
             return [self._printout(each, rules) for each in self._batch[places.start : places.stop]]
-        return [_BLANK[rules.campaign.system](order.language)] * len(places)
+        if rules.campaign.system is GameSystem.D12:
+            return [blank_d12_printout(order.language, rules.campaign.house_rules)] * len(places)
+        return [blank_two_d6_printout(order.language, rules.game)] * len(places)
 
     def _printout(self, character: CharacterState, rules: CampaignRules) -> Printout:
         if isinstance(character, Character):
             return two_d6_printout(character, rules.game, self.order.language)
-        return d12_printout(character, self.order.language)
+        return d12_printout(character, self.order.language, rules.campaign.house_rules)
 
     @cached_property
     def _renderer(self) -> Renderer:

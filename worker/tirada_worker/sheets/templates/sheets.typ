@@ -136,9 +136,8 @@
   caption(name),
 )
 
-// Ruled lines fill what is left of the last page, and never start another.
-#let notes(name) = block(height: 1fr, width: 100%, layout(room => {
-  let lines = calc.floor((room.height - 9.5mm) / line-pitch)
+#let notes(name, height) = {
+  let lines = calc.floor((height - 9.5mm) / line-pitch)
   if lines > 0 {
     v(5mm)
     title(name)
@@ -146,11 +145,44 @@
       place(top, dy: 9.1mm + (index + 1) * line-pitch, line(length: 100%, stroke: ruling))
     }
   }
+}
+
+// Two columns, parted where their lengths are most alike. Typst lays them out once for all the sheets that share
+// them, provided that they hold no `par` or `grid`.
+#let reminders(name, rules, width) = block(width: width, inset: (top: 5mm), {
+  let length(some) = some.map(((_, rule)) => rule.len() + 60).sum(default: 0)
+  let middle = range(1, rules.len() + 1)
+    .sorted(key: at => calc.max(length(rules.slice(0, at)), length(rules.slice(at))))
+    .first()
+  let column(some) = block(width: (width - gutter(2)) / 2, for (label, rule) in some {
+    block(above: 0.9em, text(fill: accent, weight: "semibold", label + ". ") + words(rule, 8.5pt, column-width(2)))
+  })
+  title(name)
+  set text(8.5pt)
+  set par(leading: 0.45em)
+  block(above: 2.2mm, stack(dir: ltr, spacing: gutter(2), column(rules.slice(0, middle)), column(rules.slice(middle))))
+})
+
+// What is left of the last page takes as many rules as fit, and ruled lines above them. Neither starts another.
+#let closing(notes-title, rules-title, rules) = block(height: 1fr, width: 100%, layout(room => {
+  let taken = 0pt
+  for count in range(rules.len(), 0, step: -1) {
+    let body = reminders(rules-title, rules.slice(0, count), room.width)
+    let height = measure(body).height
+    if height <= room.height {
+      place(top, dy: room.height - height, box(height: height, body))
+      taken = height
+      break
+    }
+  }
+  notes(notes-title, room.height - taken)
 }))
 
-// Later pages say whose they are.
-#let footer(sheet) = context {
-  let number = counter(page).get().first()
+// Later pages say whose they are. One footer serves every sheet: Typst reuses the layout of whatever recurs only
+// where all the styles are the same, and the footer is one of them.
+#let footer = context {
+  let start = query(selector(<sheet>).before(here())).last()
+  let (sheet, number) = (start.value, here().page() - start.location().page() + 1)
   set text(7.5pt, fill: quiet)
   grid(
     columns: (1fr, auto),
@@ -162,6 +194,7 @@
 
 #set document(date: none, title: if sheets.len() == 1 and sheets.first().name != "" { sheets.first().name })
 #set page(paper: sys.inputs.paper, margin: (x: margin, top: margin, bottom: 17mm), footer-descent: 3mm)
+#set page(footer: footer)
 // Without ligatures, a name can be searched for and copied as it was typed.
 #set text(font: typeface, size: 10pt, fill: ink, ligatures: false)
 #set par(leading: 0.5em, spacing: 0pt)
@@ -170,8 +203,8 @@
 
 #for sheet in sheets {
   set text(lang: lower(sheet.language))
-  page(footer: footer(sheet), {
-    counter(page).update(1)
+  page({
+    [#metadata((name: sheet.name, game: sheet.game)) <sheet>]
     masthead(sheet)
     if sheet.figures != () { figure-grid(sheet.figures) }
     for each in sheet.sections { section(each) }
@@ -180,6 +213,6 @@
       set par(leading: 0.6em)
       block(above: 2.5mm, prose(sheet.description, 10pt, full-width))
     }
-    notes(sheet.notes_title)
+    closing(sheet.notes_title, sheet.reminders_title, sheet.reminders)
   })
 }
