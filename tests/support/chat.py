@@ -5,7 +5,8 @@ import httpx
 from tests.support.client import faces
 
 _ANSWER = (
-    "reply privateReply userErrors { code message field } events { id kind actor summary idempotencyKey }"
+    "reply privateReply recognized userErrors { code message field } "
+    "events { id kind actor summary idempotencyKey }"
 )
 
 

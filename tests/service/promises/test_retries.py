@@ -90,10 +90,12 @@ LINES = {
     ("TWO_D6", "shoot"): "/shoot Trasgo at 10 m",
     ("TWO_D6", "cast"): "/cast Rayo at Trasgo",
     ("TWO_D6", "buy"): "/buy knife",
+    ("TWO_D6", "heal"): "/heal Maruxa 1d6",
+    ("TWO_D6", "undo"): "/undo\n/as Trasgo\n/secret roll 1d6",
     ("D12", "check"): "/check Destreza Pelea",
     ("D12", "cast"): "/cast fuego 1d6 at Lobo",
 }
-ONLY_READ = {(None, word) for word in ("help", "sheet", "odds", "turn", "rules")}
+ONLY_READ = {(None, word) for word in ("help", "sheet", "odds", "turn")}
 
 
 @pytest.fixture(scope="module")
@@ -203,7 +205,8 @@ def test_a_mutation_takes_a_key_or_is_listed_with_why_it_needs_none():
 
 
 def test_every_typed_command_has_a_line_or_only_reads():
-    assert {(verb.system, verb.word.en) for verb in VERBS} == LINES.keys() | ONLY_READ
+    """Those that are not basic are all sent twice in `test_evenings.py`."""
+    assert {(verb.system, verb.word.en) for verb in VERBS if verb.basic} <= LINES.keys() | ONLY_READ
     assert all(verb.only_replies for verb in VERBS if (verb.system, verb.word.en) in ONLY_READ)
 
 

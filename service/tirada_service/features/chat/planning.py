@@ -61,8 +61,12 @@ def _plan_either_way(scene: Scene, command: Command) -> Plan:
 
 def _plan(scene: Scene, command: Command) -> Plan:
     verb = verb_of(command.verb, scene.system)
+    if not (command.marked or command.from_macro or verb.basic):
+        raise Unrecognized(say("Escríbelo con barra, /{it}.", "Type it with a slash, /{it}.", it=verb.word))
     # What a GM's macro holds is as much the GM's own as a secret roll.
     scene.discreet = command.secret or (command.from_macro and scene.seat.is_gm)
+    if command.secret and scene.system and scene.seat.is_gm:
+        scene.stand_in = IN_PRIVATE
     if command.actor:
         _choose_actor(scene, command.actor)
     _admit(scene, verb, command)
@@ -85,8 +89,6 @@ def _choose_actor(scene: Scene, typed: str) -> None:
 
 
 def _admit(scene: Scene, verb: Verb, command: Command) -> None:
-    if not (command.marked or command.from_macro or verb.basic):
-        raise Unrecognized(say("Escríbelo con barra, /{it}.", "Type it with a slash, /{it}.", it=verb.word))
     if command.odds and not verb.has_odds:
         raise Misworded(
             say("La orden /{it} no tiene probabilidades.", "The command /{it} has no odds.", it=verb.word)

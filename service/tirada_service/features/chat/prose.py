@@ -25,3 +25,9 @@ def without_emoji(text: str) -> str:
 def unquoted(quoted: str) -> str:
     """Of what `QUOTED` has matched."""
     return quoted[1:].removesuffix(quoted[-1] if quoted[-1] in "\"“”»`'’" else "").strip()
+
+
+def as_a_name(text: str) -> str:
+    """For something new: without the quotes around it, or the punctuation after it."""
+    name = text.strip(" ,:.")
+    return unquoted(name) if re.fullmatch(QUOTED, name) else name

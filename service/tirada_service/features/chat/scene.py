@@ -25,6 +25,7 @@ from tirada_service.model.records import (
     character_index,
     controlled_index,
 )
+from tirada_service.store.campaigns.listing import character_filters, list_ids
 from tirada_service.store.campaigns.names import read_names
 from tirada_service.store.campaigns.reads import ReadSet
 
@@ -157,6 +158,20 @@ class Scene:
         except Refusal as refusal:
             self.stand_in = refusal_line(refusal, discreet=self.discreet).public
         self.discreet = True
+
+    def party(self, count: int) -> list[str]:
+        """The ids of the first characters that are no NPCs. None of them is hidden."""
+
+        async def read() -> list[str]:
+            self.caller.budget.spend_search()
+            store, index = self.caller.store, self.seat.known_characters()
+            filters = character_filters(npc=False)
+            return (await list_ids(store, self.seat.campaign.id, index, count, filters=filters)).ids
+
+        return self.reads.looked_up(f"party of {count}", read)
+
+    def is_alive(self, character: CharacterRecord) -> bool:
+        return not self.seat.ruleset.is_dead(character.state)
 
     def records(self, ids: Sequence[str]) -> list[CharacterRecord]:
         self.reads.need(map(CharacterRecord.named, ids))

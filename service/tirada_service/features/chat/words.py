@@ -31,6 +31,11 @@ AGAINST = r"(?:>=|≥|(?<![^\W\d])(?:contra|against|versus|vs|dificultad|difficu
 """What may come before a difficulty."""
 
 
+def signed_in(found: re.Match[str]) -> int:
+    """Of a match of `SIGNED`."""
+    return int(found["amount"]) * (1 if found["sign"] == "+" else -1)
+
+
 class Words:
     def __init__(self, text: str, *clauses: str) -> None:
         """`clauses` are the patterns of all that may follow a name, besides a signed number."""
@@ -64,7 +69,12 @@ class Words:
     def remain(self) -> bool:
         """Whether there is more to read, past any punctuation, emoji and signed numbers."""
         while found := self.take(rf"{FILLER}+|{SIGNED}"):
-            self.added += int(found["amount"] or 0) * (1 if found["sign"] == "+" else -1)
+            self.added += signed_in(found) if found["amount"] else 0
+        return bool(self.rest)
+
+    def more(self) -> bool:
+        """As `remain`, for a command that takes no signed number."""
+        self.take(rf"{FILLER}+")
         return bool(self.rest)
 
     def require_end(self) -> None:

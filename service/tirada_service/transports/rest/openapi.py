@@ -41,7 +41,7 @@ _TAGS = {
     "Campaign": ("", "The campaign, its members, their tokens and invitations."),
     "Accounts": ("account", "A person or a bot across campaigns, with one token for all of them."),
     "Rolls": (
-        "/v1/rolls|difficulties|commands",
+        "/v1/rolls|difficulties|command",
         "Dice notation, every roll of both games, and chat commands.",
     ),
     "Odds": ("/v1/odds", "The exact odds of a roll, from the input that would make it. Nothing is stored."),

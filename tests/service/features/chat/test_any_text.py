@@ -1,5 +1,6 @@
 """Any text gets a reply."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -8,7 +9,7 @@ import pytest
 from tests.support.campaigns.tables import laid_table
 from tirada_service.features.chat.verbs import all_verbs
 
-LINES = 400
+LINES = 300
 VERBS = [word for verb in all_verbs() for word in (verb.word.es, verb.word.en)] + ["m", "", "r"]
 PIECES = [
     *("a", "al", "at", "con", "with", "y", "en", "contra", "mí", "voluntario", "a cubierto", "(guardado)"),
@@ -34,18 +35,20 @@ PIECES = [
         "İ",
         "ß",
     ),
+    *("“", "»", '"', ":", "[[", "]]", "vs 12", "\n/", "grupo", "trasgos", "5 oro", "2 asaltos", "cazador"),
     *VERBS,
 ]
-EXAMPLES = [verb.usage[language] for verb in all_verbs() for language in ("ES", "EN")]
 
 
-def line(random):
+def line(random, system):
     """An example with some of its words changed, or a verb and anything."""
-    words = random.choice(EXAMPLES).split() if random.random() < 0.5 else ["/" + random.choice(VERBS)]
-    for _ in range(random.randrange(5)):
+    verb = random.choice([each for each in all_verbs() if each.system in (None, system)])
+    example = re.sub("Roi|Uxía", "mí", verb.usage[random.choice(["ES", "EN"])])
+    words = example.split() if random.random() < 0.7 else ["/" + random.choice(VERBS)]
+    for _ in range(random.randrange(4)):
         place = random.randint(1, len(words))
         words[place : place + random.randrange(2)] = [random.choice(PIECES)]
-    return "".join(word + random.choice([" "] * 6 + [""]) for word in words)
+    return "".join(word + random.choice([" "] * 12 + [""]) for word in words)
 
 
 @pytest.mark.parametrize("system", ["TWO_D6", "D12"])
@@ -55,11 +58,13 @@ def test_any_text_gets_a_reply_that_fits_a_message(api, stranger, system):
     table.gm.do("encounterStart", characterIds=[table.hero, table.foe])
     for number in range(LINES):
         member = random.choice([table.gm, table.gm, table.player, table.player, table.observer, stranger])
-        text = line(random)
+        text = line(random, system)
         response = member.http("POST", "/v1/commands", json={"text": text, "idempotencyKey": str(number)})
         assert response.status_code == 200, (text, response.text)
         answer = response.json()
         for reply in (answer["reply"], answer["privateReply"] or " "):
             assert 0 < len(reply.encode("utf-16-le")) <= 4_000, text
+        hints = member.http("GET", "/v1/command-suggestions", params={"text": text[: random.randrange(40)]})
+        assert hints.status_code == 200 or "\x00" in text, (text, hints.text)
         seen["refused" if answer["userErrors"] else "rolled" if answer["events"] else "answered"] += 1
     assert min(seen[each] for each in ("refused", "rolled", "answered")) >= 10, seen

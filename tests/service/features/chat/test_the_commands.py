@@ -336,23 +336,31 @@ def test_the_sheet_is_plain_text(tables, system):
     assert done(ana, "/ficha trasgo 1")["reply"].startswith("Trasgo 1")
 
 
-@pytest.mark.parametrize("system", ["TWO_D6", "D12"])
-def test_each_example_of_the_help_is_understood(tables, system):
-    ana = tables[system].ana.speaking("es")
-    (reply,) = {done(ana, text)["reply"] for text in ("/ayuda", "/help", "/")}
-    words = re.findall(r"/(\w+)", reply.partition("\n")[2])
-    examples = [done(ana, f"/ayuda {word}")["reply"].partition(" — ")[0].lstrip("• ") for word in words]
+@pytest.mark.parametrize(
+    ("system", "language"), [("TWO_D6", "es"), ("D12", "en"), ("TWO_D6", "en"), ("D12", "es")]
+)
+def test_each_example_of_the_help_is_understood(api, system, language):
+    """It may name what this table lacks, but it is never misworded."""
+    gm = Table(api, system).gm.speaking(language)
+    done(gm, "/soy " + ("Aldara" if system == "D12" else "Brunilda"))
+    (reply,) = {done(gm, text)["reply"] for text in ("/ayuda", "/help", "/")}
+    lines = [
+        line
+        for topic in reply.splitlines()[1:]
+        for line in done(gm, "/ayuda " + topic.partition(" — ")[0].lstrip("• "))["reply"].splitlines()
+    ]
+    examples = [line.partition(" — ")[0].lstrip("• ") for line in lines]
+    assert [text.split()[0] for text in examples] == re.findall(r"/\w+", reply.partition("\n")[2])
     for text in examples:
-        answer = typed(ana, text)
-        assert {each["code"] for each in answer["userErrors"]} <= {"NOT_FOUND", "CLASS_FORBIDS"}, answer
-        for event in answer["events"]:
-            tables[system].undone(event)
+        codes = {each["code"] for each in typed(gm, text)["userErrors"]}
+        assert codes <= {"NOT_FOUND", "NOT_CARRIED", "DUPLICATE_NAME"}, text
 
 
 def test_with_no_token_there_are_plain_rolls_and_odds(stranger):
     assert done(stranger, "/tira 2d6+3", 3, 4) == {
         "reply": "2d6+3: [3, 4] = 10 (entered dice)",
         "privateReply": None,
+        "recognized": True,
         "userErrors": [],
         "events": [],
     }

@@ -5,6 +5,7 @@ from itertools import groupby
 from tirada_rules.text import Text, join, say
 from tirada_service.features.campaigns.rules import rule_topics
 from tirada_service.features.chat.names import Names
+from tirada_service.features.chat.pages import bullet
 from tirada_service.features.chat.plans import ReplyLine
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import FIRST
@@ -44,9 +45,9 @@ def help(scene: Scene, command: Command) -> list[ReplyLine]:
     if asked := _subjects(scene).fitting(command.words.lstrip("/!")):
         verbs = [each for each in verbs if each.word.en in asked or each.topic.name in asked]
     if asked or scene.system is None:
-        return [ReplyLine.of(say("• {a} — {b}", "• {a} — {b}", a=each.usage, b=each.does)) for each in verbs]
+        return [ReplyLine.of(bullet(each.usage, [each.does])) for each in verbs]
     topics = (
-        say("• {a} — /{b}", "• {a} — /{b}", a=topic.value, b=join(", /", (each.word for each in its)))
+        bullet(topic.value, [join(", ", (Text("/", "/") + each.word for each in its))])
         for topic, its in groupby(verbs, key=lambda verb: verb.topic)
     )
     return list(map(ReplyLine.of, [_HEADING, *topics]))
@@ -68,7 +69,7 @@ def _rules(scene: Scene) -> Names:
 def rules(scene: Scene, command: Command) -> list[ReplyLine]:
     topics = rule_topics(scene.seat.campaign, command.words or None)
     if command.words:
-        return [ReplyLine.of(join(" — ", [Text("• ", "• ") + each.title, each.text])) for each in topics]
+        return [ReplyLine.of(bullet(each.title, [each.text])) for each in topics]
     titles = join(", ", (each.title for each in topics))
     return [
         ReplyLine.of(say("Escribe /reglas y un tema — {it}.", "Type /rules and a topic — {it}.", it=titles))

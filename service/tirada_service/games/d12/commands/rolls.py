@@ -1,5 +1,6 @@
-"""The commands of the d12 game."""
+"""Checks, magic, damage and gifts, and their odds."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,33 +8,43 @@ from tirada_rules import d12
 from tirada_rules.d12.odds import D12MagicOdds, D12SkillOdds
 from tirada_rules.names import namesake
 from tirada_rules.text import Text, first_few, number, say
+from tirada_service.features.chat.amounts import AMOUNT
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.odds import CRITICAL, SUCCESS, chances, of_a_roll
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.chat.targets import AND, AT, WITH, targets
+from tirada_service.features.chat.targets import AND, AT, FIRST, WITH, after, everyone, targets
 from tirada_service.features.chat.verbs import Command, Topic, Verb
-from tirada_service.features.chat.words import Words, word
+from tirada_service.features.chat.words import Words, missing, word
 from tirada_service.model.records import CharacterRecord, GameSystem, Visibility
 
 _JOINED = rf"\+(?! ?[0-9])|{AND}|{WITH}"
 _DAMAGE = r"\b[0-9]*d[0-9][^ ,]*"
 """It has no spaces, which tells its `+3` from a difficulty."""
-_COUNTER = word("en", "in", "from")
+COUNTER = word("en", "in", "from")
 _verb = partial(Verb, Topic.GAME, basic=True, system=GameSystem.D12)
+_ON = rf"{AT}|{word('to')}"
+
+
+def state_of(character: CharacterRecord) -> d12.Character:
+    assert character.d12, "the campaign plays this game"
+    return character.d12
+
+
+def _own(field: str) -> Callable[[Scene], Names]:
+    """The names in one list of the sheet."""
+    return lambda scene: Names.among(each.name for each in getattr(state_of(scene.actor()), field))
 
 
 @_verb(
     Text("prueba", "check"),
     Text("una prueba", "a check"),
     Text("destreza pelea +2", "dexterity brawl +2"),
+    offers={FIRST: _own("attributes"), " ": _own("skills")},
     has_odds=True,
 )
 def check(scene: Scene, command: Command) -> list[ActionCall]:
-    words, state = Words(command.words), _state(scene)
-    attributes, skills = (
-        Names.among(each.name for each in them) for them in (state.attributes, state.skills)
-    )
+    words, attributes, skills = Words(command.words), _own("attributes")(scene), _own("skills")(scene)
     typed = words.required(Text("el atributo", "the attribute"), attributes, " ", _JOINED)
     given: dict[str, Any] = {"characterId": scene.actor().id, "attribute": attributes.completed(typed)}
     if words.remain():
@@ -49,10 +60,11 @@ def check(scene: Scene, command: Command) -> list[ActionCall]:
     Text("magia", "magic"),
     Text("fuego 1d6+3 a trasgo 2", "fire 1d6+3 at goblin 2"),
     ("conjurar",),
+    offers={FIRST: _own("traits"), after(AT, AND): everyone},
     has_odds=True,
 )
 def cast(scene: Scene, command: Command) -> list[ActionCall]:
-    words, state = Words(command.words, AT, WITH, _DAMAGE, _COUNTER), _state(scene)
+    words, state = Words(command.words, AT, WITH, _DAMAGE, COUNTER), state_of(scene.actor())
     given: dict[str, Any] = {"characterId": scene.actor().id}
     # "Camino del Fuego" also answers to its tags, and to "fuego".
     traits = Names.of({it.name: [it.name, *it.tags, *it.name.split()[-1:]] for it in state.traits})
@@ -69,9 +81,8 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
             given["tags"] = [*given.get("tags", ()), tag]
         elif not victims and words.take(AT):
             victims = targets(scene, words)
-        elif victims and words.take(_COUNTER):
-            counters = Names.among(_counters(victims[0]) if scene.seat.sees_sheet(victims[0]) else ())
-            counter = counters.completed(words.required(Text("el contador", "the counter"), counters))
+        elif victims and words.take(COUNTER):
+            counter = _counter(scene, words, victims[0])
         else:
             raise words.not_understood()
     if victims and "damage" in given:
@@ -80,6 +91,41 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
         aim = say("sobre {who}", "at {who}", who=first_few(seen, 3))[scene.caller.language]
         given["reason"] = command.reason or aim[: scene.caller.budget.limits.name_length]
     return [ActionCall("d12MagicRoll", given | {"difficulty": words.added})]
+
+
+@_verb(
+    Text("daño", "damage"),
+    Text("el daño de un arma, o de unos dados", "the damage of a weapon, or of some dice"),
+    Text("espada a lobo", "sword at wolf"),
+    offers={FIRST: _own("weapons"), after(_ON, AND): everyone},
+    basic=False,
+)
+def damage(scene: Scene, command: Command) -> list[ActionCall]:
+    """With one weapon on the sheet, it need not be named."""
+    words, weapons = Words(command.words, _ON, COUNTER), state_of(scene.actor()).weapons
+    words.take(rf"{WITH}|{word('de', 'of')}")
+    if dice := words.take(AMOUNT):
+        source = {"damage": dice[0]}
+    elif typed := words.name(names := _own("weapons")(scene)):
+        source = {"weapon": names.completed(typed)}
+    elif len(weapons) == 1:
+        source = {"weapon": weapons[0].name}
+    else:
+        raise missing(Text("el arma, o los dados", "the weapon, or the dice"))
+    return [ActionCall("d12DamageRoll", source | _dealt(scene, words))]
+
+
+@_verb(
+    Text("don", "gift"),
+    Text("usa un don", "uses a gift"),
+    Text("sanar a Uxía", "mend on Uxía"),
+    offers={FIRST: _own("gifts"), after(_ON, AND): everyone},
+    basic=False,
+)
+def gift(scene: Scene, command: Command) -> list[ActionCall]:
+    words, gifts = Words(command.words, _ON, COUNTER), _own("gifts")(scene)
+    name = gifts.completed(words.required(Text("el don", "the gift"), gifts))
+    return [ActionCall("d12GiftRoll", {"gift": name} | _dealt(scene, words))]
 
 
 @of_a_roll.register
@@ -103,14 +149,21 @@ def _needs(target: int) -> Text:
 
 def _is_a_tag(words: Words) -> bool:
     """Whether a list of tags goes on."""
-    return bool(words.take(AND) or words.take(rf"(?!{AT}|{_COUNTER})"))
+    return bool(words.take(AND) or words.take(rf"(?!{AT}|{COUNTER})"))
 
 
-def _counters(character: CharacterRecord) -> list[str]:
-    return list(character.d12.counters) if character.d12 else []
+def _counter(scene: Scene, words: Words, victim: CharacterRecord) -> str:
+    counters = Names.among(state_of(victim).counters if scene.seat.sees_sheet(victim) else ())
+    return counters.completed(words.required(Text("el contador", "the counter"), counters))
 
 
-def _state(scene: Scene) -> d12.Character:
-    state = scene.actor().d12
-    assert state, "the campaign plays this game"
-    return state
+def _dealt(scene: Scene, words: Words) -> dict[str, Any]:
+    """Who rolls, and on whom it falls."""
+    given: dict[str, Any] = {"characterId": scene.actor().id}
+    if words.more() and words.take(_ON):
+        victims = targets(scene, words)
+        given["targetIds"] = [each.id for each in victims]
+        if words.take(COUNTER):
+            given["counter"] = _counter(scene, words, victims[0])
+    words.require_end()
+    return given

@@ -1,36 +1,25 @@
-"""The commands of the 2d6 game."""
+"""Checks, attacks and castings, and their odds."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tirada_rules import two_d6
-from tirada_rules.names import Glossary
 from tirada_rules.text import Text, say
-from tirada_rules.two_d6 import Spell
-from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.checks import DIFFICULTY_NAMES
 from tirada_rules.two_d6.combat.natural_weapons import body_weapons
-from tirada_rules.two_d6.equipment.catalog import names_of
-from tirada_rules.two_d6.equipment.items import Item
-from tirada_rules.two_d6.game import Game
 from tirada_rules.two_d6.magic.spellbook import spell_names
-from tirada_rules.two_d6.odds import AttackOdds, CastOdds, CheckOdds
+from tirada_rules.two_d6.odds import AttackOdds, CastOdds, CheckOdds, OpposedOdds
+from tirada_service.features.chat.commands.conditions import ATTRIBUTES
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.odds import CRITICAL, FUMBLE, SUCCESS, chances, of_a_roll, rounded_mean
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.chat.targets import AT, WITH, target, targets
+from tirada_service.features.chat.targets import AND, AT, FIRST, WITH, after, everyone, target, targets
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import AGAINST, Words, missing, word
-from tirada_service.games.two_d6.roster_items import Mark, entries
+from tirada_service.games.two_d6.commands.belongings import item_names, items_of, keep_hidden, state_of
 from tirada_service.games.two_d6.table import game_of
 from tirada_service.model.records import GameSystem
 
-_ATTRIBUTES = Names.of(
-    {each: [LABELS[Stat(each)]] for each in Attribute}, Text("No existe el atributo", "There is no attribute")
-)
 _DIFFICULTIES = Names.of(
     {str(number): [name] for number, name in DIFFICULTY_NAMES.items()},
     Text("No existe la dificultad", "There is no difficulty"),
@@ -51,17 +40,33 @@ _WILLING = word("voluntari[oa]s?", "willing")
 _verb = partial(Verb, Topic.GAME, basic=True, system=GameSystem.TWO_D6)
 
 
+def _attributes(_: Scene) -> Names:
+    return ATTRIBUTES
+
+
+def _weapons(scene: Scene) -> Names:
+    attacker = scene.actor()
+    return item_names(
+        [*(it for it in items_of(scene, attacker) if it.use), *body_weapons(state_of(attacker))]
+    )
+
+
+def _known_spells(scene: Scene) -> Names:
+    spells = game_of(scene.seat).spells
+    return Names.among(spells[id].name for id in state_of(scene.actor()).spells if id in spells)
+
+
 @_verb(
     Text("prueba", "check"),
     Text("una prueba", "a check"),
     Text("fuerza difícil +1", "strength hard +1"),
+    offers={FIRST: _attributes, " ": lambda _: _DIFFICULTIES},
     has_odds=True,
 )
 def check(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, " ", AGAINST, _NUMBER)
     given: dict[str, Any] = {"characterId": scene.actor().id}
-    words.take(word("de", "of"))
-    given["attribute"] = _ATTRIBUTES.find(words.required(Text("el atributo", "the attribute"), _ATTRIBUTES))
+    given["attribute"] = _attribute(words)
     while words.remain():
         if "difficulty" in given:
             raise words.not_understood()
@@ -79,6 +84,7 @@ def check(scene: Scene, command: Command) -> list[ActionCall]:
     Text("un golpe", "a blow"),
     Text("trasgo 2 con hacha", "goblin 2 with axe"),
     ("pegar", "ataca", "attack"),
+    offers={FIRST: everyone, after(WITH): _weapons},
     has_odds=True,
 )
 def strike(scene: Scene, command: Command) -> list[ActionCall]:
@@ -94,6 +100,7 @@ def strike(scene: Scene, command: Command) -> list[ActionCall]:
     Text("un disparo", "a shot"),
     Text("trasgo 2 a 20 m", "goblin 2 at 20 m"),
     ("disparar",),
+    offers={FIRST: everyone, after(WITH): _weapons},
     has_odds=True,
 )
 def shoot(scene: Scene, command: Command) -> list[ActionCall]:
@@ -116,14 +123,14 @@ def shoot(scene: Scene, command: Command) -> list[ActionCall]:
     Text("magia", "magic"),
     Text("rayo a trasgo 2", "bolt at goblin 2"),
     ("conjurar",),
+    offers={FIRST: _known_spells, after(AT, AND): everyone},
     has_odds=True,
 )
 def cast(scene: Scene, command: Command) -> list[ActionCall]:
-    words, spells = Words(command.words, _WILLING), game_of(scene.seat).spells
+    words, known = Words(command.words, _WILLING), _known_spells(scene)
     given: dict[str, Any] = {"casterId": scene.actor().id}
-    known = Names.among(spells[id].name for id in _state(scene).spells if id in spells)
     given["spell"] = known.completed(words.required(Text("el conjuro", "the spell"), known, AT))
-    _keep_hidden(scene, given["spell"], lambda game: spell_names(game.spells))
+    keep_hidden(scene, given["spell"], lambda game: spell_names(game.spells))
     ids: list[str] = []
     while words.remain():
         if words.take(_WILLING):
@@ -137,32 +144,53 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
 
 
 @_verb(
-    Text("compra", "buy"),
-    Text("una compra", "a purchase"),
-    Text("escudo, 2 antorchas", "shield, 2 torches"),
-    ("comprar",),
+    Text("bastón", "staff"),
+    Text("un ataque mágico con el bastón", "a magic attack through a staff"),
+    Text("trasgo 2", "goblin 2"),
+    offers={FIRST: everyone},
+    has_odds=True,
+    basic=False,
 )
-def buy(scene: Scene, command: Command) -> list[ActionCall]:
-    buyer, game = scene.actor(), game_of(scene.seat)
-    cart = list(entries(command.words, game))
-    if not cart:
-        raise missing(Text("qué comprar", "what to buy"))
-    unknown = any(game.catalog.names.get(each.item) is None for each in cart)
-    on_sale = _items([item for item in game.catalog if not (item.retired or item.hidden)] if unknown else [])
-    items = [
-        {
-            "item": each.item if game.catalog.names.get(each.item) else on_sale.completed(each.item),
-            "quantity": each.quantity,
-            "stow": each.mark is Mark.STOWED,
-        }
-        for each in cart
-    ]
-    if any(item and item.hidden for item in (game.catalog.names.get(each.item) for each in cart)):
-        known = _as_players_know_it(scene)
-        scene.answer_the_table_apart(
-            lambda: [known.catalog.names.find(it.item) for it in entries(command.words, known)]
-        )
-    return [ActionCall("equipmentBuy", {"characterId": buyer.id, "items": items})]
+def staff(scene: Scene, command: Command) -> list[ActionCall]:
+    words = Words(command.words)
+    given = _aimed(scene, words)
+    if words.remain():
+        raise words.not_understood()
+    return [ActionCall("staffRoll", given | {"modifier": words.added})]
+
+
+@_verb(
+    Text("enfrenta", "opposed"),
+    Text(
+        "una tirada enfrentada; el rival puede ir con otro atributo",
+        "an opposed roll; the rival may go with another attribute",
+    ),
+    Text("fuerza contra Roi", "strength vs Roi"),
+    ("enfrentada", "enfrentar"),
+    offers={FIRST: _attributes, after(WITH): _attributes, after(AGAINST): everyone},
+    has_odds=True,
+    basic=False,
+)
+def opposed(scene: Scene, command: Command) -> list[ActionCall]:
+    words = Words(command.words, AGAINST, WITH)
+    own = {"characterId": scene.actor().id, "attribute": _attribute(words)}
+    if not (words.remain() and words.take(rf"{AGAINST}|{AT}")):
+        raise missing(Text("contra quién", "the rival"))
+    bonus, rival = words.added, own | {"characterId": target(scene, words).id}
+    if words.remain() and words.take(WITH):
+        rival["attribute"] = _attribute(words)
+    if words.remain():
+        raise words.not_understood()
+    sides = [{**own, "modifier": bonus}, {**rival, "modifier": words.added - bonus}]
+    return [ActionCall("opposedRoll", {"sides": sides})]
+
+
+@of_a_roll.register
+def _opposed_odds(odds: OpposedOdds) -> Text:
+    wins, loses = odds.sides
+    return chances(
+        (Text("Gana", "Win"), wins), (Text("empata", "tie"), odds.tie), (Text("pierde", "lose"), loses)
+    )
 
 
 @of_a_roll.register
@@ -192,31 +220,12 @@ def _aimed(scene: Scene, words: Words) -> dict[str, Any]:
 def _weapon(scene: Scene, words: Words) -> str:
     if not words.take(WITH):
         raise words.not_understood()
-    state = _state(scene)
-    carried = [item for item in game_of(scene.seat).catalog.in_order(state.inventory) if item.use]
-    names = _items([*carried, *body_weapons(state)])
+    names = _weapons(scene)
     typed = words.required(Text("el arma", "the weapon"), names)
-    _keep_hidden(scene, typed, lambda game: game.catalog.names)
+    keep_hidden(scene, typed, lambda game: game.catalog.names)
     return typed if game_of(scene.seat).catalog.names.get(typed) else names.completed(typed)
 
 
-def _keep_hidden(
-    scene: Scene, typed: str, names_in: Callable[[Game], Glossary[Item] | Glossary[Spell]]
-) -> None:
-    if (named := names_in(game_of(scene.seat)).get(typed)) and named.hidden:
-        scene.answer_the_table_apart(lambda: names_in(_as_players_know_it(scene)).find(typed))
-
-
-def _as_players_know_it(scene: Scene) -> Game:
-    return game_of(replace(scene.seat, is_gm=False))
-
-
-def _items(items: list[Item]) -> Names:
-    """The id of a campaign's own item is no word."""
-    return Names.of({item.id: [item.name] if item.custom else names_of(item) for item in items})
-
-
-def _state(scene: Scene) -> two_d6.Character:
-    state = scene.actor().two_d6
-    assert state, "the campaign plays this game"
-    return state
+def _attribute(words: Words) -> str:
+    words.take(word("de", "of"))
+    return ATTRIBUTES.find(words.required(Text("el atributo", "the attribute"), ATTRIBUTES))

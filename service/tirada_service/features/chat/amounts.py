@@ -1,0 +1,40 @@
+"""A number or some dice among a command's words, and adding it to a character's health."""
+
+from typing import Any
+
+from tirada_rules.text import Text
+from tirada_service.features.chat.plans import ActionCall
+from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.targets import TO, target
+from tirada_service.features.chat.words import Words, missing, word
+from tirada_service.model.records import CharacterRecord
+
+_TERM = r"(?:[0-9]*d[0-9]\w*(?:!(?![!.]))?|[0-9]{1,9}\b(?![.,][0-9]))"
+AMOUNT = rf"(?<![\w.]){_TERM}(?: ?[-+*] ?{_TERM})*"
+COUNT = r"(?P<count>[0-9]{1,9}) ?[x×]? "
+"""Before a name."""
+_UNITS = word("(?:de )?da[ñn]o", "heridas?", "puntos?", "pv", "damage", "wounds?", "points?", "hp")
+
+
+def count_in(words: Words) -> int:
+    found = words.take(COUNT)
+    return int(found["count"]) if found else 1
+
+
+def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]:
+    """Of "Roi 3", or of "3 a Roi"."""
+    if amount := words.take(rf"(?P<it>{AMOUNT})(?: {_UNITS})? {TO}"):
+        return target(scene, words), amount["it"]
+    record = target(scene, words, AMOUNT, word("por", "for", "by"))
+    if not (amount := words.take(rf"(?:{word('por', 'for', 'by')} )?(?P<it>{AMOUNT})(?: {_UNITS})?")):
+        raise missing(Text("cuánto, con un número o unos dados", "how much, as a number or dice"))
+    return record, amount["it"]
+
+
+def adjusting(action: str, record: CharacterRecord, amount: str, sign: int, **given: Any) -> list[ActionCall]:
+    """Dice are a roll of their own first, which is secret if the sheet is hidden."""
+    given["characterId"] = record.id
+    if amount.isdecimal():
+        return [ActionCall(action, given | {"amount": sign * int(amount)})]
+    roll = ActionCall("diceRoll", {"expression": amount, "secret": record.hidden})
+    return [roll, ActionCall(action, given, amount_sign=sign)]

@@ -1,0 +1,1 @@
+"""The typed commands of the d12 game."""

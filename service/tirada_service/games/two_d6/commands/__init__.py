@@ -1,0 +1,1 @@
+"""The typed commands of the 2d6 game."""
