@@ -134,7 +134,7 @@ def test_a_line_keeps_fixed_values_natural_weapons_and_the_campaigns_items(simul
 @pytest.mark.parametrize(
     ("chosen", "cause"),
     [
-        (":300", "lines.jsonl:300: the file ends at line 104"),
+        (":300", "lines.jsonl: the file ends at line 104"),
         (":0", "lines count from 1"),
         (":Roi", "no line has that name"),
         (":Ana", "lines 4 and 5 have that name"),

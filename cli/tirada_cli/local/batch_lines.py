@@ -1,4 +1,4 @@
-"""The lines of a batch's characters.jsonl. Each shows a sheet, and is read back into the character that has it."""
+"""The lines of a batch's characters.jsonl. Each shows a sheet, and is read back as far as a fight needs it."""
 
 import json
 from collections.abc import Iterable
@@ -80,7 +80,7 @@ def _export_of(shown: dict[str, Any], **state: object) -> dict[str, Any]:
     state = {
         "name": shown["name"],
         "character_class": sheet["character_class"],
-        "attributes": sheet["attributes"],
+        "attributes": sheet["base_attributes"],
         "health": 1,
         "inventory": {line["item"]["id"]: line["quantity"] for line in lines},
         "equipped": {line["item"]["slot"]: line["item"]["id"] for line in lines if line["equipped"]},

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from tirada_cli.failures import Failure
 from tirada_cli.fighters import batch_lines
@@ -33,25 +33,29 @@ class CharacterFiles:
     files: dict[str, CharacterFile] = field(default_factory=dict)
 
     def read(self, path: str) -> str:
-        """Gives the id. The file is an export, or holds one line of a batch's."""
-        with reading(Path(path).expanduser()) as file, as_text(file) as text, _about(path):
-            return self._added(whole_text(text, LONGEST_OBJECT))
+        """Gives the id."""
+        with _opened(path) as text:
+            return self._added(read_character_file(whole_text(text, LONGEST_OBJECT), self.settings.limits))
 
-    def read_all(self, name: str) -> list[str]:
-        """The ids of the characters that this names: a file's one, or some lines of a batch's file."""
+    def read_fighters(self, name: str) -> list[str]:
+        """The ids of those that this names: an export, a file of one line of a batch, or lines of the batch's own."""
+        limits = self.settings.limits
         if not (lines := batch_lines(name)):
-            return [self.read(name)]
-        with reading(Path(lines.path).expanduser()) as file, as_text(file) as text, _about(name):
-            chosen = chosen_lines(iter(partial(text.readline, LONGEST_OBJECT), ""), lines.numbers, lines.name)
+            with _opened(name) as text:
+                shown = shown_in(whole := whole_text(text, LONGEST_OBJECT))
+                return [
+                    self._added(as_exported(shown, limits) if shown else read_character_file(whole, limits))
+                ]
+        with _opened(lines.path) as text:
+            each_line = iter(partial(text.readline, LONGEST_OBJECT), "")
+            chosen = chosen_lines(each_line, lines.numbers, lines.name)
         ids = []
         for number, line in chosen:
             with _about(f"{lines.path}:{number}"):
-                ids.append(self._added(line, of_a_batch=True))
+                ids.append(self._added(as_exported(shown_in(line) or {}, limits)))
         return ids
 
-    def _added(self, text: str, *, of_a_batch: bool = False) -> str:
-        shown, limits = shown_in(text), self.settings.limits
-        read = as_exported(shown or {}, limits) if shown or of_a_batch else read_character_file(text, limits)
+    def _added(self, read: CharacterFile) -> str:
         # Two files may be one character, before and after shopping.
         id = read.character.id + f"-{len(self.files)}" * (self.files.get(read.character.id, read) != read)
         self.files[id] = read
@@ -66,6 +70,12 @@ class CharacterFiles:
         spells = _by_id(spell for file in self.files.values() for spell in file.spells)
         campaign = CampaignRecord("", "", system, datetime.now(UTC), HouseRules(), items, spells=spells)
         return CampaignRules(campaign, self.settings.limits)
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[TextIO]:
+    with reading(Path(path).expanduser()) as file, as_text(file) as text, _about(path):
+        yield text
 
 
 @contextmanager

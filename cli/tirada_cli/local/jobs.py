@@ -187,7 +187,7 @@ def _fighters(asked: Sequence[Fighter], files: CharacterFiles) -> list[Fighter]:
     """One for each character of the files that they name, with its id in place of the file."""
     fighters = []
     for fighter in asked:
-        for id in files.read_all(file := fighter["characterId"]):
+        for id in files.read_fighters(file := fighter["characterId"]):
             if not files.files[id].character.two_d6:
                 raise Failure(
                     f"{file} is a character of the d12 game. Only the 2d6 game's fights are simulated."

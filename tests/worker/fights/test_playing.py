@@ -17,7 +17,7 @@ from tirada_rules.two_d6.combat.tactics import AttackKind
 from tirada_rules.two_d6.equipment.items import Item, ItemCategory, Slot, WeaponUse
 from tirada_service.games.two_d6.lineups import Targeting
 from tirada_worker.bulk.keystream import Keystream
-from tirada_worker.fights.aiming import AIM
+from tirada_worker.fights.aiming import AIM, ranks_of
 
 SLING = Item(
     "sling",
@@ -88,7 +88,7 @@ def test_a_side_aims_at_the_first_or_at_the_first_of_the_weakest(targeting, left
 def test_a_random_aim_is_even_among_the_living():
     health = np.array([0, 3, 0, 9, 1], np.int8)[:, np.newaxis].repeat(90_000, axis=1)
     health[:, 0] = 0
-    marks = AIM[Targeting.RANDOM](health, Keystream("s", 0, 0))
+    marks = AIM[Targeting.RANDOM](health, Keystream("s", 0, 0)) == ranks_of(5)
     assert marks.sum(axis=0).tolist() == [0] + [1] * 89_999
     assert marks.mean(axis=1).tolist() == pytest.approx([0, 1 / 3, 0, 1 / 3, 1 / 3], abs=0.006)
 

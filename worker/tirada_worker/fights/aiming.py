@@ -1,10 +1,11 @@
 """Choosing a target in many fights at once.
 
-Each function takes the health of one side, with a row for each fighter and a column for each fight. It marks
-one living fighter in each column, or none where all are dead.
+Each function takes the health of one side, with a row for each fighter and a column for each fight. For each fight it
+gives the rank of one living fighter, or 0 where all are dead. Ranks count from the last row, which is 1.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,36 +18,40 @@ Marks = NDArray[np.bool_]
 _LOTS = 2**13
 
 
-def _first(health: Integers, _: Keystream) -> Marks:
+def _first(health: Integers, _: Keystream) -> Integers:
     return _topmost(health > 0)
 
 
-def _weakest(health: Integers, _: Keystream) -> Marks:
+def _weakest(health: Integers, _: Keystream) -> Integers:
     less_one = (health - 1).view(f"u{health.itemsize}")  # The dead wrap around, to above all the living.
     return _topmost((less_one == less_one.min(axis=0)) & (health > 0))
 
 
-def _random(health: Integers, dice: Keystream) -> Marks:
-    living = health > 0
-    counts = living.view(np.int8).copy()
+def _random(health: Integers, dice: Keystream) -> Integers:
+    counts = (health > 0).view(np.int8)
     for row in range(1, len(counts)):  # `cumsum` would go a column at a time.
         counts[row] += counts[row - 1]
-    chosen = _below(np.maximum(counts[-1], 1), dice).astype(np.int8)
-    marks: Marks = living & (counts == chosen + 1)
-    return marks
+    chosen = _below(counts[-1] | (counts[-1] == 0), dice).astype(np.int8)
+    from_there_on: Integers = (counts > chosen).view(np.int8).sum(axis=0, dtype=np.int8)
+    return from_there_on
 
 
-AIM: dict[Targeting, Callable[[Integers, Keystream], Marks]] = {
+AIM: dict[Targeting, Callable[[Integers, Keystream], Integers]] = {
     Targeting.FIRST: _first,
     Targeting.WEAKEST: _weakest,
     Targeting.RANDOM: _random,
 }
 
 
-def _topmost(marks: Marks) -> Marks:
-    """Only the first mark of each column. `argmax` would go a column at a time, dozens of times slower."""
-    ranks = marks.view(np.int8) * np.arange(len(marks), 0, -1, dtype=np.int8)[:, np.newaxis]
-    topmost: Marks = marks & (ranks == ranks.max(axis=0))
+@cache
+def ranks_of(rows: int) -> Integers:
+    """As a column."""
+    return np.arange(rows, 0, -1, dtype=np.int8)[:, np.newaxis]
+
+
+def _topmost(marks: Marks) -> Integers:
+    """The rank of the first mark of each column. `argmax` would go a column at a time, dozens of times slower."""
+    topmost: Integers = (marks.view(np.int8) * ranks_of(len(marks))).max(axis=0)
     return topmost
 
 

@@ -21,10 +21,13 @@ from tirada_rules.two_d6.generation.builds import Scores
 from tirada_rules.two_d6.generation.starting_builds import told_apart, values_of
 from tirada_rules.two_d6.magic.casting import CastPlan, Participant
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
+from tirada_worker.bulk.keystream import Integers
 from tirada_worker.bulk.rolling import narrowest
 
 Table = NDArray[np.int64]
 
+_MULTIPLIER_BITS = 2
+"""A multiplier goes from -1 to 2. It shares an integer with the absorption, since a look-up is dearer than a shift."""
 _THROWS = range(2, 13)
 _ROLLS = [Roll("", (), total, DiceSource.SERVER) for total in _THROWS]
 _ONE_POINT = Roll("", (), 1, DiceSource.SERVER)
@@ -62,11 +65,8 @@ class Matchups:
             narrowest(self.overkill * max(1, int(harms[..., 0].max()))),
             narrowest(harms.size // 2),
         )
-        self.multiplier = harms[..., 0].astype(np.int8).ravel()
-        """By `attack` plus `guard` plus the throw: what the damage rolled is multiplied by.
-        It is 0 where there is none, and negative where it falls on the attacker."""
-        self.absorption = harms[..., 1].astype(points).ravel()
-        """Likewise: that of whoever it falls on."""
+        packed = harms[..., 1] << _MULTIPLIER_BITS | harms[..., 0] + 1
+        self._harms = packed.astype(narrowest(int(packed.max()))).ravel()
         self.attack = (attack[:, forms] * harms.shape[1] * len(_THROWS) - _THROWS.start).astype(cases)
         """By the attacker's stance, and by form."""
         self.guard = (guard[:, forms] * len(_THROWS)).astype(cases)
@@ -79,6 +79,12 @@ class Matchups:
         self.initiative_dice = turns.initiative_dice
         self.initiative = np.array([total_of(turns.initiative_terms(f.character)) for f in lineup.fighters])
         """By fighter: what it adds to those dice. Builds do not roll them."""
+
+    def harms(self, cases: Integers) -> tuple[Integers, Integers]:
+        """A case is `attack` plus `guard` plus the throw. Gives what the damage rolled is multiplied by, which is
+        negative where it falls on the attacker, and the absorption of whoever it falls on."""
+        packed = self._harms.take(cases)
+        return (packed & 2**_MULTIPLIER_BITS - 1) - 1, packed >> _MULTIPLIER_BITS
 
     def _add(self, fighter: Fighter, rounds: int) -> list[int]:
         """Its stance before each round, and after the last."""

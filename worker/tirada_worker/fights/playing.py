@@ -17,7 +17,7 @@ from tirada_rules.two_d6.checks import TWO_D6
 from tirada_service.games.two_d6.lineups import Lineup
 from tirada_worker.bulk.keystream import Integers, Keystream
 from tirada_worker.bulk.rolling import roll_many
-from tirada_worker.fights.aiming import AIM, Marks
+from tirada_worker.fights.aiming import AIM, Marks, ranks_of
 from tirada_worker.fights.matchups import Matchups
 
 Cells = slice | NDArray[np.intp]
@@ -140,33 +140,43 @@ class _Fights:
             damage[rows] = totals.clip(totals.dtype.type(0), most, out=totals)
         return damage
 
-    def _aim(self, rows: Integers, living: Marks) -> list[tuple[slice, Marks]]:
-        """Each side that is attacked in some fight, with its targets marked."""
-        return [
-            (
-                theirs,
-                aim(self._health[theirs], self._dice) & (living if rows.size == 1 else living & on_our_side),
-            )
-            for ours, theirs, aim in zip(self._sides, self._sides[::-1], self._aims, strict=True)
-            if (on_our_side := (ours.start <= rows) & (rows < ours.stop)).any()
-        ]
+    def _aim(self, rows: Integers, living: Marks) -> list[tuple[slice, Integers]]:
+        """Each side that is attacked in some fight, with the rank of its target in each, or 0."""
+        split = self._sides[1].start
+        if rows.size == 1:
+            attackers = {int(rows[0] >= split): living}
+        else:
+            sides = enumerate((rows < split, rows >= split))
+            attackers = {side: living & ours for side, ours in sides if ours.any()}
+        aims = []
+        for side, ours in attackers.items():
+            theirs = self._sides[1 - side]
+            aims.append((theirs, self._aims[side](self._health[theirs], self._dice) * ours.view(np.int8)))
+        return aims
 
     def _attack(
-        self, own: Cells, aims: list[tuple[slice, Marks]], attack: Integers, guard: Integers, damage: Integers
+        self,
+        own: Cells,
+        aims: list[tuple[slice, Integers]],
+        attack: Integers,
+        guard: Integers,
+        damage: Integers,
     ) -> Marks:
         """Gives the fights in which there was an attack."""
-        tables = self._tables
         acting, cases = np.zeros(self.going, np.bool_), attack + roll_many(TWO_D6, self._dice, self.going)
-        for side, targets in aims:
-            acting |= targets.any(axis=0)
-            cases += (guard[side] * targets.view(np.int8)).max(axis=0)
-        cases = cases.astype(np.intp)
-        multiplier = tables.multiplier.take(cases) * acting.view(np.int8)
+        marked = []
+        for side, ranks in aims:
+            targets = (ranks == ranks_of(side.stop - side.start)).view(np.int8)
+            marked.append((side, targets))
+            acting |= ranks > 0
+            cases += (guard[side] * targets).max(axis=0)
+        multiplier, absorption = self._tables.harms(cases)
+        multiplier *= acting.view(np.int8)
         wounds = damage * np.abs(multiplier)
-        wounds -= np.minimum(wounds, tables.absorption.take(cases))
+        wounds -= np.minimum(wounds, absorption)
         dealt = wounds * (multiplier > 0).view(np.int8)
-        for side, targets in aims:
-            self._health[side] -= targets.view(np.int8) * np.minimum(dealt, self._health[side])
+        for side, targets in marked:
+            self._health[side] -= targets * np.minimum(dealt, self._health[side])
         if (backfired := multiplier < 0).any():
             health = self._health.reshape(-1)
             health[own] -= np.minimum(health[own], wounds * backfired.view(np.int8))

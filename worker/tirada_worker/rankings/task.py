@@ -20,8 +20,8 @@ from tirada_worker.fights.playing import fights_at_once, play, turns_a_fight
 from tirada_worker.rankings.standings import Standing, as_csv, best_of_each_class, ranked
 from tirada_worker.task import Task, cut
 
-_CHUNK_TURNS = 2**29
-"""The work of a chunk in which nobody dies and no two builds fight alike: a few seconds."""
+_CHUNK_TURNS = 2**28
+"""The work of a chunk in which nobody dies and no two builds fight alike: a second or two."""
 _GROUPS_A_KIT = 2**16
 """More than a kit has builds."""
 

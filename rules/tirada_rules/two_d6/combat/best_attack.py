@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 
 from tirada_rules.chances import judged_totals
 from tirada_rules.dice import Budget, odds_of
@@ -43,8 +44,12 @@ class AttackJudge:
         """What BEST stands for against this enemy: the first among equals. Any other tactic is itself."""
         if tactic.attack is not AttackKind.BEST:
             return tactic
-        blow, *others = tactics_of(fighter, tactic.distance, self._game)
-        return max(blow, *others, key=lambda each: self.mean_wounds(fighter, each, enemy)) if others else blow
+        # One at a time, so that a long list of spells is planned only as far as the budget goes.
+        tactics = tactics_of(fighter, tactic.distance, self._game)
+        blow, other = next(tactics), next(tactics, None)
+        if other is None:
+            return blow
+        return max(chain((blow, other), tactics), key=lambda each: self.mean_wounds(fighter, each, enemy))
 
     def mean_wounds(self, fighter: Character, tactic: Tactic, enemy: Target) -> float:
         """Of one attack. A miss or a backfire counts as 0."""
