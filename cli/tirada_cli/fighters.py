@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import typer
+
 from tirada_cli.failures import Failure
 
 _COMMA = re.compile(r"(?<!\d),|,(?!\d+\s*m?\s*(?:,|$))")  # Not that of "at 2,5 m".
 _COPIES = re.compile(r"(?P<count>\d{1,9})(?:\s*[-–—−]\s*(?P<upTo>\d{1,9}))?(?:\s*[x×])?\s+(?P<rest>.+)", re.I)
 _CASTING = re.compile(r"(?P<name>.+)\s+(?:casts|conjura)(?:\s+(?P<spell>.+))?", re.I)
-_SHOOTING = re.compile(r"(?P<rest>.+)\s+(?:at|a)\s+(?P<metres>\d{1,9}(?:[.,]\d+)?)\s*m?", re.I)
+_METRES = r"(?P<metres>\d{1,9}(?:[.,]\d+)?)\s*m?"
+_SHOOTING = re.compile(rf"(?P<rest>.+)\s+(?:at|a)\s+{_METRES}", re.I)
 _WIELDING = re.compile(r"\s+(?:with|con)\s+", re.I)
 _LINES = re.compile(
     r"(?P<path>.+\.jsonl)(?:\s*:\s*(?:(?P<first>\d{1,9})(?:\s*[-–—−]\s*(?P<last>\d{1,9}))?|(?P<name>.+)))?",
@@ -42,7 +45,9 @@ def readings(entry: str) -> Iterator[tuple[str, Fighter]]:
 
 
 def metres(typed: str) -> float:
-    return float(typed.lower().strip().removesuffix("m").replace(",", "."))
+    if not (found := re.fullmatch(_METRES, typed.strip(), re.I)):
+        raise typer.BadParameter("Write a number of metres, as in 20 or 12.5.")
+    return float(found["metres"].replace(",", "."))
 
 
 def _is_file_name(name: str) -> bool:
