@@ -25,7 +25,7 @@ def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]
     """Of "Roi 3", or of "3 a Roi"."""
     if amount := words.take(rf"(?P<it>{AMOUNT})(?: {_UNITS})? {TO}"):
         return target(scene, words), amount["it"]
-    record = target(scene, words, AMOUNT, word("por", "for", "by"))
+    record = target(scene, words, AMOUNT, r"\b[0-9]", word("por", "for", "by"))
     if not (amount := words.take(rf"(?:{word('por', 'for', 'by')} )?(?P<it>{AMOUNT})(?: {_UNITS})?")):
         raise missing(Text("cuánto, con un número o unos dados", "how much, as a number or dice"))
     return record, amount["it"]

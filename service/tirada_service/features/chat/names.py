@@ -8,7 +8,7 @@ from itertools import islice
 from tirada_rules.names import Glossary, fold, spelling
 from tirada_rules.refusals import ErrorCode, Fault, Refusal
 from tirada_rules.text import OR, Text, say, series, verbatim
-from tirada_service.features.chat.prose import without_emoji
+from tirada_service.features.chat.prose import ENDS_IN_A_QUOTE, without_emoji
 
 _MOST_CHOICES = 10
 _MOST_COMPARED = 500
@@ -112,7 +112,7 @@ class Names:
 
     def completed(self, typed: str) -> str:
         """The key, or else what was typed: the action knows best why it will not do."""
-        return self.find(typed) if self.fitting(typed) else typed
+        return self.find(typed) if self.fitting(typed) or ENDS_IN_A_QUOTE.fullmatch(typed) else typed
 
     def refusal(self, code: ErrorCode, opening: Text, choices: Sequence[str]) -> Refusal:
         """The opening and then the choices, of which the table reads those that it may know of."""

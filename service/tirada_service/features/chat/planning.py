@@ -1,6 +1,5 @@
 """From a typed line to its plan. It reads the campaign, and changes nothing."""
 
-import re
 from dataclasses import replace
 
 from tirada_rules.refusals import ErrorCode, Refusal, refused
@@ -9,7 +8,7 @@ from tirada_service.engine.declaration import action_of
 from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.features.chat.messages import MARKS, TypedLine
 from tirada_service.features.chat.plans import ActionCall, Plan, ReplyLine
-from tirada_service.features.chat.prose import QUOTED, trimmed, unquoted
+from tirada_service.features.chat.prose import ENDS_IN_A_QUOTE, trimmed, unquoted
 from tirada_service.features.chat.reading import read
 from tirada_service.features.chat.replies import IN_PRIVATE, faults_of, refusal_line
 from tirada_service.features.chat.scene import Scene
@@ -17,8 +16,6 @@ from tirada_service.features.chat.verbs import VERBS, Command, Topic, Verb, verb
 from tirada_service.features.chat.vocabulary import Unrecognized, Vocabulary
 from tirada_service.features.chat.words import Misworded
 from tirada_service.model.records import Role
-
-_ENDS_IN_A_QUOTE = re.compile(rf"(?P<words>.+?) (?P<quote>{QUOTED})")
 
 
 def vocabulary_of(scene: Scene) -> Vocabulary:
@@ -52,7 +49,7 @@ def _plan_either_way(scene: Scene, command: Command) -> Plan:
     try:
         return _plan(scene, command)
     except Refusal:
-        verb, found = verb_of(command.verb, scene.system), _ENDS_IN_A_QUOTE.fullmatch(trimmed(command.words))
+        verb, found = verb_of(command.verb, scene.system), ENDS_IN_A_QUOTE.fullmatch(trimmed(command.words))
         if not found or verb.raw or not verb.has_odds or command.reason:
             raise
     scene.stand_in = None

@@ -7,6 +7,7 @@ EMOJI = rf"[{_PICTOGRAPHS}]|<a?:\w+:[0-9]+>|<@[!&]?[0-9]+>|(?<![^ ]):[a-z][a-z0-
 """A picture, or what a chat sends for one of its own or for a mention."""
 FILLER = rf"(?:[ .,:!?¡¿…]|{EMOJI})"
 QUOTED = r"""(?:"[^"]*"|[“„][^“”]*[“”]?|«[^»]*»?|`[^`]*`|(?<![^ ])['‘][^'‘’]*['’](?!\w))"""
+ENDS_IN_A_QUOTE = re.compile(rf"(?P<words>.+?) (?P<quote>{QUOTED})")
 
 _FILLER_OR_NOT = re.compile(rf"{FILLER}|(?P<other>.)", re.DOTALL)
 _EMOJI = re.compile(EMOJI)

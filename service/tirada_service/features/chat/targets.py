@@ -22,7 +22,8 @@ WITH = word("con", "with")
 AND = rf",|{word('y', 'e', 'and')}"
 FIRST = r"^(?:[0-9]+ )?(?:(?:a|al|at) )?"
 """Where a verb's first name starts, for its `offers`."""
-_ONESELF = word("m[ií](?: mism[oa])?", "me", "myself") + r"(?= ?(?:$|[-+–—,0-9]| y | and | volunt| willing))"
+_ONESELF = rf"{word('m[ií] mism[oa]', 'mí', 'me', 'myself')}|mi(?= ?(?:$|[-+–—,0-9]| y | volunt))"
+"""Before a name, "mi" is "my"."""
 _PARTY = re.compile(r"(?:al |el |the )?(?:grupo|party)")
 _NUMBERED_GROUP = re.compile(r"(?:a )?(?:l[oa]s |the )?(?P<stem>.+?)(?P<e>e?)s")
 _WHO = Text("a quién", "a character")

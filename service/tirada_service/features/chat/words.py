@@ -54,7 +54,7 @@ class Words:
         head = self.rest[:_LONGEST_NAME]
         ends = {found.start() for each in (*self._clauses, *stops) for found in re.finditer(each, head, re.I)}
         stretches = [self.rest[:end] for end in sorted(ends | {len(self.rest)})]
-        typed = next((each for each in reversed(stretches) if each in names), stretches[0])
+        typed = next((each for each in reversed(stretches) if each in names), stretches[0]).rstrip(", ")
         self.rest = self.rest[len(typed) :].lstrip()
         return typed.strip()
 

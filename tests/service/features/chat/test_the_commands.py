@@ -352,8 +352,9 @@ def test_each_example_of_the_help_is_understood(api, system, language):
     examples = [line.partition(" — ")[0].lstrip("• ") for line in lines]
     assert [text.split()[0] for text in examples] == re.findall(r"/\w+", reply.partition("\n")[2])
     for text in examples:
-        codes = {each["code"] for each in typed(gm, text)["userErrors"]}
-        assert codes <= {"NOT_FOUND", "NOT_CARRIED", "DUPLICATE_NAME"}, text
+        answer = typed(gm, text)
+        advice = re.search("Por ejemplo: |For example: ", answer["privateReply"] or answer["reply"])
+        assert (answer["recognized"], advice) == (True, None), answer
 
 
 def test_with_no_token_there_are_plain_rolls_and_odds(stranger):
