@@ -11,7 +11,9 @@ from tests.support.contracts.api_names import api_names_in
 FOR_PROGRAMMERS = {
     "actions/catalog.py": ["priceSet"],
     "encounters/stepping.py": ["encounterId"],
-    "actions/simulations.py": ["SHOT", "upTo"],
+    "actions/fighters.py": ["BEST", "MELEE", "SHOT"],
+    "actions/simulations.py": ["upTo"],
+    "two_d6/muster.py": ["BEST"],
     "members/tokens.py": ["memberId"],
     "actions/skills.py": ["characterId"],
     "two_d6/archive.py": ["SHOOTING", "WEAPON"],

@@ -71,9 +71,7 @@ class BuildRankingStartInput(SeededInput):
         if self.attack in (AttackKind.BEST, AttackKind.SHOT):
             return Tactic(self.attack, distance=USUAL_METRES if self.distance is None else self.distance)
         if self.distance is not None:
-            raise invalid(
-                "distance", "Solo SHOT y BEST llevan distancia.", "Only SHOT and BEST take a distance."
-            )
+            raise invalid("distance", "Este ataque no lleva distancia.", "This attack takes no distance.")
         return Tactic(self.attack)
 
 
