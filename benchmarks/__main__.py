@@ -1,6 +1,6 @@
 """Every benchmark, or those named: python -m benchmarks [NAME...]
 
-The names are: dice odds jobs fights api replicas encounters scale feed fairness
+The names are: dice odds jobs fights api accounts replicas encounters scale feed fairness
 One part of the jobs is named as in jobs:rolls.
 
 It exits with 1 if a figure that must be reached was not. Run it on a machine that is doing nothing else.
@@ -9,7 +9,19 @@ It exits with 1 if a figure that must be reached was not. Run it on a machine th
 import subprocess
 import sys
 
-ALL = ("dice", "odds", "jobs", "fights", "api", "replicas", "encounters", "scale", "feed", "fairness")
+ALL = (
+    "dice",
+    "odds",
+    "jobs",
+    "fights",
+    "api",
+    "accounts",
+    "replicas",
+    "encounters",
+    "scale",
+    "feed",
+    "fairness",
+)
 
 if not {name.partition(":")[0] for name in sys.argv[1:]} <= set(ALL):
     sys.exit(__doc__)

@@ -33,11 +33,22 @@ class Baselines(Api):
         self.command = [sys.executable, Path(__file__).with_name("baselines.py")]
 
 
-def wrk(url: str, token: str | None, pattern: str, bodies: list[object]) -> tuple[int, float]:
+def wrk(
+    url: str, token: str | None, pattern: str, bodies: list[object], campaign_id: str | None = None
+) -> tuple[int, float]:
     """How many answers came, each a real result, and in how many seconds."""
     script = Path(__file__).with_name("wrk.lua")
     options = ["-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "--timeout", "10s", "-s", str(script)]
-    command = ["wrk", *options, url, "--", token or "-", pattern, *map(json.dumps, bodies)]
+    command = [
+        "wrk",
+        *options,
+        url,
+        "--",
+        token or "-",
+        campaign_id or "-",
+        pattern,
+        *map(json.dumps, bodies),
+    ]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
     good, bad, microseconds, sample = printed.partition("RESULT ")[2].split(" ", 3)
     if int(bad) or not int(good):
@@ -45,9 +56,11 @@ def wrk(url: str, token: str | None, pattern: str, bodies: list[object]) -> tupl
     return int(good), int(microseconds) / 1e6
 
 
-def load(url: str, pattern: str, bodies: list[object], token: str | None = None) -> Callable[[], float]:
+def load(
+    url: str, pattern: str, bodies: list[object], token: str | None = None, campaign_id: str | None = None
+) -> Callable[[], float]:
     def run() -> float:
-        answers, seconds = wrk(url, token, pattern, bodies)
+        answers, seconds = wrk(url, token, pattern, bodies, campaign_id)
         return seconds / answers
 
     return run

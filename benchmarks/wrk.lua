@@ -1,5 +1,5 @@
 -- Sends the bodies in turn, and counts the answers that are real results.
--- Arguments: a token or "-", a Lua pattern that a real result matches, then the bodies.
+-- Arguments: a token or "-", a campaign's id or "-", a Lua pattern that a real result matches, then the bodies.
 
 local requests, turn, pattern, threads = {}, 0, nil, {}
 good, bad, sample = 0, 0, ""
@@ -13,8 +13,11 @@ function init(args)
   if args[1] ~= "-" then
     headers["Authorization"] = "Bearer " .. args[1]
   end
-  pattern = args[2]
-  for i = 3, #args do
+  if args[2] ~= "-" then
+    headers["Tirada-Campaign"] = args[2]
+  end
+  pattern = args[3]
+  for i = 4, #args do
     table.insert(requests, wrk.format("POST", nil, headers, args[i]))
   end
 end

@@ -35,6 +35,8 @@ class HouseRules:
     """What a rest or a stay at the inn heals. Once it is set, only a GM may name something else."""
     herb_healing: str | None = None
     """What using herbs, or anything else that heals, restores. Likewise."""
+    players_keep_sheets: bool = False
+    """Whether a player may use the GM's tools on its own characters, bring characters in, and undo such changes."""
 
 
 HEALING_RULES = ("rest_healing", "herb_healing")
@@ -48,6 +50,7 @@ _LABELS = {
     "sell_percent": Text("porcentaje que paga la tienda", "percentage that the shop pays"),
     "magic_rule": Text("regla de magia", "magic rule"),
     "players_enter_dice": Text("los jugadores tiran sus dados", "players roll their own dice"),
+    "players_keep_sheets": Text("los jugadores llevan sus fichas", "players keep their own sheets"),
     "rest_healing": Text("lo que cura el descanso", "what rest heals"),
     "herb_healing": Text("lo que curan las hierbas", "what herbs heal"),
 }

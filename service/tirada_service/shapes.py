@@ -69,9 +69,9 @@ def published_as(name: str) -> Callable[[C], C]:
     return register
 
 
-def field_of(cls: type) -> Callable[[Callable[[Any], Any]], None]:
+def field_of(cls: type, name: str | None = None) -> Callable[[Callable[[Any], Any]], None]:
     """Add a property to a result class of a lower layer, as each game adds its characters to an event."""
-    return lambda getter: setattr(cls, getter.__name__, property(getter))
+    return lambda getter: setattr(cls, name or getter.__name__, property(getter))
 
 
 def implementations_of(cls: type) -> Sequence[type]:

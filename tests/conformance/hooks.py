@@ -160,6 +160,8 @@ class Steering:
 def before_call(context, case, kwargs):
     steering = Steering(case)
     valid = case.meta.generation.mode.is_positive
+    if valid and case.headers:  # Any that it invents is one that the caller is not in.
+        case.headers.pop("Tirada-Campaign", None)
     if is_graphql(case):
         case.body = steering.graphql(case.body) if valid else case.body
         return

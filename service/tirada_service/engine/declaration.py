@@ -18,6 +18,7 @@ from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import HEADER
 from tirada_service.engine.access.joining import join
+from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.errors.validation import refusal_of
 from tirada_service.engine.inputs import Input
@@ -44,6 +45,13 @@ class Access:
     """Whether it is about tokens, members, webhooks or the campaign's end, which no delegate token touches."""
     personal: bool = False
     """Whether it is about the caller's account, which nobody acts for. Only with a `role` does it need a campaign."""
+    sheet_keepers: bool = False
+    """Whether a player may call it too, where players keep their own sheets."""
+
+    def role_at(self, seat: Seat) -> Role | None:
+        return (
+            Role.PLAYER if self.sheet_keepers and seat.campaign.house_rules.players_keep_sheets else self.role
+        )
 
     async def admit(self, caller: Caller) -> None:
         if self.personal:
@@ -57,7 +65,7 @@ class Access:
                 return
         if caller.token is not None or not self.tokenless:
             seat = await caller.seat()
-            seat.require(self.role, self.system)
+            seat.require(self.role_at(seat), self.system)
             if self.manages:
                 seat.require_no_delegate()
 
@@ -69,6 +77,7 @@ MEMBER = Access(Role.OBSERVER)
 PLAYER = Access(Role.PLAYER)
 ROLLER = Access(Role.PLAYER, tokenless=True)
 GM = Access(Role.GM)
+SHEET_KEEPER = Access(Role.GM, sheet_keepers=True)
 MANAGER = Access(Role.GM, manages=True)
 TOKEN_HOLDER = Access(Role.OBSERVER, manages=True)
 
@@ -177,8 +186,12 @@ class Action:
             await self.access.admit(caller)
         if caller.on_behalf_of is not None and self.operation is Operation.MUTATION:
             await join(caller, getattr(input, "actor_label", None))
-        result = self.run(caller, input)
-        return result if self.operation is Operation.SUBSCRIPTION else await result
+        if self.operation is Operation.SUBSCRIPTION:
+            return self.run(caller, input)
+        result = await self.run(caller, input)
+        if caller.seated and self.operation is Operation.MUTATION:
+            caller.start_afresh()  # The fields of its payload must find the items that it has just added.
+        return result
 
     def _validated(self, given: Mapping[str, Any] | bytes, caller: Caller) -> Input:
         if isinstance(given, bytes):

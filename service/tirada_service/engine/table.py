@@ -144,13 +144,8 @@ class Table(Generic[S]):
 
     def require_control(self, participants: Sequence[TableCharacter[S]]) -> None:
         """The caller must control one of them. For a query, it is enough to see their sheets."""
-        if (
-            participants
-            and not self._read_only
-            and not any(self.seat.controls(each.record) for each in participants)
-        ):
-            name = participants[0].record.name
-            raise forbidden(f"No controlas a {name}.", f"You do not control {name}.")
+        if participants and not self._read_only:
+            self.seat.require_control([each.record for each in participants])
 
     def require_gm_to(self, deed: Text) -> None:
         """Outside a campaign nothing is at stake, and nor is it in a query."""

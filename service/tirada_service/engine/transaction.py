@@ -187,7 +187,7 @@ async def _perform(
         # An earlier attempt was never shown, so its dice are not charged.
         caller.budget.dice, failure = dice_left, None
         table = table_type(caller, seat, reads, drawn)
-        seat.require(access.role, access.system)
+        seat.require(access.role_at(seat), access.system)
         try:
             commit = to_commit(table, kind, input, play(table, input))
             if (
@@ -214,7 +214,8 @@ async def _perform(
             caller.budget.dice = dice_left  # Else what is left would tell of faces that nobody was shown.
 
     if committed.replayed:
-        (await caller.seat()).require(access.role)  # It may have been demoted since.
+        seat = await caller.seat()
+        seat.require(access.role_at(seat))  # It may have been demoted since.
     if error := error_in(committed.outcome):
         raise failure if failure and not committed.replayed else error
     if committed.replayed:

@@ -194,6 +194,7 @@ EITHER_GAME = [
     *((name, (NULL,) * 6, {}) for name in ("account", "Account.memberships")),
     ("Account.membership", (NULL,) * 6, {"key": "mesa"}),
     ("accountEdit", NO_ACCOUNT, {"label": "Ana"}),
+    ("characterBring", NO_ACCOUNT, {"fromCampaignId": foe, "characterId": hero}),
     ("Campaign.invitations", GMS, {}),
     ("invitationCreate", GMS, {}),
     ("invitationRevoke", ITS_GM, {"invitationId": Scene.invitation}),

@@ -12,7 +12,7 @@ from itertools import zip_longest
 import pytest
 
 from tests.support.campaigns.sagas import exported, imported
-from tests.support.campaigns.twins import Secret, Twin
+from tests.support.campaigns.twins import FIRST_WORD, Secret, Twin
 from tests.support.client import MAGE, new_campaign, scores
 from tests.support.manual import text_of
 from tests.support.play import lines
@@ -87,6 +87,15 @@ def file_of_a_stranger(twin):
     npc = there.goblin(name="Forastero", items=lines("Orbe") if twin.first else [])["id"]
     there.do("npcReveal", characterIds=[npc], visibility="ON_STAGE")
     return there.call("characterExport", id=npc)
+
+
+def from_home(twin):
+    """It has an item and a spell whose names are those of hidden ones in the first twin."""
+    twin.home.do("itemDefine", name=f"Escama {FIRST_WORD}")
+    twin.home.do("spellDefine", name=f"Mal {FIRST_WORD}")
+    npc = twin.home.goblin(name="Traído", items=lines(f"Escama {FIRST_WORD}"))["id"]
+    twin.home.do("spellLearn", characterId=npc, spell=f"Mal {FIRST_WORD}")
+    return npc
 
 
 N = Secret(1, 2)
@@ -271,6 +280,7 @@ TWO_D6 = [
     player("fightSimulationStart", sides=[{"fighters": [HERO]}] * 2, count=1, seed="1"),
     player("buildRankingStart", foes=[FOE], refused=True),
     player("buildRankingStart", foes=[HERO], characterClass="CONJURER", count=1, seed="1"),
+    player("characterBring", fromCampaignId=lambda twin: twin.home.campaign("id"), characterId=from_home),
     gm("itemDefine", name="Llave", description="Abre", hidden=True),
     gm("lootGrant", **HERO, items=lines("Llave")),
     gm("itemDefine", name="Anillo WORD", hidden=True),

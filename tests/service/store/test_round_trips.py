@@ -9,7 +9,7 @@ from tests.support.processes.servers import Api, RedisServer
 @pytest.fixture(scope="module")
 def table():
     with RedisServer() as redis, Api(redis.url) as api, redis.client() as client:
-        gm = new_campaign(api)
+        gm = new_campaign(api).changed(redis_url=redis.url)
         gm.do(
             "npcCreate",
             name="Guardia",
@@ -52,6 +52,20 @@ def test_a_roll_or_a_purchase_of_a_character_seen_lately_takes_one_with_its_toke
         )
         == 1
     )
+
+
+def test_an_account_takes_no_more_than_a_member_even_in_a_process_that_has_not_met_it(table):
+    gm, _, calls = table
+    code, stranger = gm.code(), Client(gm.url)
+    callers = stranger.join(code), stranger.sign_in().join(code)
+    with Api(gm.redis_url) as fresh:
+        new_campaign(fresh).do("diceRoll", expression="1")  # It has its connection and its scripts.
+        member, account = (
+            [calls(lambda each=each: each.at(fresh).do("diceRoll", expression="1")) for _ in range(2)]
+            + [calls(lambda each=each: each.at(fresh).campaign("name"))]
+            for each in callers
+        )
+    assert member == account == [2, 1, 1]
 
 
 def test_a_roll_with_no_token_takes_none(table):

@@ -9,7 +9,7 @@ import httpx
 
 from tests.support import jobs
 from tests.support.campaigns.sagas import exported
-from tests.support.client import ROOTS, Denied, everything, faces, new_campaign
+from tests.support.client import ROOTS, Client, Denied, everything, faces, new_campaign
 from tests.support.contracts.examples import WORD
 from tests.support.contracts.routes import ACTION_ENDPOINTS, call_route, example_of
 from tirada_service.engine.declaration import Operation, action_of
@@ -17,10 +17,18 @@ from tirada_service.engine.inputs import DicedInput
 
 FIRST_WORD, SECOND_WORD = "Alfa", "Zarzaparrilla"
 _UNKNOWN_ID = "0123456789abcdef01234567"
-_ARBITRARY = re.compile(r"[0-9a-f]{16,}(?:-[0-9a-f]{8})?|\d{4}-\d\d-\d\dT[\d:.]+Z")
+_ARBITRARY = re.compile(r"[0-9a-f]{16,}(?:-[0-9a-f]{8})?|account-[0-9a-f]{8}|\d{4}-\d\d-\d\dT[\d:.]+Z")
 _PROOF = re.compile(r"eyJ[\w-]+\.([\w-]+)\.[\w-]+")
 _EVENT, _SHEETS = everything("Event")[1:-1], (everything("Character"), everything("D12Character"))
 _FEED = f"cursor node {{ {_EVENT} characters {_SHEETS[0]} d12Characters {_SHEETS[1]} }}"
+_ALL_CAMPAIGNS = f"""{{ account {{ memberships(first: 2) {{ nodes {{ role characters {_SHEETS[0]} campaign {{
+    gmNotes version spells {{ name }} encounters {{ combatants {{ name }} }} events(last: 9) {{ nodes {{ {_EVENT} }} }}
+    characters(first: 9) {{ nodes {_SHEETS[0]} }} d12Characters(first: 9) {{ nodes {_SHEETS[1]} }}
+}} }} }} }} }}"""
+_ALL_BY_REST = "/v1/account/memberships?fields=" + ",".join(
+    f"nodes.campaign.{each}"
+    for each in ("gmNotes", "characters", "d12Characters", "spells", "events.nodes.characters")
+)
 
 
 class Twin:
@@ -28,12 +36,14 @@ class Twin:
 
     def __init__(self, api, system, *, first):
         self.first, self.word = first, FIRST_WORD if first else SECOND_WORD
-        self.gm = new_campaign(api, system, playersEnterDice=True, allowOverload=True, trackAmmunition=False)
+        rules = dict.fromkeys(("playersEnterDice", "playersKeepSheets", "allowOverload"), True)
+        self.gm = new_campaign(api, system, **rules, trackAmmunition=False)
         hero = self.gm.mage() if system == "D12" else self.gm.conjurer()
-        self.player, self.observer = (
-            self.gm.invite(characters=[hero]),
-            self.gm.invite("OBSERVER", "Olalla").speaking("es"),
-        )
+        self.home = Client(api.url).sign_in(system=system)
+        """The player is an account, and a GM there."""
+        self.player = self.home.join(self.gm.code(), label="Ana", key="mesa")
+        self.gm.do("characterAssign", characterId=hero["id"], memberIds=[self.player.member_id])
+        self.observer = self.gm.invite("OBSERVER", "Olalla").speaking("es")
         self.ids = {"HERO": hero["id"], "PLAYER": self.player.member_id}
         self._events = []
         self.told = []
@@ -114,6 +124,11 @@ class Twin:
                     chosen = dict(zip(words, values, strict=True))
                     given = json.loads(re.sub(WORD, lambda found, ids=chosen: ids[found[0]], example))
                     self._read(name, endpoint.action, given)
+        for asking in (self.home, self.player):
+            self.told.append(("all its campaigns", asking.graphql(_ALL_CAMPAIGNS)))
+            self.told.append(
+                ("all its campaigns by REST", asking.http("GET", _ALL_BY_REST).raise_for_status().json())
+            )
         for id in characters:
             self.told.append(
                 ("a character's file", self.player.http("GET", f"/v1/characters/{id}/export").text)

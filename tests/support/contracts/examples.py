@@ -62,6 +62,12 @@ def _rolled_by_the_server(table):
     return {"EVENT_ID": _gm_does(table, "diceRoll", expression="1d1")}
 
 
+def _character_at_home(table):
+    home = table.account.changed(campaign_id=None)
+    _gm_does(table, "campaignEdit", houseRules={"playersKeepSheets": True})
+    return {"HOME_ID": home.campaign("id"), "HOME_CHARACTER_ID": home.knight()["id"]}
+
+
 def _file(table):
     job = _job(table)
     url = wait_until(lambda: table.gm.call("job", id=job)["files"])[0]["url"]
@@ -90,6 +96,7 @@ _PREPARATIONS = {
     "woundsDiscard": _held_blow,
     **dict.fromkeys(("lootCollect", "npcArchive"), _body),
     "jobFile": _file,
+    "characterBring": _character_at_home,
     "invitationAccept": lambda table: {"CODE": table.gm.code()},
     **dict.fromkeys(("eventProof", "eventPermalink"), _rolled_by_the_server),
 }

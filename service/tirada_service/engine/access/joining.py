@@ -55,7 +55,8 @@ def with_account(
     assert isinstance(member, MemberRecord)
     tie = AccountTie(account.id, campaign_id, key=key, delegate=delegate, issuers=issuers)
     commit.put(replace(member, account=tie))
-    commit.put(AccountLink(AccountLink.id_for(campaign_id, account.id), member.id))
+    link = AccountLink(AccountLink.id_for(campaign_id, account.id), member.id)
+    commit.put(replace(reads.get(AccountLink, link.id) or link, member_id=member.id))
     limit = caller.settings.max_account_campaigns
     too_many = refused(
         ErrorCode.LIMIT_EXCEEDED,

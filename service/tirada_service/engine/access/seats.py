@@ -1,5 +1,6 @@
 """What a member may do in its campaign."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tirada_rules.refusals import ErrorCode, refused
@@ -60,6 +61,13 @@ class Seat(Viewpoint):
             raise forbidden(
                 f"La ficha de {character.name} está oculta.",
                 f"The sheet of {character.name} is hidden.",
+            )
+
+    def require_control(self, characters: Sequence[CharacterRecord]) -> None:
+        """Of any one of them."""
+        if not any(map(self.controls, characters)):
+            raise forbidden(
+                f"No controlas a {characters[0].name}.", f"You do not control {characters[0].name}."
             )
 
     def require_gm_to(self, deed: Text) -> None:

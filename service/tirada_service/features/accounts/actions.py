@@ -7,10 +7,11 @@ from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import ACCOUNT, PERSON, Elsewhere, Payload, Route, mutation, query
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
-from tirada_service.engine.fields import Key, OptionalName
+from tirada_service.engine.fields import MOST_LINES, Key, OptionalName
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.pages import Connection, PageArguments, page_of, page_size
 from tirada_service.features.campaigns.views import Campaign
+from tirada_service.features.characters.reading import CharacterListArguments, V, page_of_characters
 from tirada_service.features.members.actions import Token, tokens_of
 from tirada_service.model.records import AccountRecord, Role
 from tirada_service.model.records.account import hashed, key_index, memberships_index
@@ -60,6 +61,13 @@ class Membership(Elsewhere):
 
     def identity(self) -> str:
         return self.campaign.id
+
+    async def played(self, view: type[V]) -> list[V]:
+        """Each game makes a field of this."""
+        assert self._reader
+        most = min(MOST_LINES, self._reader.settings.max_page_size)
+        own = CharacterListArguments.model_construct(mine=True, first=most)
+        return (await page_of_characters(self._reader, view, own)).nodes
 
 
 @query(ACCOUNT, Route("GET /v1/account/memberships"), on=Account)

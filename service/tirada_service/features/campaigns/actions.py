@@ -55,6 +55,8 @@ class HouseRulesInput(Input):
     """How the d12 game sets a spell's target. TAGS by default."""
     players_enter_dice: bool | None = None
     """Let players enter the faces of physical dice. False by default."""
+    players_keep_sheets: bool | None = None
+    """Let players use the GM's tools on their own characters, and bring characters in. False by default."""
     rest_healing: OptionalNotation = None
     """The amount or the dice that rest and the inn heal. Only a GM may then name others. Null unsets it."""
     herb_healing: OptionalNotation = None

@@ -5,7 +5,7 @@ from tirada_rules.encounters import summaries
 from tirada_rules.encounters.steps import lifting, setting
 from tirada_rules.refusals import in_field
 from tirada_rules.text import Text, sentences
-from tirada_service.engine.declaration import GM, Route
+from tirada_service.engine.declaration import SHEET_KEEPER, Route
 from tirada_service.engine.fields import Id, Name, SomeLines
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report, keeping_offstage, something_happens
@@ -30,7 +30,9 @@ class ConditionSetInput(EventInput):
 
 
 @event_mutation(
-    EventPayload, GM, Route("POST /v1/conditions", {"characterIds": ["CHARACTER_ID"], "condition": _POISON})
+    EventPayload,
+    SHEET_KEEPER,
+    Route("POST /v1/conditions", {"characterIds": ["CHARACTER_ID"], "condition": _POISON}),
 )
 def condition_set(table: AnyTable, input: ConditionSetInput) -> Report:
     """Put a condition on some characters. Its effects count at once, and its rounds and dice in an encounter."""
@@ -59,7 +61,9 @@ class ConditionLiftInput(EventInput):
 
 
 @event_mutation(
-    EventPayload, GM, Route("DELETE /v1/conditions", {"characterIds": ["CHARACTER_ID"], "name": "Veneno"})
+    EventPayload,
+    SHEET_KEEPER,
+    Route("DELETE /v1/conditions", {"characterIds": ["CHARACTER_ID"], "name": "Veneno"}),
 )
 def condition_lift(table: AnyTable, input: ConditionLiftInput) -> Report:
     """Lift a condition from those of some characters that have it, however long it had left."""

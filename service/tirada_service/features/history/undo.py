@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tirada_rules.text import Text, say
-from tirada_service.engine.declaration import GM, Route
+from tirada_service.engine.declaration import SHEET_KEEPER, Route
 from tirada_service.engine.inputs import CitingInput
 from tirada_service.engine.reports import Report, visibilities, with_veiled_version
 from tirada_service.engine.table import AnyTable
@@ -12,7 +12,8 @@ from tirada_service.engine.undo import cannot_undo, reverse_event
 from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.encounters.undoing import encounter_after_undoing
 from tirada_service.model.audience import Staging, as_seen
-from tirada_service.model.events import VOID_KIND
+from tirada_service.model.events import VOID_KIND, EventRecord
+from tirada_service.model.records import CharacterRecord
 from tirada_service.model.results import EventResult
 
 _FOR_GOOD = {
@@ -27,13 +28,17 @@ _FOR_GOOD = {
         "Its tokens are gone. Invite it again.",
     ),
 }
+_OTHERS = Text(
+    "deshacer un evento de otro, con dados, o que cambie algo más que tus personajes",
+    "undo an event that is another's, drew dice, or changed more than your characters",
+)
 
 
 class EventUndoInput(CitingInput):
     """An event to undo."""
 
 
-@event_mutation(EventPayload, GM, Route("POST /v1/events/{eventId}/undo"))
+@event_mutation(EventPayload, SHEET_KEEPER, Route("POST /v1/events/{eventId}/undo"))
 def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
     """Reverse one event and keep all that came after it.
 
@@ -42,6 +47,8 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
     """
     entry, status = table.cited(input.event_id)
     event = entry.event
+    if not (table.seat.is_gm or _is_own_bookkeeping(table, event)):
+        table.seat.require_gm_to(_OTHERS)
     if status.undone:
         raise cannot_undo(Text("Ya está deshecho.", "It is undone already."))
     if event.kind in _FOR_GOOD:
@@ -64,3 +71,15 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
         return Report(summary, seen, follows=event, staging=Staging.KEEPS_OFF if result.encounter else None)
 
     return with_veiled_version(report)
+
+
+def _is_own_bookkeeping(table: AnyTable, event: EventRecord) -> bool:
+    """What a player who keeps its own sheet may take back."""
+    if event.member_id != table.seat.member_id or event.dice_source or event.hidden_ids:
+        return False
+    names = {*map(CharacterRecord.named, event.character_ids), *(each.record for each in event.differences)}
+    table.reads.need(names)
+    return table.seat.differences_of(event) == list(event.differences) and all(
+        isinstance(each, CharacterRecord) and table.seat.controls(each)
+        for each in map(table.reads.named, names)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from typing import TypeVar
 
 from tirada_rules.conditions import MOST_CONDITIONS
 from tirada_rules.limits import LARGEST_INT, Limits
@@ -39,9 +40,13 @@ from tirada_service.features.archives.bounds import (
 from tirada_service.features.archives.faults import damaged, too_many
 from tirada_service.features.archives.format import CharacterFile
 from tirada_service.features.archives.game_archive import GameArchive
+from tirada_service.games.two_d6.table import game_of
+from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
     GameSystem,
 )
+
+D = TypeVar("D", Item, Spell)
 
 
 class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
@@ -152,27 +157,36 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
     def adopt(
         self, table: AnyTable, state: Character, file: CharacterFile
     ) -> tuple[Character, tuple[Notice, ...]]:
-        campaign = self.campaign
-        names, known = campaign.catalog.names, spell_names(campaign.spells)
+        campaign, seen = self.campaign, game_of(table.seat)
+        names, known = seen.catalog.names, spell_names(seen.spells)
+
+        def arriving(definition: D) -> D:
+            """As hidden as its sheet. A player's stays out of the shop, and its old id may be a hidden one's here."""
+            if table.seat.is_gm:
+                return replace(definition, hidden=file.character.hidden)
+            return replace(definition, id=new_id(), retired=True, hidden=False)
+
         items = {
-            each.id: names.get(each.id) or names.spelled(each.name.es) or names.spelled(each.name.en) or each
+            each.id: names.get(each.id)
+            or names.spelled(each.name.es)
+            or names.spelled(each.name.en)
+            or arriving(each)
             for each in file.items
         }
-        spells = {each.id: known.get(each.id) or known.spelled(each.name) or each for each in file.spells}
+        spells = {
+            each.id: known.get(each.id) or known.spelled(each.name) or arriving(each) for each in file.spells
+        }
 
         def here(id: str) -> str:
             return items[id].id if id in items else id
 
         brought = [replace(each, ammunition=each.ammunition and here(each.ammunition)) for each in file.items]
-        hidden = file.character.hidden  # What it brings is as hidden as its sheet.
         new_items = {
-            each.id: replace(each, hidden=hidden)
+            here(each.id): replace(items[each.id], ammunition=each.ammunition)
             for each in brought
             if not campaign.catalog.knows(here(each.id))
         }
-        new_spells = {
-            id: replace(each, hidden=hidden) for id, each in spells.items() if each.id not in campaign.spells
-        }
+        new_spells = {each.id: each for each in spells.values() if each.id not in campaign.spells}
         require_room_for_items(len(campaign.items), len(new_items))
         require_room_for_spells(len(campaign.spells), len(new_spells))
         if new_items or new_spells:
@@ -197,7 +211,8 @@ class TwoD6Archive(GameArchive[Character], system=GameSystem.TWO_D6):
         warnings = tuple(
             _differs(theirs)
             for theirs, ours in pairs
-            if replace(theirs, id=ours.id, version=ours.version, hidden=ours.hidden) != ours
+            if replace(theirs, id=ours.id, version=ours.version, hidden=ours.hidden, retired=ours.retired)
+            != ours
         )
         return integrity.settle(state, campaign.two_d6_game(self.limits)), warnings
 

@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.declaration import ANYONE, GM, MEMBER, Route, action_of
+from tirada_service.engine.declaration import ANYONE, MEMBER, SHEET_KEEPER, Route, action_of
 from tirada_service.engine.errors.request_errors import wrong_token
 from tirada_service.engine.inputs import EventInput, KeyedInput
 from tirada_service.features.archives.campaigns import CampaignImportInput, campaign_import
@@ -82,17 +82,18 @@ async def _import_campaign(caller: Caller, request: Request) -> Response:
 
 
 async def _import_character(caller: Caller, request: Request) -> Response:
-    await GM.admit(caller)
-    folder = VIEW_TYPES[(await caller.seat()).campaign.system].PATH
+    await SHEET_KEEPER.admit(caller)
+    seat = await caller.seat()
     given = from_query(request, EventInput)
     if (key := idempotency_key(request)) is not None:
         merged(given, [("idempotencyKey", key)])
     async with _uploaded(caller, request) as (file, _):
         merged(given, [("file", whole_text(file, LONGEST_OBJECT))])
     # Whatever was exported must open. It stores little more than the file holds, and that has its own limit.
-    caller.budget.storage_left = sys.maxsize
+    if seat.is_gm:
+        caller.budget.storage_left = sys.maxsize
     imported: CharacterImportPayload = await action_of("characterImport")(caller, given)
-    location = f"{folder}/{imported.character_id}"
+    location = f"{VIEW_TYPES[seat.campaign.system].PATH}/{imported.character_id}"
     return Response(to_json(imported, caller.language), 201, {"Location": location}, JSON)
 
 
@@ -151,7 +152,7 @@ ENDPOINTS = [
         "characterImport",
         "Make a new character from an exported one, and add the items and spells that the campaign lacks. The "
         "body is the file.",
-        GM,
+        SHEET_KEEPER,
         _import_character,
         EventInput,
         takes=JSON,

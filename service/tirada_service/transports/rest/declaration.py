@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from math import inf
 from typing import Any
 
 import orjson
@@ -10,6 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from tirada_rules.refusals import Refusal
+from tirada_rules.text import Language
+from tirada_service import work
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import Access, Action, Operation, Route
 from tirada_service.engine.errors.request_errors import (
@@ -30,7 +33,7 @@ from tirada_service.transports.rest.readings import (
     require_one_reading,
     second_reading,
 )
-from tirada_service.transports.rest.selection import FIELDS, Selection, parts_of, selected, selection_of
+from tirada_service.transports.rest.selection import FIELDS, Selecting, Selection, parts_of, selection_of
 
 JSON, BYTES = "application/json", "application/octet-stream"
 
@@ -66,12 +69,24 @@ class ActionEndpoint:
             if caller.token is None:
                 raise token_needed()
             return nothing_here(caller)
-        answer = _lifted(result, route.spread) if route.spread else result
-        body = to_json(selected(answer, selection), caller.language)
+        if selection:
+            body = await self._selected(result, selection, caller)
+        else:
+            body = to_json(_lifted(result, route.spread) if route.spread else result, caller.language)
         if route.etag:
             return conditional(body, request)
         headers = {"Location": route.location.format(result)} if route.location else None
         return Response(body, route.status, headers, JSON)
+
+    async def _selected(self, result: Any, selection: Selection, caller: Caller) -> bytes:
+        selecting = Selecting()
+        answer = selecting.pick(getattr(result, self.route.spread or "", result), selection, caller)
+        if self.route.spread:
+            selecting.add_parts(answer, result, selection, caller)
+        if not selecting.waiting:
+            return to_json(answer, caller.language)
+        await selecting.finish(committed=self.action.operation is Operation.MUTATION)
+        return await work.run(_long_json, answer, caller.language)
 
     async def _act(self, caller: Caller, given: Given) -> Any:
         try:
@@ -83,11 +98,13 @@ class ActionEndpoint:
             faults = (replace(f, field=("id",)) if f.field == about_id else f for f in refusal.faults)
             raise Refusal(*faults) from None
 
-    @property
+    @cached_property
     def parts(self) -> tuple[ResultField, ...]:
         """Those of its answer, or of each entry where that is a list."""
         result, spread = field_type(self.action.result).base, self.route.spread
-        return lifted_fields(result, spread) if spread else parts_of(result)
+        parts = parts_of(result)
+        lifted = (each for part in parts if part.attribute == spread for each in parts_of(part.type.base))
+        return (*lifted, *(part for part in parts if part.attribute != spread))
 
     def _selection(self, request: Request) -> Selection:
         return selection_of(",".join(request.query_params.getlist(FIELDS)), self.parts)
@@ -174,6 +191,11 @@ def _lifted(result: Any, spread: str) -> dict[str, Any]:
     for part in rest:
         lifted[part.name] = getattr(result, part.attribute)
     return lifted
+
+
+def _long_json(answer: object, language: Language) -> bytes:
+    work.expect(inf)
+    return to_json(answer, language)
 
 
 def conditional(body: bytes, request: Request, media_type: str = JSON) -> Response:

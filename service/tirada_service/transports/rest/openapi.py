@@ -80,7 +80,7 @@ _REQUEST_HEADERS = {
 _FIELDS = {
     "name": FIELDS,
     "in": "query",
-    "description": "Ask for less: the parts of the answer to keep, as in `summary,check.total`. The answer then lacks "
+    "description": "The parts of the answer to give, by GraphQL's names, as in `summary,check.total`. It then lacks "
     "the rest, even those that its schema requires, so leave this out if your client insists on them.",
     "schema": {"type": "string", "maxLength": LONGEST_SELECTION},
 }
@@ -272,7 +272,8 @@ def _who_may(access: Access) -> str:
     token = _ROLES.get(access.role or Role.OBSERVER, "any member's token")
     game = f", in a campaign of the {access.system.label} game" if access.system else ""
     if not access.tokenless:
-        return f"It takes {token}{game}."
+        keepers = " With the house rule `playersKeepSheets`, a player's does for its own characters."
+        return f"It takes {token}{game}.{keepers * access.sheet_keepers}"
     return f"It works with no token, or with {token}{game}." if access.role or game else ""
 
 

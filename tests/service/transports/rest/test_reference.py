@@ -78,7 +78,9 @@ def test_each_command_on_the_page_works_and_is_answered_as_described(api, worker
     (tmp_path / "FILE").write_bytes(file_for(table, name))
     command += " --silent --noproxy '*' --output answer --dump-header -"
     command += " --head" if name == "eventStream" else ""  # Its body has no end.
-    variables = environment() | {"TOKEN": table.gm.token}
+    variables = environment() | {"TOKEN": table.caller_of(name).token}
+    if campaign_id := table.caller_of(name).campaign_id:
+        command += f" -H 'Tirada-Campaign: {campaign_id}'"
 
     head = subprocess.check_output(command, shell=True, cwd=tmp_path, env=variables, text=True)
     status, headers = int(head.split()[1]), re.findall(r"^([\w-]+): (.*)", head, re.MULTILINE)

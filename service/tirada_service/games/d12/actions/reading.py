@@ -3,6 +3,7 @@
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.views.pages import Connection
+from tirada_service.features.accounts.actions import Membership
 from tirada_service.features.archives.characters import CharacterImportPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import (
@@ -14,6 +15,7 @@ from tirada_service.features.characters.reading import (
 from tirada_service.features.jobs.following import SavedArguments, saved_by_job
 from tirada_service.features.jobs.views import Job
 from tirada_service.games.d12.views import D12Character
+from tirada_service.shapes import field_of
 
 
 @query(MEMBER, None, on=CharacterImportPayload, parent_id="id")
@@ -33,3 +35,9 @@ async def d12_characters(caller: Caller, input: CharacterListArguments) -> Conne
 async def saved_characters(caller: Caller, input: SavedArguments) -> Connection[D12Character]:
     """The characters of the d12 game that it has added to the campaign, in its own order, as they are now."""
     return await saved_by_job(caller, D12Character, input)
+
+
+@field_of(Membership, "d12_characters")
+async def _own(membership: Membership) -> list[D12Character]:
+    """The first 100 that the account plays there, if that is the d12 game. Archived ones are left out."""
+    return await membership.played(D12Character)

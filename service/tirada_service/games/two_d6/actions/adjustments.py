@@ -1,4 +1,4 @@
-"""The GM's hand on a sheet: loot, health, attributes and modifiers."""
+"""The GM's hand on a sheet, or its own player's: loot, health, attributes and modifiers."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from tirada_rules.two_d6.character.health import within_maximum
 from tirada_rules.two_d6.character.state import Modifier
 from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.equipment import inventory
-from tirada_service.engine.declaration import GM, Route
+from tirada_service.engine.declaration import SHEET_KEEPER, Route
 from tirada_service.engine.fields import Bonus, Int, Name, Score
 from tirada_service.engine.inputs import EditInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
@@ -24,10 +24,12 @@ class LootGrantInput(GoodsInput):
     """Things that a character finds or is given."""
 
 
-@event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/grants", {"gold": 30}))
+@event_mutation(
+    CharacterPayload, SHEET_KEEPER, Route("POST /v1/characters/{characterId}/grants", {"gold": 30})
+)
 def loot_grant(table: TwoD6Table, input: LootGrantInput) -> Report:
     """Give a character gold and items. They arrive stowed, and are never refused for load."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     input.require_something()
     participant.state, goods = inventory.grant(
         participant.state, lines_of(input.items), input.gold, table.game
@@ -40,10 +42,12 @@ class LootTakeInput(GoodsInput):
     """Things that a character loses."""
 
 
-@event_mutation(CharacterPayload, GM, Route("POST /v1/characters/{characterId}/confiscations", {"gold": 5}))
+@event_mutation(
+    CharacterPayload, SHEET_KEEPER, Route("POST /v1/characters/{characterId}/confiscations", {"gold": 5})
+)
 def loot_take(table: TwoD6Table, input: LootTakeInput) -> Report:
     """Take gold and items away from a character, living or dead."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     input.require_something()
     participant.state, goods = inventory.take(
         participant.state, lines_of(input.items), input.gold, table.game
@@ -59,11 +63,13 @@ class HealthAdjustInput(OfCharacter):
 
 
 @event_mutation(
-    CharacterPayload, GM, Route("POST /v1/characters/{characterId}/health-adjustments", {"amount": -2})
+    CharacterPayload,
+    SHEET_KEEPER,
+    Route("POST /v1/characters/{characterId}/health-adjustments", {"amount": -2}),
 )
 def health_adjust(table: TwoD6Table, input: HealthAdjustInput) -> Report:
     """Wound or heal a character, within 0 and its maximum. Health brings the dead back."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     before = within_maximum(participant.state, table.game)
     participant.state = adjust_health(before, input.amount, table.game)
     return with_veiled_version(
@@ -88,10 +94,12 @@ class AttributesSetInput(OfCharacter, EditInput, VersionedInput):
     """Inteligencia."""
 
 
-@event_mutation(CharacterPayload, GM, Route("PATCH /v1/characters/{characterId}/attributes", {"strength": 4}))
+@event_mutation(
+    CharacterPayload, SHEET_KEEPER, Route("PATCH /v1/characters/{characterId}/attributes", {"strength": 4})
+)
 def attributes_set(table: TwoD6Table, input: AttributesSetInput) -> Report:
     """Change attributes. What derives from them follows, but a higher maximum heals nothing."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     input.require_version(participant.record.version, participant.record.name)
     before = participant.state
     scores = replace(before.attributes, **input.given(*(each.lower() for each in Attribute)))
@@ -115,12 +123,12 @@ class ModifierSetInput(OfCharacter, VersionedInput):
 
 @event_mutation(
     CharacterPayload,
-    GM,
+    SHEET_KEEPER,
     Route("POST /v1/characters/{characterId}/modifiers", {"name": "Fe", "stat": "POWER", "value": 1}),
 )
 def modifier_set(table: TwoD6Table, input: ModifierSetInput) -> Report:
     """Put a modifier on any attribute or value. It shows among the terms until it is lifted."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     input.require_version(participant.record.version, participant.record.name)
     modifier = Modifier(input.name, input.stat, input.value)
     before = within_maximum(participant.state, table.game)
@@ -139,10 +147,12 @@ class ModifierLiftInput(OfCharacter):
     """The number to lift it from. With none, all that it touches."""
 
 
-@event_mutation(CharacterPayload, GM, Route("DELETE /v1/characters/{characterId}/modifiers", {"name": "Fe"}))
+@event_mutation(
+    CharacterPayload, SHEET_KEEPER, Route("DELETE /v1/characters/{characterId}/modifiers", {"name": "Fe"})
+)
 def modifier_lift(table: TwoD6Table, input: ModifierLiftInput) -> Report:
     """Take a modifier off a sheet. It gives back the health that it took by lowering the maximum."""
-    participant = table.anyone(input.character_id)
+    participant = table.own(input.character_id)
     before = within_maximum(participant.state, table.game)
     with in_field("name"):
         participant.state, name = modifiers.lift_modifier(before, input.name, input.stat, table.game)

@@ -18,7 +18,7 @@ from tirada_rules.two_d6.magic.casting import CastOutcome, CastPlan, Participant
 from tirada_rules.two_d6.magic.group_casting import GroupCastPlan
 from tirada_rules.two_d6.magic.spellbook import only_heals, spell_names
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.declaration import GM, MEMBER, PLAYER, Route, query
+from tirada_service.engine.declaration import GM, MEMBER, PLAYER, SHEET_KEEPER, Route, query
 from tirada_service.engine.errors.refusals import invalid, require_not_both
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.fields import (
@@ -140,21 +140,25 @@ class SpellLearnInput(SpellForgetInput):
 
 
 @event_mutation(
-    CharacterPayload, GM, Route("PUT /v1/characters/{characterId}/spells/{spell}", {"spell": "Rayo"})
+    CharacterPayload,
+    SHEET_KEEPER,
+    Route("PUT /v1/characters/{characterId}/spells/{spell}", {"spell": "Rayo"}),
 )
 def spell_learn(table: TwoD6Table, input: SpellLearnInput) -> Report:
     """Teach a spell to a conjurer, or to an NPC without a class."""
-    pupil, spell = table.anyone(input.character_id), _spell(table, input.spell)
+    pupil, spell = table.own(input.character_id), _spell(table, input.spell)
     pupil.state = casting.learn(pupil.state, spell, input.source)
     return Report(summaries.learned(pupil.state, spell.name, input.source))
 
 
 @event_mutation(
-    CharacterPayload, GM, Route("DELETE /v1/characters/{characterId}/spells/{spell}", {"spell": "Rayo"})
+    CharacterPayload,
+    SHEET_KEEPER,
+    Route("DELETE /v1/characters/{characterId}/spells/{spell}", {"spell": "Rayo"}),
 )
 def spell_forget(table: TwoD6Table, input: SpellForgetInput) -> Report:
     """Take a spell away from a character."""
-    pupil, spell = table.anyone(input.character_id), _spell(table, input.spell)
+    pupil, spell = table.own(input.character_id), _spell(table, input.spell)
     pupil.state = casting.forget(pupil.state, spell)
     return Report(summaries.forgot(pupil.state, spell.name))
 

@@ -3,6 +3,7 @@
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.declaration import MEMBER, Route, query
 from tirada_service.engine.views.pages import Connection
+from tirada_service.features.accounts.actions import Membership
 from tirada_service.features.archives.characters import CharacterImportPayload
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import (
@@ -14,6 +15,7 @@ from tirada_service.features.characters.reading import (
 from tirada_service.features.jobs.following import SavedArguments, saved_by_job
 from tirada_service.features.jobs.views import Job
 from tirada_service.games.two_d6.views import TwoD6Character
+from tirada_service.shapes import field_of
 
 
 # An import's character is read afterwards, since its sheet may need the items and spells that came with it.
@@ -34,3 +36,9 @@ async def characters(caller: Caller, input: CharacterListArguments) -> Connectio
 async def saved_characters(caller: Caller, input: SavedArguments) -> Connection[TwoD6Character]:
     """The characters of the 2d6 game that it has added to the campaign, in its own order, as they are now."""
     return await saved_by_job(caller, TwoD6Character, input)
+
+
+@field_of(Membership, "characters")
+async def _own(membership: Membership) -> list[TwoD6Character]:
+    """The first 100 that the account plays there, if that is the 2d6 game. Archived ones are left out."""
+    return await membership.played(TwoD6Character)
