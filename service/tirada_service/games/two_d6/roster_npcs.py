@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tirada_rules.names import fold
 from tirada_rules.text import Language, Text
 from tirada_rules.two_d6 import Attribute, Attributes, Character, Line, Weapon
 from tirada_rules.two_d6.character.classes import CLASSES
@@ -14,6 +15,7 @@ from tirada_service.engine.fields import HIGHEST_SCORE
 from tirada_service.features.rosters.cells import NOTHING, number_within
 from tirada_service.features.rosters.columns import DESCRIPTION, EXAMPLE_DESCRIPTION, EXAMPLE_NAME, NAME
 from tirada_service.features.rosters.drafts import Draft
+from tirada_service.features.rosters.faults import faulty
 from tirada_service.features.rosters.formulas import guarded
 from tirada_service.features.rosters.layouts import NPC_LAYOUTS
 from tirada_service.features.rosters.lists import ListCell, written_weapon
@@ -29,11 +31,20 @@ _FIXED = {
     **{stat: LABELS[stat] for stat in (Stat.DEFENSE, Stat.ABSORPTION, Stat.POWER)},
 }
 _BLOWS = Text("Mordisco (1d6), Garras (1d4+1)", "Bite (1d6), Claws (1d4+1)")
+_SUMMARIES = ("total", "totales", "totals", "subtotal", "suma", "sum", "promedio", "average")
+"""An NPC may have any scores, so a row that adds up the others would pass for one."""
 
 
 class _NpcReader(SheetReader):
     def _draft(self) -> Draft[Character]:
         game, name, character_class = self._rules.game, self._name(), self._class(required=False)
+        with self._checking(NAME):
+            if fold(name).strip(" :.") in _SUMMARIES:
+                raise faulty(
+                    "«{name}» parece una fila de totales. Quítala o, si es un PNJ, dale otro nombre.",
+                    '"{name}" looks like a row of totals. Remove it or, if it is an NPC, give it another name.',
+                    name=name,
+                )
         scores = dict.fromkeys(Attribute, 0)
         for attribute, column in ATTRIBUTES.items():
             with self._checking(column):

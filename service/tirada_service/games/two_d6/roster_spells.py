@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from tirada_rules.dice import canonical
 from tirada_rules.limits import Limits
-from tirada_rules.names import Glossary, spelling
+from tirada_rules.names import Glossary, fold, spelling
 from tirada_rules.refusals import Notice, WarningCode
 from tirada_rules.text import Language, Text, say
 from tirada_rules.two_d6 import Spell
@@ -24,7 +24,13 @@ from tirada_service.model.jobs.orders import CampaignRules
 
 _PARTS = {"power": Text("poder", "power"), **EFFECTS}
 _EXAMPLE = Text("Luz, Rayo (poder: 10, daño: 1d6)", "Light, Bolt (power: 10, damage: 1d6)")
-_PLAIN_NAME = re.compile(r"(?!.*\b(?:y|e|and)\b)[^\W\d]+(?:[ '’-][^\W\d]+)*", re.IGNORECASE)
+_PLAIN_NAME = re.compile(
+    r"(?!.*\b(?:y|e|and|ninguno|no|none|nan?|null)\b)[^\W\d]+(?:[ '’-][^\W\d]+)*", re.IGNORECASE
+)
+_BETWEEN_NAMES = re.compile(rf"{CONJUNCTION.pattern}|[/|]", re.IGNORECASE)
+# With no campaign to check against, these would pass for the names of spells.
+_NONE = ("ninguno", "no", "none", "n/a", "na", "nan", "null", "0")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z¡¿/0]+[!?]?")
 
 
 def spells_in(typed: str, limits: Limits, known: Glossary[Spell] | None = None) -> Iterator[Spell]:
@@ -34,8 +40,12 @@ def spells_in(typed: str, limits: Limits, known: Glossary[Spell] | None = None) 
         if known and known.get(whole := cell.restored(entry)):
             yield _spell(whole, {}, limits)
             continue
+        if fold(entry).rstrip(".") in _NONE:
+            continue
+        if _SPREADSHEET_ERROR.fullmatch(entry):
+            raise cell.misread(entry)
         found = cell.matched(entry.rstrip("."), BRACKETED)
-        *others, last = [name for name in CONJUNCTION.split(found["name"]) if name] or [""]
+        *others, last = [name for name in _BETWEEN_NAMES.split(found["name"]) if name] or [""]
         if others and known is None:
             raise faulty(
                 "«{typed}» puede ser un conjuro o varios. Pon comas entre ellos, o el nombre entre comillas.",

@@ -57,6 +57,7 @@ def test_a_row_is_the_npc_that_the_same_values_create(file):
 @pytest.mark.parametrize(
     ("clean", "typed", "column"),
     [
+        ("Ogro", "TOTAL:", "Nombre"),
         (";40;", ";0;", "Salud"),
         (";40;", ";1.000;", "Salud"),
         (";40;", ";30/40;", "Salud"),

@@ -41,7 +41,9 @@ def spells(roster):
         ('Fuego (mayor), "Uno, dos"', ["Fuego (mayor)", "Uno, dos"]),
         ("id1", ["Luz"]),
         ("Rayo (poder: 10)", ["Rayo"]),
+        ("Rayo / Luz", ["Rayo", "Luz"]),
         ("–", []),
+        ("N/A", []),
     ],
 )
 def test_a_campaigns_spells_are_named_as_people_list_them(cell, names):
@@ -57,6 +59,8 @@ def test_a_campaigns_spells_are_named_as_people_list_them(cell, names):
         (CAMPAIGN, "Rallo", 'no spell called "Rallo". The nearest is "Rayo"'),
         (CAMPAIGN, '"-Viejo"', "retired"),
         (ALONE, "Rayo y Luz", "one spell or several"),
+        (ALONE, "Rayo|Luz", "one spell or several"),
+        (ALONE, "#¡REF!", "cannot be read"),
         (ALONE, "Rayo (1d6)", "power, damage, healing and description"),
         (ALONE, "Rayo (daño: 1d6", "cannot be read"),
         (ALONE, "Rayo (poder: 1.000)", "thousands or decimals"),
