@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from tirada_cli.client.remote import ServerRefusal
 from tirada_cli.commands import archives, dice, fights, jobs, proofs, running
 from tirada_cli.failures import Failure
 from tirada_rules import Refusal
@@ -16,7 +17,11 @@ class _Commands(TyperGroup):
         try:
             return super().invoke(context)
         except (Failure, Refusal) as failure:
-            typer.echo(f"tirada: {' '.join(str(failure).splitlines())}", err=True)
+            said = str(failure)
+            if isinstance(failure, ServerRefusal):
+                options = self.commands[context.invoked_subcommand].params
+                said = failure.naming({each.name or "": each.opts[0] for each in options})
+            typer.echo(f"tirada: {' '.join(said.splitlines())}", err=True)
             raise typer.Exit(1) from None
 
 

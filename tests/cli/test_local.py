@@ -183,3 +183,13 @@ def test_advice_on_a_roster_names_the_commands_own_option(gm, worker, on_a_serve
     Path("wolf.csv").write_text("name,dex,str,end,per,cha,int\nLobo,4,3,3,5,0,1\n", encoding="utf-8")
     assert "If they are NPCs, use --npc." in tirada("roster", "wolf.csv", gm=where).stderr
     assert files_of("roster", "wolf.csv", "--npc", gm=where)["characters.jsonl"][0]["npc"] is True
+
+
+@pytest.mark.parametrize("on_a_server", [True, False])
+def test_a_refusal_names_the_option_and_not_the_field_that_it_fills(gm, on_a_server):
+    where = gm if on_a_server else None
+    assert tirada("batch", "2", "--class", "Mago", gm=where).stderr.startswith(
+        "tirada: --class: There is no class"
+    )
+    mixed = tirada("batch", "2", "--mix", "hunter=1,mago=1", gm=where)
+    assert mixed.stderr.startswith("tirada: --mix, no. 2: There is no class")

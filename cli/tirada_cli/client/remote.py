@@ -1,6 +1,7 @@
 """Talking to a running server: the options that name it, and a client whose errors are one clear line."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -26,6 +27,15 @@ class ServerRefusal(Failure):
     def __init__(self, problem: dict[str, Any]) -> None:
         super().__init__(problem["detail"])
         self.problem = problem
+
+    def naming(self, options: Mapping[str, str]) -> str:
+        """Its detail, with a command's options in place of the fields that they fill. They go by snake_case."""
+        detail = str(self)
+        for path in filter(None, (fault.get("field") for fault in self.problem.get("errors", ()))):
+            if option := options.get(re.sub("[A-Z]", r"_\g<0>", path[0]).lower()):
+                place = "".join(f", no. {int(step) + 1}" for step in path[1:2] if step.isdigit())
+                detail = detail.replace(f"{'.'.join(path)}: ", f"{option}{place}: ", 1)
+        return detail
 
 
 class Unreachable(Failure):

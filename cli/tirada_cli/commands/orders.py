@@ -66,7 +66,10 @@ def spells_of(typed: Sequence[str] | None, count: int | None, *, local: bool) ->
         raise typer.BadParameter(
             "Name the spells with --spells.", param_hint="--spell-count" if count else None
         )
-    if not local and not all(map(is_only_a_name, spells)):
+    defined = {each for each in spells if not is_only_a_name(each)}
+    if len({each.id for each in defined}) < len(defined):
+        raise typer.BadParameter("A spell is given twice, with other figures.", param_hint="--spells")
+    if not local and defined:
         message = "Figures need --local. On a server, name the spells as the campaign defines them."
         raise typer.BadParameter(message, param_hint="--spells")
     return spells

@@ -75,8 +75,8 @@ def spells_to_teach(names: Sequence[str], spell_count: int | None, game: Game) -
     if spell_count is not None and not 1 <= spell_count <= len(spells):
         raise refused(
             ErrorCode.INVALID_INPUT,
-            f"Cada conjurador no puede saber {spell_count} de los conjuros que se nombran, que son {len(spells)}.",
-            f"Each conjurer cannot know {spell_count} of the spells that are named, which are {len(spells)}.",
+            f"Un conjurador puede saber de 1 a cuantos conjuros se nombren ({len(spells)}), y se piden {spell_count}.",
+            f"Each conjurer can know from 1 to as many spells as are named ({len(spells)}), and not {spell_count}.",
             "spellCount",
         )
     return list(spells.values())
