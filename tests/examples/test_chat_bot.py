@@ -5,7 +5,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from examples.chat_bot import handle
+from examples.chat_bot import escaped, handle, key_of
 from tests.support.chat import LosingAnswers
 from tests.support.client import Client
 from tests.support.processes.servers import environment
@@ -49,6 +49,7 @@ def test_an_evening_of_messages_delivered_twice_does_each_thing_once(gm, bot):
     channel = Channel(bot)
     with channel.client:
         assert channel.says("Ana", "buenas noches") == [None, None]
+        assert channel.says("Ana", "!play una jota") == [None, None]
         for name, character in party.items():
             assert "Ask the GM" in channel.says(name, "/ficha")[0]
             gm.do("characterAssign", characterId=character["id"], memberIds=[member_of(gm, name)])
@@ -90,6 +91,17 @@ def test_an_evening_of_messages_delivered_twice_does_each_thing_once(gm, bot):
 
         gm.do("memberRemove", memberId=member_of(gm, "Roi"))
         assert channel.says("Roi", "/roll 1d6") == [None, "The GM has removed that person from the campaign."]
+
+
+def test_two_chats_that_number_their_messages_alike_get_a_roll_each(gm, bot):
+    with httpx.Client(base_url=bot.url, headers=bot.headers, trust_env=False) as client:
+        for chat in (-100, -200, -200):
+            handle(client, key_of(chat, 1), "telegram:7", "Ana", "I jump: [[1d20]]")
+    assert len(gm.history(kind="diceRoll")) == 2
+
+
+def test_what_people_typed_stays_text_in_markdown():
+    assert escaped("2*3*4 @everyone ||x||") == "2\\*3\\*4 @\u200beveryone \\|\\|x\\|\\|"
 
 
 def test_it_runs_as_its_first_lines_say(gm, bot):

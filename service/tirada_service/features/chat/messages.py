@@ -23,7 +23,9 @@ _WRAPPED = re.compile(
     r"""(?:`+|\*\*|\|\||["“«'‘])(?P<inside>[/!].*?)(?:`+|\*\*|\|\||["”»'’])\.?|¡(?P<cry>[/!].*?)!*"""
 )
 _STARTS_A_COMMAND = re.compile(r"(?:[^:#]{1,200}: ?)?[/!][\w(@]")
-_GOES_ON = re.compile(rf">=|[≥#;]|[-+*] ?[0-9@d(]|{AGAINST} ?[0-9]|(?:con|with) ", re.IGNORECASE)
+_GOES_ON = re.compile(
+    rf">=|[≥#;]|(?:\+ ?|[-*])(?:[0-9@(]|d[0-9])|{AGAINST} ?[0-9]|(?:con|with) ", re.IGNORECASE
+)
 _NEEDS_MORE = re.compile(r"[/!]?(?:secret[oa]?|prob|odds)", re.IGNORECASE)
 # A slash command of Discord's has no line breaks. What a macro is to hold stays whole.
 _NEXT_COMMAND = re.compile(r"; ?(?=[/!][^\W\d])|(?<![:=]) (?=[/!]secret[oa]? )", re.IGNORECASE)

@@ -125,7 +125,8 @@ class Scene:
         chosen, (npcs, turn) = self.preferences.character_id, self.npc_turns()
         if npcs and turn != self.preferences.turn:
             return None if npcs[1:] else npcs[0]
-        if chosen and not (record := self._record(chosen)).archived and self.seat.controls(record):
+        record = self.reads.get(CharacterRecord, chosen) if chosen else None
+        if record and not record.archived and self.seat.controls(record):
             return record
         ids = self._own_ids()
         return self._record(ids[0]) if len(ids) == 1 else None

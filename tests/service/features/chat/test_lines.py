@@ -161,6 +161,7 @@ def test_rolls_as_they_are_typed(roller, text, expected):
         "@Tirada /tira 2d6+3 vs 12",
         "<@1234>, tira 2d6+3 vs 12",
         "/tira 2d6+3\nvs 12\n¡suerte!",
+        "/tira 2d6+3 vs 12\n- 3 cosas que decir",
     ],
 )
 def test_prose_never_changes_a_roll_or_loses_its_difficulty(roller, text):
