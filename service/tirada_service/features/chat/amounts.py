@@ -14,6 +14,8 @@ AMOUNT = rf"(?<![\w.]){_TERM}(?: ?[-+*] ?{_TERM})*"
 COUNT = r"(?P<count>[0-9]{1,9}) ?[x×]? "
 """Before a name."""
 _UNITS = word("(?:de )?da[ñn]o", "heridas?", "puntos?", "pv", "damage", "wounds?", "points?", "hp")
+_HOW_MUCH = rf"(?P<it>{AMOUNT})(?: {_UNITS})?"
+_BY = word("por", "for", "by")
 
 
 def count_in(words: Words) -> int:
@@ -22,11 +24,11 @@ def count_in(words: Words) -> int:
 
 
 def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]:
-    """Of "Roi 3", or of "3 a Roi"."""
-    if amount := words.take(rf"(?P<it>{AMOUNT})(?: {_UNITS})? {TO}"):
-        return target(scene, words), amount["it"]
-    record = target(scene, words, AMOUNT, r"\b[0-9]", word("por", "for", "by"))
-    if not (amount := words.take(rf"(?:{word('por', 'for', 'by')} )?(?P<it>{AMOUNT})(?: {_UNITS})?")):
+    """Of "Roi 3", or of "3 a Roi". That the sender may change that sheet is settled before any die is thrown."""
+    amount = words.take(rf"{_HOW_MUCH} {TO}")
+    record = target(scene, words, AMOUNT, r"\b[0-9]", _BY)
+    scene.table.own(record.id)
+    if not (amount := amount or words.take(rf"(?:{_BY} )?{_HOW_MUCH}")):
         raise missing(Text("cuánto, con un número o unos dados", "how much, as a number or dice"))
     return record, amount["it"]
 

@@ -28,7 +28,7 @@ _DIFFICULTY = re.compile(
 )
 _PART_OF_A_ROLL = re.compile(rf"(?:{AGAINST} ?)?[0-9]+", re.IGNORECASE)
 _COMMA_BEFORE_WORDS = re.compile(r"(?<=[0-9\])]), ?(?=[^\W\d]{2}|[>≥])")
-_SOME_FOES = re.compile(r"(?:contra|against|vs\.?) (?:1 [^\W\d]|[234] [^\W\d]+s\b)", re.IGNORECASE)
+_SOME_FOES = re.compile(r"(?:contra|against|vs\.?) (?:@\w|1 [^\W\d]|[234] [^\W\d]+s\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

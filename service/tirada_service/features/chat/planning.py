@@ -102,7 +102,7 @@ def _as_asked(scene: Scene, call: ActionCall, verb: Verb, command: Command) -> A
         return replace(call, action=call.action.replace("Roll", "Odds"))
     action, given = action_of(call.action), dict(call.given)
     if scene.system:  # Before the first of several calls.
-        scene.seat.require(action.access.role)
+        scene.seat.require(action.access.role_at(scene.seat))
     if command.reason:
         given["reason"] = command.reason
     if len(given.get("reason") or "") > (limit := scene.caller.budget.limits.name_length):

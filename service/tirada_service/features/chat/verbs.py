@@ -24,7 +24,7 @@ class Topic(Enum):
     TURNS = Text("Turnos", "Turns")
     TABLE = Text("Mesa", "Table")
     TOOLS = Text("Cambiar fichas", "Changing sheets")
-    """Whether a player may use these is for their actions to say."""
+    """For a GM, and for players where they keep their own sheets."""
     GM = Text("Solo el DJ", "GM only")
 
 
@@ -87,7 +87,11 @@ class Verb:
         """Whether to tell the sender of it."""
         if scene.system is None:
             return self.tokenless
-        return self.system in (None, scene.system) and (self.topic is not Topic.GM or scene.seat.is_gm)
+        seat = scene.seat
+        is_shut = self.topic is Topic.GM or (
+            self.topic is Topic.TOOLS and not seat.campaign.house_rules.players_keep_sheets
+        )
+        return self.system in (None, scene.system) and (seat.is_gm or not is_shut)
 
 
 VERBS: dict[Verb, Callable[[Scene, Command], Any]] = {}

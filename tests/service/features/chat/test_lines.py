@@ -169,7 +169,8 @@ def test_prose_never_changes_a_roll_or_loses_its_difficulty(roller, text):
 
 
 def test_what_may_or_may_not_be_a_difficulty_is_said_to_be_so(roller):
-    assert '"contra 2 orcos" is a comment' in done(roller, "/tira 1d20 contra 2 orcos")["reply"]
+    for words in ("contra 2 orcos", "vs @Ana"):
+        assert f'"{words}" is a comment' in done(roller, f"/tira 1d20 {words}")["reply"]
     for text in ("/tira 1d20 vs 12 +2", "/tira 1d20 vs 12,5"):
         assert "Only words may follow the difficulty" in refused(roller, text, "INVALID_INPUT")["reply"]
 

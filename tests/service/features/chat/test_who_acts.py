@@ -71,6 +71,15 @@ def test_a_player_is_refused_the_gms_commands_before_any_die_is_thrown(gm, ana):
         refused(ana, text, "FORBIDDEN")
 
 
+def test_a_player_who_keeps_her_own_sheet_changes_that_one_and_no_other(gm, ana):
+    assert "/heal" not in done(ana, "/help")["reply"]
+    gm.do("campaignEdit", houseRules={"playersKeepSheets": True})
+    assert "/heal" in done(ana, "/help")["reply"]
+    done(ana, "/hiere mí 5\n/deshaz\n/concede 9 oro a mí\n/cura mí 1d6\n/estado mí feliz\n/levanta mí feliz")
+    for text in ("/cura trasgo 1 1d6", "/concede 9 oro a trasgo 1"):
+        refused(ana, text, "FORBIDDEN")
+
+
 def test_the_table_learns_nothing_from_what_a_gm_prepares_or_mistypes(gm, ana):
     done(gm, "/pnj Dragón 9 9 9 9 9 9")
     gm.do("itemDefine", name="Garra", hidden=True, price=1)

@@ -25,10 +25,8 @@ _PRICE = re.compile(
 
 
 def _adjusted(scene: Scene, command: Command, sign: int) -> list[ActionCall]:
-    """Whether it may is settled here, before any die is thrown."""
     words = Words(command.words, COUNTER)
     record, amount = target_and_amount(scene, words)
-    scene.table.own(record.id)
     words.take(rf"{COUNTER}|{word('de', 'of')}")
     typed, state = trimmed(words.rest), state_of(record)
     counter = counter_meant(state, Names.among(state.counters).completed(typed) if typed else None)

@@ -65,7 +65,7 @@ def goods(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str
         for each in entries(_GOLD.sub("", typed).strip(), game)
     ]
     if not gold and not items:
-        raise missing(Text("qué objetos, o cuánto oro", "some items, or some gold"))
+        raise missing(Text("algún objeto, o algo de oro", "some items, or some gold"))
     return {"items": items, "gold": gold}
 
 

@@ -29,7 +29,8 @@ _CLASS = word(*_CLASSES.keys)
 _SCORES = r"(?P<scores>(?:[ ,]+-?[0-9]{1,9}\b)+)"
 _CHARACTER = re.compile(rf"(?P<name>.+)[ ,](?P<class>{_CLASS}):?{_SCORES}?,?(?P<rest>.*)", re.IGNORECASE)
 _NPC = re.compile(
-    rf"(?P<name>.+?)(?:,? (?P<class>{_CLASS}))?:?(?P<scores>(?:[ ,]{{1,3}}[0-9]{{1,9}}\b){{6}})(?![ ,]+[0-9])(?P<rest>.*)",
+    rf"(?P<name>.+?)(?:,? (?P<class>{_CLASS}))?:?"
+    rf"(?P<scores>(?:[ ,]{{1,3}}[0-9]{{1,9}}\b){{6}})(?![ ,]+[0-9])(?P<rest>.*)",
     re.IGNORECASE,
 )
 _FIXED = {
