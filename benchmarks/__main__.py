@@ -1,6 +1,6 @@
 """Every benchmark, or those named: python -m benchmarks [NAME...]
 
-The names are: dice odds jobs fights api accounts replicas encounters scale feed fairness
+The names are: dice odds jobs fights api accounts replicas encounters history scale feed fairness
 One part of the jobs is named as in jobs:rolls.
 
 It exits with 1 if a figure that must be reached was not. Run it on a machine that is doing nothing else.
@@ -18,6 +18,7 @@ ALL = (
     "accounts",
     "replicas",
     "encounters",
+    "history",
     "scale",
     "feed",
     "fairness",

@@ -13,7 +13,7 @@ from tirada_rules.effects import LABELS, Effect
 from tirada_rules.limits import Limits
 from tirada_rules.names import Glossary, normalized, spelling
 from tirada_rules.refusals import ErrorCode, in_field, refused
-from tirada_rules.text import Text, counted, join, say, signed, verbatim
+from tirada_rules.text import Named, Text, counted, join, say, signed, verbatim
 
 MOST_CONDITIONS = 20
 """On one character."""
@@ -29,17 +29,17 @@ CONDITIONS = Text("Condiciones", "Conditions")
 class Condition:
     """Something that a character is under for a while, such as Veneno."""
 
-    name: str
+    name: Named[str]
     """Its name. One with the same name replaces it."""
     rounds: int | None = None
     """Turns of its bearer still to come, which is 0 during the last. Null if it lasts until lifted."""
     effects: tuple[Effect, ...] = ()
     """What it adds to the numbers of a sheet of the 2d6 game."""
-    damage: str | None = None
+    damage: Named[str | None] = None
     """The dice that wound its bearer as each of its turns begins. Armour does not help."""
-    healing: str | None = None
+    healing: Named[str | None] = None
     """The dice that heal its bearer as each of its turns begins."""
-    counter: str | None = None
+    counter: Named[str | None] = None
     """The counter that those dice change, in the d12 game. Null for its bearer's `healthCounter`."""
 
 
@@ -58,11 +58,11 @@ class ConditionChange:
 
     character_id: str
     """Its bearer."""
-    name: str
+    name: Named[str]
     """The bearer's name."""
     kind: ConditionChangeKind
     """What happened."""
-    condition: str | None
+    condition: Named[str | None]
     """The condition's name. Null where the caller may not see the sheet."""
     roll: Roll | None = None
     """The dice of its damage or healing."""

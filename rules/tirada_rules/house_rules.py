@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tirada_rules.text import Text
+from tirada_rules.text import Named, Text
 
 
 class MagicRule(StrEnum):
@@ -31,9 +31,9 @@ class HouseRules:
     """How the d12 game sets a spell's target, unless the roll names a rule."""
     players_enter_dice: bool = False
     """Whether players may enter the faces of physical dice. A GM always may."""
-    rest_healing: str | None = None
+    rest_healing: Named[str | None] = None
     """What a rest or a stay at the inn heals. Once it is set, only a GM may name something else."""
-    herb_healing: str | None = None
+    herb_healing: Named[str | None] = None
     """What using herbs, or anything else that heals, restores. Likewise."""
     players_keep_sheets: bool = False
     """Whether a player may use the GM's tools on its own characters, bring characters in, and undo such changes."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tirada_rules.text import Text
+from tirada_rules.text import Named, Text
 
 
 class ErrorCode(StrEnum):
@@ -64,7 +64,7 @@ class Notice:
 
     code: WarningCode
     """The kind of warning, for programs."""
-    message: Text
+    message: Named[Text]
     """The warning, for people."""
 
 

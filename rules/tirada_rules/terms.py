@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tirada_rules.text import Text, number
+from tirada_rules.text import Named, Suffixed, Text, number
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
     """A named part of a total, such as Fuerza 6 or Caballero 2."""
 
-    key: str
+    key: Suffixed[str]
     """What the term stands for, the same in every language."""
-    label: Text
+    label: Named[Text]
     """Its name, for people."""
     value: int
     """What it adds to the total."""

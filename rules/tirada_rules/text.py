@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
+from typing import Annotated, TypeVar
+
+T = TypeVar("T")
 
 
 class Language(StrEnum):
@@ -27,6 +30,28 @@ class Text:
         if isinstance(other, str):
             return Text(self.es + other, self.en + other)
         return Text(self.es + other.es, self.en + other.en)
+
+
+class Words(Enum):
+    """Whose words a stored field holds, so that they can be erased. An id's name says that it holds none."""
+
+    TYPED = auto()
+    """Typed for one occasion, as a comment is."""
+    NAMED = auto()
+    """What someone has called or described a thing, such as a character or its skill."""
+    LABELLED = auto()
+    """Dice notation, whose labels were typed."""
+    SUFFIXED = auto()
+    """A key of ours. What follows a colon in it is a name."""
+    CODED = auto()
+    """Nobody's: a key, a digest, or ids."""
+
+
+Typed = Annotated[T, Words.TYPED]
+Named = Annotated[T, Words.NAMED]
+Labelled = Annotated[T, Words.LABELLED]
+Suffixed = Annotated[T, Words.SUFFIXED]
+Coded = Annotated[T, Words.CODED]
 
 
 def verbatim(words: str) -> Text:

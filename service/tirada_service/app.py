@@ -16,6 +16,7 @@ _FEATURES = (
     "accounts",
     "characters",
     "history",
+    "erasure",
     "rolls",
     "encounters",
     "jobs",

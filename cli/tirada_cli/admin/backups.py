@@ -14,6 +14,7 @@ from tirada_service.store.archives.backups import BadBackup, campaigns_in, resto
 from tirada_service.store.archives.claims import CampaignExists
 from tirada_service.store.archives.directory import find_campaign
 from tirada_service.store.campaigns.store import Store
+from tirada_service.store.erasures.eraser import finish_erasures
 
 
 def restore(file: IO[bytes], data_dir: Path | None, only: Sequence[str], *, replace: bool) -> None:
@@ -22,6 +23,7 @@ def restore(file: IO[bytes], data_dir: Path | None, only: Sequence[str], *, repl
             if await find_campaign(store, id):
                 raise CampaignExists(id)
         async for id in restore_backup(store, file, names, replace=replace):
+            await finish_erasures(store, id)
             typer.echo(f'Restored {id} "{names[id]}".')
 
     try:

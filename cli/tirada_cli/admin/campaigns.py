@@ -1,12 +1,10 @@
 """The work of `tirada campaigns`."""
 
-import sys
 from pathlib import Path
 
 import typer
 
-from tirada_cli.admin.operating import campaign_with_id, operate
-from tirada_cli.failures import Failure
+from tirada_cli.admin.operating import campaign_with_id, operate, require_consent
 from tirada_service.features.archives.campaigns import rescue_token
 from tirada_service.settings import Settings
 from tirada_service.store.archives.claims import delete_campaign, sweep
@@ -49,10 +47,7 @@ def delete(id: str, data_dir: Path | None, *, yes: bool) -> None:
         await sweep(store)
 
     campaign = operate(data_dir, lambda store, _: campaign_with_id(store, id))
-    if not (yes or sys.stdin.isatty()):
-        raise Failure(f'This would delete "{campaign.name}" for good. Give --yes to go ahead.')
-    if not (yes or typer.confirm(f'Delete "{campaign.name}" for good?')):
-        raise Failure("Nothing was deleted.")
+    require_consent(f'delete "{campaign.name}"', yes=yes)
     operate(data_dir, work)
     typer.echo(f'Deleted "{campaign.name}".')
 

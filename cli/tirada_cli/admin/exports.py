@@ -31,7 +31,7 @@ def export_from_storage(
         if character_id is None:
             async for piece in export_campaign(store, id):
                 file.write(piece)
-        elif found := await load_all(store, id, CharacterRecord, [character_id]):
+        elif (found := await load_all(store, id, CharacterRecord, [character_id])) and not found[0].deleted:
             file.write(CharacterFile.of(found[0], await campaign_with_id(store, id)).text().encode())
         else:
             raise Failure(f"That campaign has no character with the id {character_id!r}.")

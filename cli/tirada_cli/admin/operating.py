@@ -3,10 +3,12 @@
 import asyncio
 import os
 import sqlite3
+import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
+import typer
 from redis.exceptions import RedisError
 
 from tirada_cli.admin.storage import storage
@@ -64,6 +66,13 @@ def operate(
             raise Failure(
                 f"Cannot read or write a file: {error}. Temporary ones go where TMPDIR says."
             ) from None
+
+
+def require_consent(deed: str, *, yes: bool) -> None:
+    if not (yes or sys.stdin.isatty()):
+        raise Failure(f"This would {deed} for good. Give --yes to go ahead.")
+    if not (yes or typer.confirm(f"{deed[0].upper()}{deed[1:]} for good?")):
+        raise Failure("Nothing was deleted.")
 
 
 async def campaign_with_id(store: Store, id: str) -> CampaignRecord:

@@ -1,7 +1,7 @@
 """The commands that move, keep and remove campaigns. What a script may want goes to standard output, alone."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,6 +16,7 @@ commands.add_typer(subcommands, name="campaigns")
 
 Target = Annotated[Path, typer.Argument(help="The file to write, or - for standard output.", readable=False)]
 Source = Annotated[Path, typer.Argument(help="The file to read, or - for standard input.", readable=False)]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 CampaignId = Annotated[str, typer.Argument(help="Its id, as `tirada campaigns list` shows it.")]
 
 
@@ -94,6 +95,20 @@ def restore(
         backups.restore(source, data_dir, campaign or (), replace=replace)
 
 
+@commands.command()
+def erase(
+    subject: Annotated[Literal["event", "member", "character"], typer.Argument(help="What to erase.")],
+    campaign: CampaignId,
+    id: Annotated[str, typer.Argument(help="Its id, as `tirada export` shows it.")],
+    yes: Yes = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Redact an event, erase a member or delete a character, for good, as a GM can."""
+    from tirada_cli.admin import erasing
+
+    erasing.erase(subject, campaign, id, data_dir, yes=yes)
+
+
 @subcommands.command("list")
 def list_(data_dir: DataDir = None) -> None:
     """List the campaigns, oldest first."""
@@ -113,7 +128,7 @@ def sizes(data_dir: DataDir = None) -> None:
 @subcommands.command()
 def delete(
     campaign: CampaignId,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
     data_dir: DataDir = None,
 ) -> None:
     """Delete a campaign for good, with its characters, history and jobs."""

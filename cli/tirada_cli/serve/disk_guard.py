@@ -1,4 +1,4 @@
-"""Stopping the embedded server's writes before its disk is full.
+"""Stopping the embedded server's writes before its disk is full, and rewriting its files after an erasure.
 
 A server that syncs every write exits when one fails, and so would stop serving reads and backups too. To rewrite its
 log it first writes a copy of all its data, and if that fills the disk it tries again for ever. So it may rewrite
@@ -7,10 +7,13 @@ only while the copy would fit.
 
 import logging
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from redis import Redis, RedisError
+
+from tirada_service.store.keys import ERASED
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +22,7 @@ LEAST_FREE_BYTES = 32 * 2**20
 _READ_ONLY = {"maxmemory": "1", "min-replicas-to-write": "1"}
 """The first has callers told that storage is full. The second stops the writes that a full server lets by."""
 _REWRITE_AT_GROWTH = "auto-aof-rewrite-percentage"
+_SECONDS_BETWEEN_PURGES = 15 * 60
 
 
 class DiskGuard:
@@ -28,10 +32,14 @@ class DiskGuard:
         self._full = False
         self._rewrites: bool | None = None
         """None until the server has said how much it holds."""
+        self._purged_at = float("-inf")
+        self._purging = 0
+        """How many erasures had ended when the rewrite that is under way began."""
 
     def config(self) -> dict[str, str]:
         """For a server that starts now."""
         self._note(self._spare_bytes() < 0, None)
+        self._purging = 0  # The last one may have died at it.
         return self._config(self._full, None)
 
     def check(self) -> None:
@@ -42,6 +50,18 @@ class DiskGuard:
             if (due := (spare < 0, rewrites)) != (self._full, self._rewrites):
                 redis.config_set(*(word for setting in self._config(*due).items() for word in setting))
                 self._note(*due)
+            if not (info["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"]):
+                self._purge(redis, last_succeeded=info["aof_last_bgrewrite_status"] == "ok")
+
+    def _purge(self, redis: Redis, *, last_succeeded: bool) -> None:
+        """The log still has what was erased. The count of erasures is stored, so a restart forgets none."""
+        purged, self._purging = self._purging, 0
+        if purged and last_succeeded:
+            redis.decrby(ERASED, purged)
+        due = self._rewrites and time.monotonic() - self._purged_at > _SECONDS_BETWEEN_PURGES
+        if due and (waiting := int(redis.get(ERASED) or 0)) > 0:
+            redis.bgrewriteaof()
+            self._purging, self._purged_at = waiting, time.monotonic()
 
     def _spare_bytes(self) -> int:
         return shutil.disk_usage(self._folder).free - LEAST_FREE_BYTES

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tirada_rules.conditions import Condition
 from tirada_rules.names import Glossary
 from tirada_rules.refusals import ErrorCode, in_field
-from tirada_rules.text import Text
+from tirada_rules.text import Named, Text
 from tirada_rules.weapon import Weapon as Weapon
 
 MOST_CIRCLES = 20
@@ -19,7 +19,7 @@ MOST_ENTRIES = 100
 class Rating:
     """An attribute or a skill."""
 
-    name: str
+    name: Named[str]
     """Its name."""
     circles: int
     """From 0 to 20."""
@@ -29,9 +29,9 @@ class Rating:
 class Trait:
     """A magic trait (Rasgo Mágico), such as Camino del Fuego."""
 
-    name: str
+    name: Named[str]
     """Its name."""
-    tags: tuple[str, ...] = ()
+    tags: Named[tuple[str, ...]] = ()
     """Its tags (Etiquetas), each of which makes its magic easier."""
 
 
@@ -39,17 +39,17 @@ class Trait:
 class Gift:
     """A gift (Don), which rolls as it says itself. It may be text only."""
 
-    name: str
+    name: Named[str]
     """Its name."""
-    description: str | None = None
+    description: Named[str | None] = None
     """What it does, in the table's words."""
-    roll: str | None = None
+    roll: Named[str | None] = None
     """The dice that using it rolls."""
     target: int | None = None
     """The number that those dice must reach."""
-    damage: str | None = None
+    damage: Named[str | None] = None
     """The damage dice that follow, unless the target was missed."""
-    healing: str | None = None
+    healing: Named[str | None] = None
     """The healing dice that follow, unless the target was missed."""
 
 
@@ -61,22 +61,22 @@ class Gauge:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    name: str
-    description: str = ""
+    name: Named[str]
+    description: Named[str] = ""
     attributes: tuple[Rating, ...] = ()
     skills: tuple[Rating, ...] = ()
     traits: tuple[Trait, ...] = ()
     gifts: tuple[Gift, ...] = ()
     weapons: tuple[Weapon, ...] = ()
-    items: Mapping[str, int] = field(default_factory=dict)
+    items: Named[Mapping[str, int]] = field(default_factory=dict)
     """Units carried, by name. Never 0."""
-    counters: Mapping[str, Gauge] = field(default_factory=dict)
+    counters: Named[Mapping[str, Gauge]] = field(default_factory=dict)
     """By name."""
-    conditions: Mapping[str, Condition] = field(default_factory=dict)
+    conditions: Named[Mapping[str, Condition]] = field(default_factory=dict)
     """By `condition_key`."""
-    counter_order: tuple[str, ...] | None = None
+    counter_order: Named[tuple[str, ...] | None] = None
     """Names, which counters that were added since then follow. With None, they are listed by name."""
-    health_counter: str | None = None
+    health_counter: Named[str | None] = None
     """The counter that was chosen to be its health, if one was."""
 
 

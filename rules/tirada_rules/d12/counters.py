@@ -9,15 +9,16 @@ from tirada_rules.d12.integrity import bounded, settle
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
 from tirada_rules.names import namesake
 from tirada_rules.refusals import Refusal
+from tirada_rules.text import Named
 
 
 @dataclass(frozen=True, slots=True)
 class CounterChange:
     """What happened to one character's counter."""
 
-    name: str
+    name: Named[str]
     """The character's name."""
-    counter: str
+    counter: Named[str]
     """The counter's name. "?" for the health of a sheet that the caller may not see, unless the call named it."""
     amount: int | None
     """What was really added, within its bounds. Null where the caller may not see the sheet."""

@@ -7,6 +7,7 @@ from tirada_rules.dice import Dice, Die, Expression, bounds, die_sizes, explodes
 from tirada_rules.dice.veiling import HIDDEN_EXPRESSION, unlabelled
 from tirada_rules.limits import DEFAULT_LIMITS, Limits, fitting
 from tirada_rules.refusals import Notice, Refusal
+from tirada_rules.text import Labelled
 
 USUAL_DICE = frozenset({4, 6, 8, 10})
 LEAST_MAGIC, MOST_MAGIC = -1, 9
@@ -17,7 +18,7 @@ LEAST_MAGIC, MOST_MAGIC = -1, 9
 class D12Damage:
     """Damage in the d12 game."""
 
-    expression: str
+    expression: Labelled[str]
     """The dice that were rolled, in canonical spelling. "?" where they come from a hidden sheet."""
     dice: tuple[Die, ...]
     """Their faces."""

@@ -7,13 +7,14 @@ from tirada_rules.d12.damage import D12Damage, plan_damage
 from tirada_rules.dice import Dice, Roll, parse, purposes, throw
 from tirada_rules.dice.veiling import veiled_roll
 from tirada_rules.limits import DEFAULT_LIMITS, Limits
+from tirada_rules.text import Named
 
 
 @dataclass(frozen=True, slots=True)
 class GiftUse:
     """What came of using a gift."""
 
-    name: str | None
+    name: Named[str | None]
     """The gift's name. Null where the caller may not see the sheet."""
     roll: Roll | None
     """Its dice, if it has any."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tirada_rules.dice.sources import DiceSource
-from tirada_rules.text import number
+from tirada_rules.text import Labelled, Typed, number
 
 _MOST_SHOWN = 30
 
@@ -19,7 +19,7 @@ class Die:
     """What it showed: from 1 to `sides`, or −1, 0 or 1 on a Fate die."""
     kept: bool
     """False if it was dropped or re-rolled, and so does not count."""
-    label: str | None = None
+    label: Typed[str | None] = None
     """The label written after it in brackets, such as `fuego` in `1d8[fuego]`."""
 
 
@@ -27,7 +27,7 @@ class Die:
 class Roll:
     """The result of rolling an expression in dice notation."""
 
-    expression: str
+    expression: Labelled[str]
     """What was rolled, in canonical spelling and without its comment."""
     dice: tuple[Die, ...]
     """Every die thrown, in order."""
@@ -35,7 +35,7 @@ class Roll:
     """The value of the expression."""
     source: DiceSource
     """Where the faces came from."""
-    comment: str | None = None
+    comment: Typed[str | None] = None
     """What was written after `#`, or the words after the roll."""
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from tirada_rules.dice import Die
 from tirada_rules.terms import Term
+from tirada_rules.text import Coded, Named, Typed
 
 MOST_COMBATANTS = 100
 
@@ -47,7 +48,7 @@ class Encounter:
     turns: int = 0
     """How many have begun. It tells one turn of a character from its next."""
     ended: bool = False
-    acted: Mapping[str, int] = field(default_factory=dict, hash=False)
+    acted: Coded[Mapping[str, int]] = field(default_factory=dict, hash=False)
     """By id, the last round in which each had its turn or let it go by. A leaver stays until the round ends."""
 
     @property
@@ -72,7 +73,7 @@ class InitiativeRoll:
 
     character_id: str
     """The character."""
-    name: str
+    name: Named[str]
     """Its name."""
     dice: tuple[Die, ...]
     """2d6, or 1d12 in the d12 game."""
@@ -91,7 +92,7 @@ class Combatant:
 
     character_id: str
     """The character."""
-    name: str
+    name: Named[str]
     """Its name."""
     initiative: int | None
     """What it rolled for its place. Null if the order was given, and where the caller may not see its sheet."""
@@ -113,7 +114,7 @@ class EncounterState:
 
     encounter_id: str
     """The encounter."""
-    name: str | None
+    name: Typed[str | None]
     """Its name."""
     round: int
     """The round, from 1."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any, TypeVar
 
@@ -106,6 +107,19 @@ def _external_id(given: str, _: Limits) -> str:
     return given
 
 
+def _with_its_plus(given: object) -> object:
+    """A URL has a space for the + of an offset."""
+    return re.sub(r"(?<=T)(\S+) (\d\d:?\d\d)$", r"\1+\2", given) if isinstance(given, str) else given
+
+
+def _with_a_zone(moment: datetime, _: Limits) -> datetime:
+    if moment.tzinfo is None:
+        es, en = "Falta la hora o su zona, como en {it}.", "It lacks the time or its zone, as in {it}."
+        example = f"{moment.isoformat()}Z"
+        raise refused(ErrorCode.INVALID_INPUT, es.format(it=example), en.format(it=example))
+    return moment
+
+
 Name = Annotated[str, AfterValidator(_refusing(clean_name))]
 OptionalName = Annotated[str, AfterValidator(_refusing(_unless_blank))] | None
 """A form sends a blank for what was left out."""
@@ -117,6 +131,7 @@ Id = Name
 ExternalId = Annotated[str, Field(max_length=200), AfterValidator(_refusing(_external_id))]
 Key = Annotated[str, Field(min_length=1, max_length=LONGEST_KEY)]
 Seed = Annotated[str, Field(max_length=1_000)]
+Moment = Annotated[datetime, BeforeValidator(_with_its_plus), AfterValidator(_refusing(_with_a_zone))]
 Cursor = Annotated[str, Field(max_length=1_000)]
 
 Int = Annotated[int, Field(ge=-LARGEST_INT, le=LARGEST_INT)]

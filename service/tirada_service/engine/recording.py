@@ -19,6 +19,7 @@ from tirada_service.model.audience import (
     marked,
 )
 from tirada_service.model.differences import differences
+from tirada_service.model.erasing import Erased
 from tirada_service.model.events import Difference, EventContent, EventRecord
 from tirada_service.model.records import CampaignRecord, CharacterRecord, Record, Visibility, character_index
 from tirada_service.model.results import NO_RESULT, EventResult
@@ -55,9 +56,14 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         reveals=reveals,
         reason=input.reason,
         dice_source=table.dice_source,
+        mentioned_ids=table.mentioned_in(report.summary, table.participants),
     )
     records = [*table.others.values(), *_written(table, characters, audience)]
-    return Commit(records, event=event, quotas=_quotas(table, characters))
+    commit = Commit(records, table.deletions, event, _quotas(table, characters), urgent=report.urgent)
+    if table.others and (erasures := commit.erasures):
+        commit.event = Erased.of(erasures).event("", replace(event, differences=()))
+        commit.put(campaign)  # For its new stamp: see `Store.transact`.
+    return commit
 
 
 def _bounded(table: Table[Any], participant: TableCharacter[Any]) -> CharacterRecord:

@@ -34,6 +34,8 @@ class Report:
     """The ids of items or spells that it tells everyone of, though they are on no sheet."""
     staging: Staging | None = None
     """By default, a `RollInput` brings NPCs on stage, and anything else prepares them."""
+    urgent: bool = False
+    """Whether it goes through even when the server or the campaign is full."""
 
     def explained(self, reason: str | None, source: DiceSource | None = None) -> "Report":
         """With why it was done, and whose dice were thrown unless they were the server's."""

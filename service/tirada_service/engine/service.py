@@ -5,14 +5,16 @@ from tirada_service.engine.access.rate_limit import RateLimit
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.feed import Feed
 from tirada_service.store.campaigns.store import Store
+from tirada_service.store.erasures.eraser import Eraser
 
 
 class Service:
     """All that the requests of one process share."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, store: Store | None = None) -> None:
         self.settings = settings
-        self.store = Store(settings)
+        self.store = store or Store(settings)
         self.feed = Feed(self.store, settings.max_feed_backlog)
         self.rate_limit = RateLimit(settings.rate_limit)
         self.identities = IdentityProvider(settings.oidc_issuer, settings.oidc_audience)
+        self.eraser = Eraser(self.store)

@@ -1,6 +1,6 @@
 """What one action has before it: the campaign, the characters that it asks for, and the dice."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
@@ -23,6 +23,7 @@ from tirada_service.model.records import (
     CharacterRecord,
     EventStatus,
     GameSystem,
+    MemberRecord,
     Record,
     Role,
     Visibility,
@@ -73,6 +74,7 @@ class Table(Generic[S]):
         """In the order that they were taken up."""
         self.others: dict[str, Record] = {}
         """Other records to write, by name."""
+        self.deletions: list[Record] = []
         self.player_entered_dice = False
         self.dice_source: DiceSource | None = None
         """As in `EventRecord`. The engine sets it once the action has run."""
@@ -170,6 +172,20 @@ class Table(Generic[S]):
         written += record.consequences(lambda name: self.others.get(name) or self.reads.named(name))
         self.others |= {each.record_name: each for each in written}
         return record
+
+    def mentioned_in(self, words: Text, but: Container[str]) -> tuple[str, ...]:
+        """The ids of the members and characters that those words may name. To name one, an action must read it."""
+        found = []
+        for stored in self.reads.stored.values():
+            if (record := stored.record) is None or record.id in but:
+                continue
+            if type(record) is CharacterRecord:
+                found += [record.id] * (record.name in words.es)
+            elif type(record) is MemberRecord and (
+                record.id != self.seat.member_id or record.record_name in self.others
+            ):
+                found += [record.id] * (record.label in words.es)
+        return tuple(found)
 
     def cited(self, id: str, field: str = "eventId") -> tuple[StoredEvent, EventStatus]:
         """An earlier event, and what has become of it."""

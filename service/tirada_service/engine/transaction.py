@@ -19,8 +19,8 @@ from tirada_service.engine.recording import to_commit
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import Table
 from tirada_service.engine.views.payloads import EventAnswer
-from tirada_service.engine.voids import error_in, void_commit
-from tirada_service.model.events import EventContent, StoredEvent
+from tirada_service.engine.voids import erased_refusal, error_in, void_commit
+from tirada_service.model.events import VOID_KIND, EventContent, StoredEvent
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import CharacterRecord
 from tirada_service.store import keys
@@ -222,6 +222,8 @@ async def _perform(
         return await _replayed(caller, input, committed.outcome)
     assert table
     assert commit.event
+    if commit.event.erases:
+        await caller.service.eraser.follow_up(table.seat.campaign.id)
     characters = {id: participant.record for id, participant in table.participants.items()}
     characters |= {record.id: record for record in commit.records if isinstance(record, CharacterRecord)}
     seat = (
@@ -242,6 +244,8 @@ async def _replayed(caller: Caller, input: EventInput, event_id: str) -> EventAn
     seat = await caller.seat()
     entry = await caller.store.load_event(seat.campaign.id, event_id)
     assert entry, "a receipt and its event are written together"
+    if entry.event.kind == VOID_KIND:
+        raise erased_refusal()
     ids = entry.event.character_ids
     reads = await caller.store.load(seat.campaign.id, map(CharacterRecord.named, ids))
     return EventAnswer.of(input, entry, seat, {id: c for id in ids if (c := reads.get(CharacterRecord, id))})

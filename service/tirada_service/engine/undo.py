@@ -44,6 +44,8 @@ _FIELDS = {
 
 def reverse_event(table: AnyTable, event: EventRecord) -> None:
     """Put on the table what undoing the event leaves, or refuse as CANNOT_UNDO."""
+    if event.lost_changes:
+        raise cannot_undo(Text("Cambió textos que se han borrado.", "It changed text that has been erased."))
     try:
         _reverse(table, event)
     except Overwritten as overwritten:
@@ -56,12 +58,15 @@ def _reverse(table: AnyTable, event: EventRecord) -> None:
     table.reads.need(
         [*map(CharacterRecord.named, event.character_ids), *(d.record for d in event.differences)]
     )
+    characters = [table.reads.existing(CharacterRecord, id) for id in event.character_ids]
+    deleted = {each.record_name for each in characters if each.deleted}
     participants = {
-        CharacterRecord.named(id): table.anyone(id, archived_too=True) for id in event.character_ids
+        each.record_name: table.anyone(each.id, archived_too=True) for each in characters if not each.deleted
     }
     by_record: dict[str, list[Difference]] = {}
     for difference in event.differences:
-        by_record.setdefault(difference.record, []).append(difference)
+        if difference.record not in deleted:
+            by_record.setdefault(difference.record, []).append(difference)
     for name, changes in by_record.items():
         if name in participants:
             _reverse_character(table, participants[name], changes)

@@ -1,24 +1,20 @@
 """A roll that is refused after the server has drawn a die is logged as void, so that no faces can make it vanish."""
 
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from tirada_rules.dice import Die
-from tirada_rules.dice.sources import Thrown
-from tirada_rules.refusals import Fault, Refusal
-from tirada_rules.text import Text, join, number, say, series, verbatim
+from tirada_rules.refusals import ErrorCode, Fault, Refusal, refused
+from tirada_rules.text import Text, join, say, series, verbatim
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, as_request_error
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.table import Table
 from tirada_service.model.audience import Detail, audience_of_a_void
 from tirada_service.model.events import VOID_KIND, EventContent, EventRecord
+from tirada_service.model.plain_summaries import spelled_dice
 from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.codec import decode, encode
-
-_MOST_SHOWN = 200
-"""In the summary, which must fit a chat message. The result has them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +46,15 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
 
     who = verbatim(", ") + series(verbatim(each.name) for each in named) if named else ""
     bare = say("Tirada nula ({kind}{who})", "Void roll ({kind}{who})", kind=kind, who=who)
-    with_dice = bare + f": {_spelled(table.thrown)}."
     result = EventResult(thrown=tuple([Die(sides, face, kept=True) for sides, face in table.thrown]))
+    with_dice = bare + f": {spelled_dice(result.dice())}."
+    whole = join(" ", [with_dice, reason])
     event = EventRecord(
         kind=VOID_KIND,
         member_id=seat.member_id,
         actor=input.actor_label or seat.member.label,
         through=seat.through,
-        content=EventContent(join(" ", [with_dice, reason]), result),
+        content=EventContent(whole, result),
         public=EventContent(bare + ".")
         if audience.detail is Detail.NAMES
         else EventContent(with_dice, result),
@@ -67,8 +64,18 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         hidden_ids=audience.hidden_ids,
         idempotency_key=input.idempotency_key,
         reason=input.reason,
+        mentioned_ids=table.mentioned_in(whole, {each.id for each in named}),
     )
     return Commit(event=event, outcome=f"{encode(told).decode()} ")
+
+
+def erased_refusal() -> Refusal:
+    """For the retry of a void roll, once an erasure has taken what it was told out of its receipt."""
+    es, en = (
+        "Esa tirada fue nula. Para repetirla, usa otra clave.",
+        "That roll was void. To roll again, use another key.",
+    )
+    return refused(ErrorCode.INVALID_INPUT, es, en)
 
 
 def error_in(outcome: str) -> Exception | None:
@@ -80,12 +87,3 @@ def error_in(outcome: str) -> Exception | None:
         return Refusal(*told.faults)
     code, message = told.request_error
     return RequestError(code, message.es, message.en)
-
-
-def _spelled(thrown: Thrown) -> str:
-    """Like "d20 [3], d6 [1, 5]"."""
-    runs = [
-        f"d{sides} [{', '.join(number(face) for _, face in run)}]"
-        for sides, run in groupby(thrown[:_MOST_SHOWN], key=lambda die: die[0])
-    ]
-    return ", ".join(runs) + (f", … +{len(thrown) - _MOST_SHOWN}" if thrown[_MOST_SHOWN:] else "")

@@ -176,7 +176,7 @@ class Viewpoint:
         return self.campaign.ruleset(self.limits)
 
     def knows(self, character: CharacterRecord) -> bool:
-        return self.is_gm or character.visibility is not Visibility.OFFSTAGE
+        return not character.deleted and (self.is_gm or character.visibility is not Visibility.OFFSTAGE)
 
     def known_characters(self, *, archived: bool = False) -> str:
         """The index of those that it knows."""
@@ -279,6 +279,7 @@ class Viewpoint:
             character_ids=tuple(taking_part),
             hidden_ids=tuple(id for id in event.hidden_ids if id in taking_part),
             offstage_ids=(),
+            mentioned_ids=tuple(id for id in event.mentioned_ids if id in shown or id == self.member_id),
             dice_source=None,  # It would tell that a hidden sheet threw dice.
             idempotency_key=event.idempotency_key if own else None,
             warnings=event.warnings if own else (),
@@ -322,7 +323,7 @@ _OPEN_FIELDS = (
         "journey",
     ),
     *("d12_check", "d12_magic", "d12_damage", "d12_gift", "counter_changes", "cited_event_id", "encounter"),
-    *("initiatives", "condition_changes", "hits", "difficulty", "success"),
+    *("initiatives", "condition_changes", "hits", "difficulty", "success", "reread", "reread_all"),
 )
 
 

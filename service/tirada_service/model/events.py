@@ -10,11 +10,13 @@ from pydantic import Field
 
 from tirada_rules.dice import DiceSource
 from tirada_rules.refusals import Notice
-from tirada_rules.text import Text
+from tirada_rules.text import Coded, Labelled, Named, Text, Typed
 from tirada_service.model.records import EventStatus
 from tirada_service.model.results import NO_RESULT, EventResult
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+LAST_ID = 8 * 10**15
+"""No id reaches it, so Redis's Lua counts them exactly."""
 VOID_KIND = "rollVoid"
 """The kind of event that a roll leaves if it is refused after the server has drawn a die."""
 
@@ -23,19 +25,21 @@ VOID_KIND = "rollVoid"
 class EventContent:
     """An event as it is told to some of the table."""
 
-    summary: Text
+    summary: Named[Text]
     result: EventResult = NO_RESULT
+    redacted: bool = False
+    """Whether an erasure has taken words out of it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
     """One thing that an event changed: a count by `amount`, or anything else from `before` to `after`."""
 
-    record: str
-    path: tuple[str, ...]
+    record: Coded[str]
+    path: Named[tuple[str, ...]]
     amount: int | None = None
-    before: Any = None
-    after: Any = None
+    before: Named[Any] = None
+    after: Named[Any] = None
     secret: bool = False
     """Whether it was to an item or a spell that was hidden."""
 
@@ -44,42 +48,65 @@ class Difference:
 class EventRecord:
     """Who may see which part is fixed here, when it is written."""
 
-    kind: str
+    kind: Coded[str]
     member_id: str
-    actor: str
+    actor: Named[str]
     content: Annotated[EventContent, Field(alias="account")]
     """What GMs are told. Storage and exports call it `account`."""
     public: EventContent | None = None
     """What all but GMs are told instead, where a hidden sheet took part."""
-    secret_for: str | None = None
+    secret_for: Coded[str | None] = None
     """If set, only GMs and the member with this id, if there is one, know that it happened."""
     character_ids: tuple[str, ...] = ()
     hidden_ids: tuple[str, ...] = ()
-    idempotency_key: str | None = None
+    idempotency_key: Coded[str | None] = None
     warnings: tuple[Notice, ...] = ()
-    house_rules: Mapping[str, bool | int | str] = field(default_factory=dict)
+    house_rules: Labelled[Mapping[str, bool | int | str]] = field(default_factory=dict)
     """Those that bore on it."""
     differences: tuple[Difference, ...] = ()
-    through: str | None = None
+    through: Coded[str | None] = None
     """The member whose delegate token acted for this one."""
-    microsecond: Annotated[int, Field(ge=0, lt=8 * 10**15)] | None = None
+    microsecond: Annotated[int, Field(ge=0, lt=LAST_ID)] | None = None
     """When it was committed, counted from 1970, where a clock that was set back keeps its id from telling."""
-    reason: str | None = None
+    reason: Typed[str | None] = None
     """Why it was done."""
     offstage_ids: tuple[str, ...] = ()
     """Those of `hidden_ids` that stayed off stage. Only GMs know that they took part."""
-    voided_kind: str | None = None
+    voided_kind: Coded[str | None] = None
     """Of a void roll: the kind that its event would have had."""
     reveals: bool = False
     """Whether a hidden item or spell came to light in it."""
     dice_source: DiceSource | None = None
     """Where its dice came from, and those of any event that it builds on. None if it has none, or that is unknown."""
+    mentioned_ids: tuple[str, ...] = ()
+    """The members, and the characters beyond its own, that it names. Only an erasure reads this."""
+    lost_changes: bool = False
+    """Whether an erasure has taken some of `differences`, so that the event cannot be undone."""
+
+    @property
+    def cited_id(self) -> str | None:
+        """The damage of a secret spell does not name it, but marks it as dealt."""
+        start = EventStatus.named("")
+        marked = (
+            each.record.removeprefix(start) for each in self.differences if each.record.startswith(start)
+        )
+        return self.content.result.cited_event_id or next(marked, None)
+
+    @property
+    def erases(self) -> bool:
+        return bool(self.content.result.reread or self.content.result.reread_all)
 
     def indexes(self) -> list[str]:
-        names = [kind_index(self.kind), *map(character_events, self.character_ids)]
+        names = [
+            kind_index(self.kind),
+            member_events(self.member_id),
+            *map(character_events, self.character_ids),
+        ]
         names += map(offstage_events, self.offstage_ids)
         if self.idempotency_key is not None:
             names.append(key_index(self.member_id, self.idempotency_key))
+        if cited_id := self.cited_id:
+            names.append(citing_events(cited_id))
         return names
 
 
@@ -87,12 +114,16 @@ def kind_index(kind: str) -> str:
     return f"kind:{kind}"
 
 
+def member_events(member_id: str) -> str:
+    return f"member:{member_id}"
+
+
 def character_events(character_id: str) -> str:
     return f"character:{character_id}"
 
 
 def offstage_events(character_id: str) -> str:
-    """Those of its `character_events` in which only GMs know that it took part. history.lua reads this."""
+    """Those of its `character_events` in which only GMs know that it took part."""
     return f"offstage:{character_events(character_id)}"
 
 
@@ -100,9 +131,19 @@ def key_index(member_id: str, idempotency_key: str) -> str:
     return f"key:{member_id}:{idempotency_key}"
 
 
+def citing_events(event_id: str) -> str:
+    return f"citing:{event_id}"
+
+
+LOOKUPS = ("key:", "citing:")
+"""How the indexes start that seldom hold more than one event."""
 START = "0"
 """The cursor before the first event."""
 EVENT_CURSOR = re.compile(r"0|[1-9][0-9]{0,15}")
+
+
+def microsecond_at(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(microseconds=1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from tirada_rules.d12.skills import D12Check
 from tirada_rules.dice import Die, Roll
 from tirada_rules.encounters.order import EncounterState, InitiativeRoll
 from tirada_rules.terms import Term
+from tirada_rules.text import Coded, Typed
 from tirada_rules.two_d6.checks import Check, Opposed
 from tirada_rules.two_d6.combat.damage import Damage
 from tirada_rules.two_d6.combat.hits import Hit
@@ -75,14 +76,25 @@ class EventResult:
     """Of a `diceRoll` that was given one: the total to reach."""
     success: bool | None = None
     """Of that roll: whether it reached it."""
-    note: str | None = None
+    note: Typed[str | None] = None
     """Of `noteAdd`: the whole text."""
     thrown: tuple[Die, ...] | None = None
     """Of `rollVoid`: every die, in order."""
+    reread: Coded[tuple[str, ...] | None] = None
+    """Of `eventRedact`: the ids of the events that it changed. Drop your copies, and read them again."""
+    reread_all: bool | None = None
+    """Of erasing a member or deleting a character, which may change any event: read again all that you keep."""
 
     def parts(self) -> Iterator[Any]:
         """Every dataclass in it, in the order of its fields. So a new kind of roll needs nothing here."""
         return _parts(self)
+
+    def total(self) -> int | None:
+        """Of its first roll."""
+        rolls = (each for each in self.parts() if {"dice", "face"} & each.__dataclass_fields__.keys())
+        first = next(rolls, None)
+        total: int | None = getattr(first, "total", getattr(first, "face", None))
+        return total
 
     def dice(self) -> list[Die]:
         """In the order thrown: that of the fields, but that a hazard's rolls to escape come before its damage."""

@@ -9,8 +9,6 @@ from base64 import b64decode, b64encode
 from typing import TypeVar
 
 from tirada_service.model.adapters import adapter
-from tirada_service.model.events import EventRecord, StoredEvent
-from tirada_service.model.records import EventStatus
 
 T = TypeVar("T")
 
@@ -18,8 +16,6 @@ FORMAT = 3
 _START = b'{"format":%d,' % FORMAT
 _READABLE = tuple(b'{"format":%d,' % each for each in range(FORMAT, 0, -1))
 _COMPRESSED = tuple(start + b'"inflated":' for start in _READABLE)
-_MOST_PLAIN_DICE = 200
-"""An event with more is compressed."""
 
 
 class UnknownFormat(Exception):
@@ -33,19 +29,6 @@ def encode(value: object, *, sparse: bool = False) -> bytes:
 
 def decode(kind: type[T], stored: bytes) -> T:
     return adapter(kind).validate_json(plain_json(stored))
-
-
-def encode_event(event: EventRecord) -> bytes:
-    """Most fields are empty and history is never trimmed, so defaults are left out. They are part of the format."""
-    body = encode(event, sparse=True)
-    return compressed(body) if body.count(b'{"sides":') > _MOST_PLAIN_DICE else body
-
-
-def decode_event(id: str, event: bytes, status: bytes) -> StoredEvent:
-    event = inflated(event)
-    return StoredEvent(
-        id, decode(EventRecord, event), decode(EventStatus, status) if status else None, len(event)
-    )
 
 
 def is_old(stored: bytes) -> bool:
@@ -68,8 +51,7 @@ def plain_json(stored: bytes) -> bytes:
 def compressed(stored: bytes) -> bytes:
     """For JSON that is long and repeats itself: `{"format":3,"inflated":BYTES,"zlib":"BASE64"}`.
 
-    That is still one line, as backups need, and says how long it was, so that scripts can bound a page without
-    opening it. What is compressed lacks the closing brace, so a field that is added at the end is kept.
+    That is still one line, as backups need. Format 2 kept large events so, and could add a field at the end.
     """
     packed = b64encode(zlib.compress(stored[:-1], 3))
     return b'%b"inflated":%d,"zlib":"%b"}' % (_START, len(stored), packed)

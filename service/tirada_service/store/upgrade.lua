@@ -57,12 +57,34 @@ function steps.mark_campaigns()
     if format_of(body) < given.format then
       redis.call('HSET', records, name, (string.gsub(body, '%d+', given.format, 1)))
       redis.call('HSET', stamps, name, given.stamp)
-      -- Release 1.0 added events without counting them, so 1.1 noted the last one that its count covered.
-      if redis.call('HGET', stamps, 'bytes_until') ~= (redis.call('HGET', stamps, 'history') or '0') then
-        redis.call('HDEL', stamps, 'bytes')
-      end
-      redis.call('HDEL', stamps, 'bytes_until')
+      redis.call('HDEL', stamps, 'bytes', 'bytes_until')
     end
+  end
+end
+
+function steps.read_events()
+  local page = {}
+  for place, entry in ipairs(redis.call('XRANGE', given.stream, '-', '+', 'COUNT', 100)) do
+    page[place] = { string.sub(entry[1], 1, -3), entry[2][4] }
+  end
+  return page
+end
+
+-- Only those still in the stream, since another process may have moved some. The deletion comes first, and so a full
+-- server lets the step through.
+function steps.move_events()
+  for _, event in ipairs(given.events) do
+    local id, body, indexes, old_indexes = unpack(event)
+    if redis.call('XDEL', given.stream, id .. '-0') == 1 then
+      append(given.prefix, id, body, indexes)
+      for _, index in ipairs(old_indexes) do
+        redis.call('UNLINK', given.stream .. ':' .. index)
+      end
+    end
+  end
+  if redis.call('XLEN', given.stream) == 0 then
+    redis.call('UNLINK', given.stream)
+    redis.call('HDEL', given.prefix .. 'stamps', 'bytes')
   end
 end
 

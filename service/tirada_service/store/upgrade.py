@@ -3,7 +3,8 @@
 Each step is atomic and does nothing the second time, and the format is written last. So a process may die at any
 point, and several may be at it at once.
 
-Events and most records keep their bytes, which the codec reads. What changes also keeps an earlier release from
+Events leave their stream, where none could be rewritten. They and most records keep their JSON, which the codec reads.
+ What changes also keeps an earlier release from
 doing harm: every call reads its campaign's own record, which it then refuses, and its workers find no job and no
 webhook under the names that they know.
 """
@@ -16,12 +17,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from tirada_service.model.events import EventRecord
 from tirada_service.model.records import CampaignRecord
 from tirada_service.settings import MIB, Settings
 from tirada_service.store import keys
 from tirada_service.store.archives.directory import campaign_ids
+from tirada_service.store.campaigns.entries import NewEntry
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import FORMAT, plain_json, with_format
+from tirada_service.store.codec import FORMAT, decode, inflated, plain_json, with_format
 from tirada_service.store.jobs import keys as job_keys
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.jobs.state import ensure_ticket
@@ -33,7 +36,7 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
-_UPGRADE = Script("upgrade")
+_UPGRADE = Script("upgrade", using=["campaigns/append"])
 _OLD_QUEUE_NAME = "tirada"
 _OLD_UNFINISHED, _OLD_DUE = f"{keys.ROOT}jobs:unfinished", f"{keys.ROOT}webhooks:due"
 _TWO_D6_RECIPE = ("character_class", "builds", "shopping", "mix", "minimums", "maximums")
@@ -69,7 +72,14 @@ async def upgrade(settings: Settings) -> None:
 
 
 async def _has_old_work(store: Store) -> bool:
-    return bool(await store.redis.exists(_OLD_UNFINISHED, _OLD_DUE))
+    for some in _batches([_OLD_UNFINISHED, _OLD_DUE, *map(_stream, await campaign_ids(store))], 1_000):
+        if await store.redis.exists(*some):
+            return True
+    return False
+
+
+def _stream(campaign_id: str) -> str:
+    return f"{keys.prefix(campaign_id)}events"
 
 
 async def _convert(store: Store) -> bool:
@@ -100,7 +110,20 @@ async def _convert(store: Store) -> bool:
     for some in _batches(campaigns):
         named = [(keys.prefix(id), CampaignRecord.named(id)) for id in some]
         await _step(store, "mark_campaigns", campaigns=named, stamp=secrets.token_hex(8))
+    for some in _batches(ids):
+        await asyncio.gather(*(_move_events(store, id) for id in some))
     return True
+
+
+async def _move_events(store: Store, campaign_id: str) -> None:
+    """Oldest first, a few at a time. Each step frees more memory than it takes."""
+    stream, prefix = _stream(campaign_id), keys.prefix(campaign_id)
+    while page := await _step(store, "read_events", stream=stream, prefix=prefix):
+        moved = []
+        for id, stored in page:
+            event = decode(EventRecord, whole := inflated(stored))
+            moved.append((id, *NewEntry.of(event, whole), event.indexes()))
+        await _step(store, "move_events", stream=stream, prefix=prefix, events=moved)
 
 
 async def _queue_jobs(store: Store) -> None:
@@ -149,8 +172,8 @@ def _converted(order: dict[str, Any]) -> dict[str, Any]:
     return order
 
 
-def _batches(all: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (all[start : start + _AT_ONCE] for start in range(0, len(all), _AT_ONCE))
+def _batches(all: Sequence[T], size: int = _AT_ONCE) -> Iterator[Sequence[T]]:
+    return (all[start : start + size] for start in range(0, len(all), size))
 
 
 async def _step(store: Store, step: str, **fields: Any) -> Any:

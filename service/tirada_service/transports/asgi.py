@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
 from tirada_service.store.archives import claims
+from tirada_service.store.erasures.eraser import LEASE_SECONDS
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.store.signing_keys import signing_keys
 from tirada_service.transports.graphql import over_http
@@ -102,12 +103,13 @@ def create_app(
 @asynccontextmanager
 async def _running(gateway: Gateway) -> AsyncIterator[dict[str, Gateway]]:
     """What it yields is in each request's `state`."""
-    store = gateway.service.store
+    store, eraser = gateway.service.store, gateway.service.eraser
     chores = [
         asyncio.create_task(
             _attempt(partial(signing_keys, store))
         ),  # Some rolls are proven only if it is older.
         asyncio.create_task(_every(_METRICS_SECONDS, store.metrics.flush)),
+        asyncio.create_task(_every(LEASE_SECONDS, eraser.resume)),
         asyncio.create_task(_every(_SWEEP_SECONDS, partial(claims.sweep, store))),
     ]
     gc.freeze()  # The schema and the modules live for good, and every full collection would walk them.
@@ -117,6 +119,7 @@ async def _running(gateway: Gateway) -> AsyncIterator[dict[str, Gateway]]:
     finally:
         for chore in chores:
             chore.cancel()
+        eraser.stop()
         await _attempt(store.metrics.flush)
         await store.close()
         if gateway.access_log:

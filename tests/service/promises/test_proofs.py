@@ -91,6 +91,7 @@ _DEALT = {"targetIds": ["FOE"], "counter": "Vida"}
 # By operation: a roll to cite, the rest of the input, and whether that is proven after a roll of the server's.
 CITING = {
     "eventUndo": [(("diceRoll", {"expression": "2d6"}), {}, False)],
+    "eventRedact": [(("diceRoll", {"expression": "2d6"}), {}, False)],
     "woundsApply": [(_HELD, {}, False)],
     "woundsDiscard": [(_HELD, {}, False)],
     "d12DamageRoll": [

@@ -1,5 +1,6 @@
 """A clock that jumps misdates only what happens while it is wrong."""
 
+import struct
 from datetime import UTC, datetime, timedelta
 
 from tests.support.campaigns.sagas import exported, imported
@@ -9,7 +10,8 @@ def test_events_after_the_clock_is_put_right_have_the_right_time_in_exports_too(
     gm.do("diceRoll", expression="1")
     prefix, ahead = f"tirada:c:{gm.token.split('_')[1]}:", 4 * 10**15  # The year 2096.
     with redis_server.client() as redis:
-        redis.xadd(prefix + "events", redis.xrange(prefix + "events")[0][1], f"{ahead}-0")
+        entry = redis.zrange(prefix + "history", 0, 0)[0]
+        redis.zadd(prefix + "history", {struct.pack(">d", ahead) + entry[8:]: ahead})
         redis.hset(prefix + "stamps", "history", ahead)
     for _ in range(5):
         gm.do("diceRoll", expression="2")

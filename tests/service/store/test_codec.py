@@ -1,5 +1,6 @@
 """What earlier releases stored is read whole, and what a later one stored is refused."""
 
+import hashlib
 from dataclasses import replace
 
 import orjson
@@ -13,6 +14,7 @@ from tirada_service.model.differences import Overwritten, reverse
 from tirada_service.model.events import Difference, EventContent, EventRecord
 from tirada_service.model.records import CharacterRecord, record_type
 from tirada_service.store import codec
+from tirada_service.store.campaigns import entries
 
 
 @pytest.mark.parametrize("game", ["2d6", "d12"])
@@ -23,7 +25,7 @@ def test_what_the_first_release_stored_is_written_back_whole_in_format_3(game):
         known = orjson.loads(body) | {"format": 3}
         assert as_far_as(known, orjson.loads(written)) == known
     for _, fields in stored["events"][1]:
-        written = codec.encode_event(codec.decode(EventRecord, fields["event"].encode()))
+        written = codec.encode(codec.decode(EventRecord, fields["event"].encode()), sparse=True)
         assert written.decode() == fields["event"].replace('{"format":1,', '{"format":3,', 1)
 
 
@@ -45,3 +47,7 @@ def test_an_event_written_before_a_field_was_added_is_still_undone():
     assert reverse(mage, [change]).d12.gifts == ()
     with pytest.raises(Overwritten):
         reverse(mage, [replace(change, after=[{"name": "Sombra"}])])
+
+
+def test_the_phrases_that_stored_events_are_compressed_with_never_change():
+    assert hashlib.sha256(entries._PHRASES).hexdigest()[:16] == "bc6f0ec6302557b6"

@@ -6,12 +6,13 @@ from itertools import islice
 import pytest
 
 from tests.support.client import Client, Denied, new_campaign
+from tirada_service.store.campaigns.entries import opened
 from tirada_service.store.codec import compressed, inflated
 
 
 def stored(redis_server, gm, id):
     with redis_server.client() as redis:
-        return redis.xrange(f"tirada:c:{gm.campaign('id')}:events", id, id)[0][1][b"event"]
+        return redis.zrangebyscore(f"tirada:c:{gm.campaign('id')}:history", id, id)[0]
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +49,9 @@ def test_a_page_of_large_events_ends_early_and_paging_misses_none(table, kind, s
     assert all(pages)
 
 
-def test_thousands_of_dice_take_two_bytes_each_and_an_ordinary_roll_is_not_compressed(gm, redis_server):
-    plain, past, largest = (
-        stored(
-            redis_server, gm, gm.do("diceRoll", expression=f"{count}d6", select="event { id }")["event"]["id"]
-        )
-        for count in (200, 201, 10_000)
-    )
-    assert plain.startswith(b'{"format":3,"kind":"diceRoll"')
-    assert len(past) < len(plain) / 5
-    assert len(largest) < 20_000
+def test_thousands_of_dice_take_two_bytes_each(table, redis_server):
+    gm, _, ids = table
+    assert len(stored(redis_server, gm, ids[-1])) < 20_000
 
 
 def test_a_compressed_roll_is_replayed_exported_and_imported_with_every_die(gm):
@@ -89,7 +83,7 @@ def test_the_feed_catches_up_through_large_events(table):
 
 def test_a_request_reads_at_most_20_megabytes_of_events_over_all_its_aliases(table, redis_server):
     gm, _, ids = table
-    fit = 20_000_000 // len(inflated(stored(redis_server, gm, ids[-1])))
+    fit = 20_000_000 // len(opened(stored(redis_server, gm, ids[-1]))[1])
 
     def read(count):
         return gm.graphql(

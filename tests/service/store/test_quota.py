@@ -6,6 +6,7 @@ from tests.support.client import Client, new_campaign, scores
 from tests.support.jobs import start
 from tests.support.play import codes, refused_unchanged
 from tests.support.processes.servers import Api, run_tirada
+from tirada_service.store.campaigns.entries import charge_for
 
 QUOTA, EVENT_BYTES = 200_000, 50_000
 
@@ -44,21 +45,21 @@ def guards(count, length):
 
 
 def fill(gm, wanted):
-    """Bring a campaign to exactly this size. An event grows by one byte for each letter of its actor."""
+    """Bring a campaign to exactly this size. A member grows by one byte for each letter of its label."""
     while (left := wanted - size(gm)) > 3_000:
         gm.do("npcCreate", **guards(1, min(20_000, int(left) - 2_500)), select="summary")
     before = size(gm)
-    gm.do("diceRoll", expression="1", actorLabel="x", select="summary")
+    gm.invite(label="x")
     least = size(gm) - before
     while (left := wanted - size(gm)) > 0:
-        gm.do("diceRoll", expression="1", actorLabel="x" * int(1 + min(left % least, 199)), select="summary")
+        gm.invite(label="x" * int(1 + min(left % least, 199)))
     assert left == 0
 
 
 def test_the_count_follows_what_is_stored(gm, redis):
     def stored():
-        events = redis.xrange(key(gm, "events"))
-        return sum(map(len, redis.hvals(key(gm, "records")))) + sum(len(each[b"event"]) for _, each in events)
+        events = [charge_for(entry[8:]) for entry in redis.zrange(key(gm, "history"), 0, -1)]
+        return sum(map(len, redis.hvals(key(gm, "records")))) + sum(events)
 
     knight, player = gm.knight(description="ñ" * 5_000), gm.invite()
     gm.do("characterEdit", characterId=knight["id"], description="")
@@ -167,8 +168,12 @@ def test_the_bytes_that_one_request_may_store(tight, redis):
         return size(gm) - in_receipts(gm, redis) - before, [each["userErrors"] for each in answer.values()]
 
     last = 1 + EVENT_BYTES - int(stores(20_000, 20_000, 1)[0])
-    assert stores(20_000, 20_000, last) == (EVENT_BYTES, [[], [], []])
-    _, (*earlier, (fault,)) = stores(20_000, 20_000, last + 1)
+    slack = 50  # How far an event shrinks depends on its ids.
+    assert stores(20_000, 20_000, last - slack) == (
+        pytest.approx(EVENT_BYTES - slack, abs=slack),
+        [[], [], []],
+    )
+    _, (*earlier, (fault,)) = stores(20_000, 20_000, last + slack)
     assert earlier == [[], []]
     assert "TIRADA_MAX_EVENT_BYTES" in fault["message"]
 

@@ -13,6 +13,7 @@ from tirada_service.settings import Settings
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import Commit, Quota, Receipt
 from tirada_service.store.campaigns.history import read_events
+from tirada_service.store.campaigns.pages import EventFilter
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import UnknownFormat
 from tirada_service.store.redis.outages import Unavailable
@@ -188,7 +189,11 @@ def test_a_reader_passes_over_thousands_of_secrets_in_either_direction(run):
         for indexes in ([], ["kind:tell"]):
             for backward, expected in ((False, "abc"), (True, "cba")):
                 entries = await read_events(
-                    store, campaign, 5, reader="me", backward=backward, indexes=indexes
+                    store,
+                    campaign,
+                    5,
+                    EventFilter(reader="me", indexes=[[each] for each in indexes]),
+                    backward=backward,
                 )
                 assert "".join(entry.event.content.summary.en for entry in entries) == expected
 

@@ -16,6 +16,7 @@ from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import ORDER_TYPES, JobKind
 from tirada_service.settings import Settings
 from tirada_service.store import codec, upgrade
+from tirada_service.store.campaigns.entries import opened
 
 ORDERS = fixture("orders.json", FOLDER.parent)
 """An order of every kind, as each release stored it."""
@@ -74,7 +75,11 @@ def assert_upgraded(old, before):
         records, events, own = f"tirada:c:{id}:records", f"tirada:c:{id}:events", f"campaign:{id}"
         kept = before[records][1]
         assert redis.hgetall(records) == kept | {own: '{"format":3,' + kept[own][12:]}
-        assert contents(redis, events) == before[events]
+        with old.server.client() as raw:
+            moved = [opened(entry) for entry in raw.zrange(f"tirada:c:{id}:history", 0, -1)]
+            by_kind = sum(map(raw.strlen, raw.keys(f"tirada:c:{id}:history:kind:*")))
+        assert moved == [(at[:-2], codec.inflated(each["event"].encode())) for at, each in before[events][1]]
+        assert (by_kind, redis.keys(f"{events}*")) == (8 * len(moved), [])
     (ticket,) = redis.lrange("rq:queue:tirada-jobs", 0, -1)
     assert redis.keys("rq:job:*") == [f"rq:job:{ticket}"]
     assert json.loads(redis.hget(old.state, "order"))["recipe"]["character_class"] == "HUNTER"
@@ -130,13 +135,20 @@ def test_an_order_of_a_release_is_read_with_nothing_left_over(old, name):
         assert type(batch.recipe).__name__ == ("D12Recipe" if "d12" in name else "TwoD6Recipe")
 
 
-@pytest.mark.parametrize(("counted_until", "kept"), [("last", True), ("1", False)])
-def test_a_size_is_counted_again_if_the_first_release_added_events_since(old, counted_until, kept):
+def test_a_size_is_counted_again(old):
     stamps = f"tirada:c:{old.ids[0]}:stamps"
-    until = old.redis.hget(stamps, "history") if counted_until == "last" else counted_until
-    old.redis.hset(stamps, mapping={"bytes": 9, "bytes_until": until})
+    old.redis.hset(stamps, mapping={"bytes": 9, "bytes_until": 1})
     run(old.server)
-    assert old.redis.hmget(stamps, "bytes", "bytes_until") == ["9" if kept else None, None]
+    assert old.redis.hmget(stamps, "bytes", "bytes_until") == [None, None]
+
+
+def test_a_campaign_that_an_earlier_release_made_after_the_upgrade_keeps_its_history(old):
+    run(old.server)
+    old.redis.delete(*old.redis.keys(f"tirada:c:{old.ids[0]}:*"))
+    store_as_released(old.redis, "2d6", FOLDERS[0])
+    events = old.redis.xlen(f"tirada:c:{old.ids[0]}:events")
+    run(old.server)
+    assert old.redis.zcard(f"tirada:c:{old.ids[0]}:history") == events > 0
 
 
 def test_work_that_an_earlier_release_took_after_the_upgrade_is_taken_over_too(old):

@@ -76,11 +76,15 @@ class Sender:
     async def _send(self, lease: Lease, webhook: WebhookRecord, observer: Viewpoint, cursor: str) -> None:
         deadline = time.monotonic() + _HOLD_SECONDS
         while entries := await read_acknowledged(self._store, lease.key.campaign_id, _PAGE, after=cursor):
+            posted = False
             for entry in entries:
+                if posted:  # That took time, in which the event may have been redacted.
+                    entry = await self._store.load_event(lease.key.campaign_id, entry.id) or entry
                 body, cursor = body_for(webhook, observer, entry), entry.id
+                posted |= body is not None
                 if body is not None:
                     go_on = await self._deliver(lease, webhook, entry.id, body)
-                elif entry is entries[-1]:
+                elif entry.id == entries[-1].id:
                     go_on = await lease.advance(cursor, delivered=False)
                 else:
                     continue

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from tirada_rules.dice import Dice, Die, Expression, Roll, exploding, parse, purposes, throw
 from tirada_rules.dice.veiling import HIDDEN_EXPRESSION, unlabelled
 from tirada_rules.limits import fitting
+from tirada_rules.text import Labelled
 from tirada_rules.two_d6.character.health import adjust_health, health_of
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Stat
@@ -31,7 +32,7 @@ NOBODY = BareTarget()
 class Damage:
     """The damage of a hit, and what armour made of it."""
 
-    expression: str
+    expression: Labelled[str]
     """What was rolled, in canonical spelling. `?` where it comes from a sheet that the caller may not see."""
     dice: tuple[Die, ...]
     """The dice. One that shows its highest face is followed by another."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tirada_rules.conditions import Condition
+from tirada_rules.text import Named
 from tirada_rules.two_d6.character.conditions import set_condition
 from tirada_rules.two_d6.character.health import adjust_health, heal
 from tirada_rules.two_d6.character.state import Character
@@ -17,7 +18,7 @@ class Hit:
 
     character_id: str
     """The target."""
-    name: str
+    name: Named[str]
     """Its name."""
     avoided: bool
     """Whether nothing fell on it: it escaped or resisted, or the spell backfired."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tirada_rules.text import Text
+from tirada_rules.text import Coded, Named, Text
 from tirada_rules.two_d6.character.stats import Effect
 
 
@@ -55,7 +55,7 @@ class Item:
 
     id: str
     """The same in every language. Wherever an item is named, its id and both of its names match."""
-    name: Text
+    name: Named[Text]
     """Its name."""
     category: ItemCategory
     """The column of the sheet where it is listed."""
@@ -67,13 +67,13 @@ class Item:
     """The units in a pack. The shop sells whole packs."""
     slot: Slot | None = None
     """Where it is equipped. Null for what is only carried."""
-    damage: str | None = None
+    damage: Named[str | None] = None
     """A weapon's damage dice."""
     use: WeaponUse | None = None
     """How a weapon attacks."""
     two_handed: bool = False
     """Whether it takes both hands, which rules out a shield."""
-    ammunition: str | None = None
+    ammunition: Coded[str | None] = None
     """The id of the item of which each shot spends one."""
     armor: ArmorWeight | None = None
     """Its weight class, if it is armour."""
@@ -89,7 +89,7 @@ class Item:
     """Whether the campaign defined it, rather than the book."""
     retired: bool = False
     """Whether the GM has withdrawn it. Whoever carries it keeps it, but it is neither sold nor granted."""
-    description: str | None = None
+    description: Named[str | None] = None
     """What it is or does, in the GM's words. Null for the book's items."""
     version: int = 1
     """Rises whenever the campaign changes it or its price. Send it as `ifVersion`."""
@@ -112,7 +112,7 @@ class Lot:
 
     item_id: str
     """The item's id."""
-    name: Text
+    name: Named[Text]
     """The item's name at the time."""
     quantity: int
     """How many units."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tirada_rules.dice import Dice, Expression, Roll, purposes, throw
 from tirada_rules.refusals import Notice, Refusal, refuse_if
+from tirada_rules.text import Named
 from tirada_rules.two_d6 import faults
 from tirada_rules.two_d6.character.health import heal, health_of, require_alive
 from tirada_rules.two_d6.character.state import Character
@@ -23,7 +24,7 @@ from tirada_rules.two_d6.game import Game
 class Recovery:
     """The health that one character got back."""
 
-    name: str
+    name: Named[str]
     """The character's name."""
     roll: Roll
     """The amount or the dice that were given."""
@@ -42,7 +43,7 @@ class Journey:
     """In kilometres."""
     pace: int
     """Kilometres a day: the movement of the slowest."""
-    slowest: str
+    slowest: Named[str]
     """Who set the pace."""
     days: int
     """How long it took, in whole days. Each member ate a ration a day, while it had any."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tirada_rules.conditions import Condition
 from tirada_rules.names import Glossary
-from tirada_rules.text import Text
+from tirada_rules.text import Named, Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,15 +14,15 @@ class Spell:
 
     id: str
     """Its id. Wherever a spell is named, its id and its name both match."""
-    name: str
+    name: Named[str]
     """Its name."""
-    description: str | None = None
+    description: Named[str | None] = None
     """What it does, in the GM's words."""
     power: int | None = None
     """The number that casting it must reach."""
-    damage: str | None = None
+    damage: Named[str | None] = None
     """Its damage dice, which explode."""
-    healing: str | None = None
+    healing: Named[str | None] = None
     """Its healing dice, which do not."""
     retired: bool = False
     """Whether the GM has withdrawn it. Whoever knows it can still cast it, but nobody can learn it."""

@@ -31,7 +31,7 @@ class RequestBudget(Budget):
     def spend_search(self) -> None:
         self._searches += 1
         if self._searches > (limit := self._settings.max_searches):
-            raise over_limit(Text("búsquedas de personajes", "searches of characters"), limit, "max_searches")
+            raise over_limit(Text("búsquedas", "searches"), limit, "max_searches")
 
     def spend_history(self, size: int) -> None:
         self._history_bytes += size

@@ -3,17 +3,29 @@
 import re
 
 from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
-from tirada_service.model.records import EXTERNAL_ID, ExternalIdRecord, MemberRecord, Role, TokenRecord
+from tirada_service.model.records import (
+    BANS,
+    EXTERNAL_ID,
+    Bans,
+    ExternalIdRecord,
+    MemberRecord,
+    Role,
+    TokenRecord,
+)
 from tirada_service.store.campaigns.reads import ReadSet
 
 HEADER = "Tirada-On-Behalf-Of"
 
 
 def member_with(external_id: str, reads: ReadSet) -> MemberRecord | None:
-    """It may have been removed."""
+    """It may have been removed, or erased."""
     link = reads.get(ExternalIdRecord, ExternalIdRecord.id_for(external_id))
     member = reads.get(MemberRecord, link.member_id) if link else None
-    return member if member and member.external_id == external_id else None
+    if member and member.external_id == external_id:
+        return member
+    bans = reads.get(Bans, BANS)
+    erased_id = bans and bans.member_ids.get(bans.digest(external_id))
+    return reads.get(MemberRecord, erased_id) if erased_id else None
 
 
 def represented(external_id: str, holder: MemberRecord, token: TokenRecord, reads: ReadSet) -> MemberRecord:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from tirada_rules.text import Text
 from tirada_service.store.campaigns.feed import FellBehind
-from tirada_service.store.campaigns.history import UnknownCursor
+from tirada_service.store.campaigns.pages import UnknownCursor
 from tirada_service.store.redis.outages import is_full, is_outage
 from tirada_service.work import OutOfWork
 

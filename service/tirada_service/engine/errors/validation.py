@@ -17,6 +17,10 @@ _WHOLE_NUMBER = ("Debe ser un número entero.", "It must be a whole number.")
 _NUMBER = ("Debe ser un número finito.", "It must be a finite number.")
 _BOOLEAN = ("Debe ser true o false.", "It must be true or false.")
 _OBJECT = ("Debe ser un objeto.", "It must be an object.")
+_MOMENT = (
+    "Debe ser un instante, como 2026-05-01T20:30:00Z.",
+    "It must be an instant, such as 2026-05-01T20:30:00Z.",
+)
 _WORDING = {
     "missing": ("Falta.", "It is missing."),
     "extra_forbidden": ("No existe tal campo.", "There is no such field."),
@@ -42,6 +46,7 @@ _WORDING = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float", "int_parsing_size"), _WHOLE_NUMBER),
     **dict.fromkeys(("float_type", "float_parsing", "finite_number"), _NUMBER),
     **dict.fromkeys(("bool_type", "bool_parsing"), _BOOLEAN),
+    **dict.fromkeys(("datetime_type", "datetime_parsing", "datetime_from_date_parsing"), _MOMENT),
     **dict.fromkeys(("model_type", "model_attributes_type"), _OBJECT),
 }
 

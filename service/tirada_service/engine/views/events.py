@@ -12,6 +12,7 @@ from tirada_rules.text import Text
 from tirada_service.engine.views.nodes import Node
 from tirada_service.engine.views.pages import Edge, PageInfo
 from tirada_service.model.audience import Viewpoint
+from tirada_service.model.erasing import FORMER_MEMBER
 from tirada_service.model.events import Difference, StoredEvent
 from tirada_service.model.records import CampaignRecord, CharacterRecord
 from tirada_service.model.results import EventResult
@@ -115,8 +116,9 @@ class Event:
 
     @property
     def actor(self) -> str:
-        """The call's `actorLabel`, else the member's label."""
-        return self._entry.event.actor
+        """The call's `actorLabel`, else the member's label. An erased member is a former member, in those words."""
+        actor = self._entry.event.actor
+        return FORMER_MEMBER[self._viewpoint.language] if actor == FORMER_MEMBER.en else actor
 
     @property
     def idempotency_key(self) -> str | None:
@@ -169,6 +171,11 @@ class Event:
     def discarded(self) -> bool:
         """Whether a later event has let go of the wounds that this one held back."""
         return bool(self._entry.status and self._entry.status.discarded)
+
+    @property
+    def redacted(self) -> bool:
+        """Whether an erasure has taken words out of it. Its summary then has only its kind, dice and numbers."""
+        return self._viewpoint.content_of(self._entry.event).redacted
 
     @property
     def reason(self) -> str | None:

@@ -11,8 +11,8 @@ from tirada_service.engine.errors.request_errors import RequestError, over_limit
 from tirada_service.engine.fields import Count, Cursor
 from tirada_service.engine.inputs import Input
 from tirada_service.settings import Settings
-from tirada_service.store.campaigns.history import UnknownCursor
 from tirada_service.store.campaigns.listing import Listing
+from tirada_service.store.campaigns.pages import UnknownCursor
 
 DEFAULT_PAGE = 50
 
@@ -54,9 +54,9 @@ class PageInfo:
     has_previous_page: bool
     """Whether more come before. When paging forwards, whether `after` was given."""
     start_cursor: str | None
-    """The cursor of its first entry. Null for an empty page."""
+    """The cursor of its first entry, or where a search backwards stopped. Null for any other empty page."""
     end_cursor: str | None
-    """The cursor of its last entry. Null for an empty page, except of history, where it is the cursor to poll from."""
+    """The cursor of its last entry. Null for an empty page. In the history it is always the cursor to go on from."""
 
 
 class _Listed(Protocol):

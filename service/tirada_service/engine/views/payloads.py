@@ -49,6 +49,7 @@ class EventAnswer:
             (actor := next(iter(characters), None))
             and actor not in known
             and actor in input.named_characters()
+            and not entry.event.erases
         ):
             raise no_such_character(actor, "characterId")
         return cls(input, seat.content_of(entry.event), entry.event.warnings, entry, seat, known)

@@ -116,7 +116,10 @@ class Scene:
         states = [each.state for each in self.encounters.values()] if self.seat.is_gm else []
         turns = {id: state.turns for state in states if (id := state.current_id)}
         npcs = [each for each in self.records(list(turns)) if each.side is Side.FOES and not each.archived]
-        return npcs, crc32(repr([(each.id, turns[each.id]) for each in npcs]).encode()) if npcs else None
+        turn = (
+            crc32(repr([(each.id, turns[each.id]) for each in npcs]).encode()) >> 1
+        )  # An export takes 31 bits.
+        return npcs, turn if npcs else None
 
     def played(self) -> CharacterRecord | None:
         """Who acts: the one that the line names, a GM's NPC on its turn, the one chosen, or the sender's only one."""

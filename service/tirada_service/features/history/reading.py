@@ -2,18 +2,14 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from functools import cache
 from typing import Annotated
 
 from pydantic import Field
 
-from tirada_rules.names import Glossary
-from tirada_rules.refusals import ErrorCode, in_field
-from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import is_newcomer
 from tirada_service.engine.access.seats import Seat
-from tirada_service.engine.declaration import ACTIONS, MEMBER, Operation, Route, query, subscription
+from tirada_service.engine.declaration import MEMBER, Route, query, subscription
 from tirada_service.engine.errors.refusals import require_not_both
 from tirada_service.engine.errors.request_errors import (
     RequestError,
@@ -22,29 +18,18 @@ from tirada_service.engine.errors.request_errors import (
     not_in_campaign,
     wrong_token,
 )
-from tirada_service.engine.fields import Count, Cursor, Id, Key, Name
+from tirada_service.engine.fields import Cursor
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.views.events import Event, EventConnection
-from tirada_service.engine.views.pages import Edge, PageArguments, PageInfo, page_size
+from tirada_service.engine.views.pages import Edge, PageInfo, page_size
 from tirada_service.features.campaigns.views import Campaign
-from tirada_service.model.events import START, VOID_KIND, StoredEvent, character_events, key_index, kind_index
+from tirada_service.features.history.finding import HistoryArguments, find
+from tirada_service.model.events import START, StoredEvent
 from tirada_service.model.records import MemberRecord
-from tirada_service.store.campaigns.history import is_full, read_events
+from tirada_service.store.campaigns.history import read_events
+from tirada_service.store.campaigns.pages import EventFilter
 from tirada_service.store.campaigns.participants import Participants
 from tirada_service.store.campaigns.reads import ReadSet
-
-
-class HistoryArguments(PageArguments):
-    last: Count | None = None
-    """Give this many from the end instead, still oldest first."""
-    before: Cursor | None = None
-    """Stop before this cursor."""
-    character_id: Id | None = None
-    """Keep those that this character took part in."""
-    kind: Name | None = None
-    """Keep those of the mutation with this name."""
-    idempotency_key: Key | None = None
-    """Keep those that the caller made with this key, however long ago."""
 
 
 @query(MEMBER, Route("GET /v1/events", {"last": 20}), on=Campaign, name="events")
@@ -55,32 +40,14 @@ async def history(caller: Caller, input: HistoryArguments) -> EventConnection:
     only_before = input.before is not None and input.first is None and input.after is None
     backward = input.last is not None or only_before
     size = page_size(caller, input.last if backward else input.first)
-    indexes = [
-        *([key_index(seat.member_id, input.idempotency_key)] if input.idempotency_key else []),
-        *([character_events(input.character_id)] if input.character_id else []),
-        *([kind_index(event_kind(input.kind, "kind"))] if input.kind else []),
-    ]
-    if input.character_id and not await caller.characters([input.character_id]):
-        indexes = [character_events("")]  # It has no events, as an unknown id has none.
-    caller.budget.spend_history(0)
-    entries = await read_events(
-        caller.store,
-        seat.campaign.id,
-        size + 1,
-        reader=seat.only_secrets_of,
-        after=input.after,
-        before=input.before,
-        backward=backward,
-        indexes=indexes,
-    )
-    caller.budget.spend_history(sum(entry.size for entry in entries))
-    more = is_full(entries, size + 1)  # Then the last was read only to learn that.
-    page = (entries[:-1] if more else entries)[:: -1 if backward else 1]
+    found = await find(caller, seat, input, size, backward=backward)
+    page = found.entries[:: -1 if backward else 1]
+    first, last = (page[0].id, page[-1].id) if page else (None, None)
     info = PageInfo(
-        has_next_page=input.before is not None if backward else more,
-        has_previous_page=more if backward else input.after not in (None, START),
-        start_cursor=page[0].id if page else None,
-        end_cursor=page[-1].id if page else input.after or START,
+        has_next_page=input.before is not None if backward else found.more,
+        has_previous_page=found.more if backward else input.after not in (None, START),
+        start_cursor=found.reached if backward else first,
+        end_cursor=(last if backward else found.reached) or input.after or START,
     )
     return EventConnection(_views(caller, seat, page), info)
 
@@ -98,7 +65,7 @@ async def cursor(caller: Caller, _: Input) -> str:
     if last and seat.sees_event(last.event):
         return end
     seen = await read_events(
-        caller.store, seat.campaign.id, 1, reader=seat.member_id, before=end, backward=True
+        caller.store, seat.campaign.id, 1, EventFilter(reader=seat.member_id), before=end, backward=True
     )
     caller.budget.spend_history(sum(entry.size for entry in seen))
     return seen[0].id if seen else START
@@ -172,20 +139,6 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
 def _views(caller: Caller, seat: Seat, entries: list[StoredEvent]) -> list[Event]:
     participants = Participants(seat.campaign.id, entries, caller.store.load, caller.service.feed.flights)
     return [Event(entry, seat, participants.read) for entry in entries]
-
-
-def event_kind(typed: str, field: str) -> str:
-    """An empty page for a misspelt kind would say that no such thing has happened."""
-    with in_field(field):
-        return _kinds().find(typed)
-
-
-@cache
-def _kinds() -> Glossary[str]:
-    names = [action.name for action in ACTIONS if action.operation is Operation.MUTATION]
-    what = Text("No hay ningún tipo de evento llamado", "There is no kind of event called")
-    # A roster is a file, so no mutation starts it.
-    return Glossary(what, [*names, "rosterStart", VOID_KIND], lambda name: (name,), ErrorCode.INVALID_INPUT)
 
 
 async def _read_one(caller: Caller, seat: Seat, id: str) -> StoredEvent | None:

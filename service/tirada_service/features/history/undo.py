@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tirada_rules.text import Text, say
+from tirada_rules.text import Text, first_few, say
 from tirada_service.engine.declaration import SHEET_KEEPER, Route
 from tirada_service.engine.inputs import CitingInput
-from tirada_service.engine.reports import Report, visibilities, with_veiled_version
+from tirada_service.engine.reports import Report, known_names, visibilities, with_veiled_version
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.undo import cannot_undo, reverse_event
@@ -13,9 +13,11 @@ from tirada_service.engine.views.payloads import EventPayload
 from tirada_service.features.encounters.undoing import encounter_after_undoing
 from tirada_service.model.audience import Staging, as_seen
 from tirada_service.model.events import VOID_KIND, EventRecord
+from tirada_service.model.plain_summaries import plain_summary
 from tirada_service.model.records import CharacterRecord
 from tirada_service.model.results import EventResult
 
+_MOST_NAMED = 6
 _FOR_GOOD = {
     VOID_KIND: Text("Una tirada nula no cambió nada.", "A void roll changed nothing."),
     "eventUndo": Text(
@@ -53,6 +55,8 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
         raise cannot_undo(Text("Ya está deshecho.", "It is undone already."))
     if event.kind in _FOR_GOOD:
         raise cannot_undo(_FOR_GOOD[event.kind])
+    if event.erases:
+        raise cannot_undo(Text("Lo borrado no vuelve.", "What is erased does not come back."))
     if status.applied:
         raise cannot_undo(
             Text(
@@ -66,8 +70,10 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
 
     def report(veiled: bool) -> Report:
         content = (event.public or event.content) if veiled else event.content
-        seen = as_seen(result, visibilities(table.reads, gm=not veiled))
-        summary = say("Se deshace: {what}", "Undone: {what}", what=content.summary)
+        seen = as_seen(result, visibility_of := visibilities(table.reads, gm=not veiled))
+        names = known_names(table, _named(table, event, veiled=veiled), visibility_of)
+        what = plain_summary(event, content.result, first_few(names, _MOST_NAMED) if names else None)
+        summary = say("Se deshace: {what}", "Undone: {what}", what=what)
         return Report(summary, seen, follows=event, staging=Staging.KEEPS_OFF if result.encounter else None)
 
     return with_veiled_version(report)
@@ -83,3 +89,13 @@ def _is_own_bookkeeping(table: AnyTable, event: EventRecord) -> bool:
         isinstance(each, CharacterRecord) and table.seat.controls(each)
         for each in map(table.reads.named, names)
     )
+
+
+def _named(table: AnyTable, event: EventRecord, *, veiled: bool) -> list[str]:
+    """An undo repeats nothing that was typed in its event, and so not the names of those that it made."""
+    made = {
+        each.record.partition(":")[2]
+        for each in event.differences
+        if each.path == ("archived",) and each.before
+    }
+    return [id for id in table.participants if id not in made and not (veiled and id in event.offstage_ids)]

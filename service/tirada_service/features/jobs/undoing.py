@@ -21,6 +21,7 @@ from tirada_service.model.records import CharacterRecord, EventStatus
 from tirada_service.model.results import EventResult
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.history import read_events
+from tirada_service.store.campaigns.pages import EventFilter
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.jobs.records import JobRecord
 from tirada_service.store.jobs.state import cancel_job
@@ -59,7 +60,7 @@ async def _saving_events(caller: Caller, job: JobRecord) -> AsyncIterator[Stored
     found = set[str]()
     for id in (id for id in job.saved_ids() if id not in found):
         for entry in await read_events(
-            caller.store, job.head.key.campaign_id, 1, indexes=[character_events(id)]
+            caller.store, job.head.key.campaign_id, 1, EventFilter(indexes=[[character_events(id)]])
         ):
             if entry.event.kind in SAVING_EVENTS:
                 found.update(entry.event.character_ids)

@@ -26,8 +26,10 @@ class ProvenRoll:
     event: Event
     keys: list[SigningKey]
 
-    def proof(self, caller: Caller) -> str:
-        event = self.event
+    def proof(self, caller: Caller) -> str | None:
+        """None once it is redacted, since it can no longer say who rolled, and why."""
+        if (event := self.event).redacted:
+            return None
         claims: dict[str, Any] = {
             "iss": caller.base_url,
             "campaignId": self.campaign_id,
@@ -37,7 +39,7 @@ class ProvenRoll:
             "kind": event.kind,
             "at": event.at.isoformat().replace("+00:00", "Z"),
             "reason": event.reason,
-            "total": signing.total_of(event.result),
+            "total": event.result.total(),
             "faces": [die.face for die in event.dice],
             "summary": event.summary[caller.language],
         }
@@ -52,14 +54,14 @@ class OfEvent(Input):
 @query(MEMBER, Route("GET /v1/events/{eventId}/proof"), on=Event, parent_id="event_id")
 async def proof(caller: Caller, input: OfEvent) -> str | None:
     """For an open roll of the server's own dice: a compact JWS that anyone can check against
-    `/.well-known/jwks.json`. Null for entered, seeded, secret and imported rolls."""
+    `/.well-known/jwks.json`. Null for entered, seeded, secret, imported and redacted rolls."""
     roll = await _proven(caller, caller.credential().campaign_id, input.event_id)
     return roll.proof(caller) if roll else None
 
 
 @query(MEMBER, Route("GET /v1/events/{eventId}/permalink"), on=Event, parent_id="event_id")
 async def permalink(caller: Caller, input: OfEvent) -> str | None:
-    """A page that shows that roll to anyone who has the link. Null where `proof` is."""
+    """A page that shows that roll to anyone who has the link. Null where `proof` is, but for a redacted roll."""
     if (roll := await _proven(caller, caller.credential().campaign_id, input.event_id)) is None:
         return None
     secret = signing.link_secret(roll.campaign_id, roll.event.id, roll.keys[-1])
@@ -71,10 +73,13 @@ async def linked_roll(caller: Caller, campaign_id: str, event_id: str, secret: s
     due = (signing.link_secret(campaign_id, event_id, key) for key in await signing_keys(caller.store))
     if not any(hmac.compare_digest(each.encode(), secret.encode()) for each in due):
         return None
-    return await _proven(caller, campaign_id, event_id)
+    return await _proven(caller, campaign_id, event_id, linked=True)
 
 
-async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll | None:
+async def _proven(
+    caller: Caller, campaign_id: str, event_id: str, *, linked: bool = False
+) -> ProvenRoll | None:
+    """Redacting an earlier release's roll loses whose dice it had. Its link tells that they were the server's."""
     store = caller.store
     caller.budget.spend_odds(_SIGNING_STEPS)
     caller.budget.spend_history(0)
@@ -84,7 +89,9 @@ async def _proven(caller: Caller, campaign_id: str, event_id: str) -> ProvenRoll
     caller.budget.spend_history(entry.size)
     reads = await store.load(campaign_id, [CampaignRecord.named(campaign_id)])
     campaign = reads.get(CampaignRecord, campaign_id)
-    if campaign is None or entry.vouched_source is not DiceSource.SERVER:
+    if campaign is None:
         return None
     event = Event(entry, Viewpoint(caller.language, campaign, caller.budget.limits))
+    if not (entry.vouched_source is DiceSource.SERVER or (linked and event.redacted)):
+        return None
     return ProvenRoll(campaign_id, event, await signing_keys(store)) if event.dice else None

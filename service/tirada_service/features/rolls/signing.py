@@ -10,7 +10,6 @@ import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from jwt.algorithms import OKPAlgorithm
 
-from tirada_service.model.results import EventResult
 from tirada_service.store.signing_keys import SigningKey
 
 _ALGORITHM = "EdDSA"
@@ -47,14 +46,6 @@ def link_secret(campaign_id: str, event_id: str, key: SigningKey) -> str:
     """What makes one roll's permalink impossible to guess, and of no use for another."""
     digest = hmac.digest(key.private.encode(), f"{campaign_id}/{event_id}".encode(), "sha256")
     return digest[:16].hex()
-
-
-def total_of(result: EventResult) -> int | None:
-    """Of its first roll."""
-    rolls = (each for each in result.parts() if hasattr(each, "dice") or hasattr(each, "face"))
-    first = next(rolls, None)
-    total: int | None = getattr(first, "total", getattr(first, "face", None))
-    return total
 
 
 def _private(key: SigningKey) -> Ed25519PrivateKey:

@@ -20,7 +20,7 @@ from tirada_service.engine.fields import Id, Name, SomeLines
 from tirada_service.engine.inputs import Input, KeyedInput
 from tirada_service.engine.transaction import transact
 from tirada_service.features.campaigns.views import Campaign
-from tirada_service.features.history.reading import event_kind
+from tirada_service.features.history.finding import event_kind
 from tirada_service.features.webhooks.destinations import is_allowed
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import MOST_WEBHOOKS, WEBHOOKS, WebhookFormat, WebhookRecord

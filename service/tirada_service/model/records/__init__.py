@@ -14,6 +14,7 @@ from tirada_service.model.records.character import (
 )
 from tirada_service.model.records.chat import ChatPreferences
 from tirada_service.model.records.encounter import RUNNING, EncounterRecord, RunningEncounters
+from tirada_service.model.records.erasure import BANS, Bans, Erasure, Subject
 from tirada_service.model.records.event_status import EventStatus
 from tirada_service.model.records.invitation import INVITATIONS, MOST_INVITATIONS, InvitationRecord
 from tirada_service.model.records.lineage import BroughtAs, BroughtFrom

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
+from tirada_rules.text import Coded, Named
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.token import TokenRecord
 
@@ -30,8 +31,8 @@ def key_index(account_id: str, key_hash: str) -> str:
 @dataclass(frozen=True)
 class AccountRecord(Record, kind="@account", undone=False, exported=Export.NEVER, backed_up=True):
     home_id: str
-    label: str | None = None
-    identity: str | None = None
+    label: Named[str | None] = None
+    identity: Coded[str | None] = None
     """A hash of the external id, or of the issuer and the subject, by which it signs in."""
     trusted: bool = False
     """It was made with the admin key, so it may create campaigns."""
@@ -54,9 +55,9 @@ class AccountTie:
     account_id: str
     campaign_id: str
     home: bool = False
-    key: str | None = None
+    key: Named[str | None] = None
     delegate: bool = False
-    issuers: tuple[str, ...] = ()
+    issuers: Coded[tuple[str, ...]] = ()
     """Of its right to act for others."""
 
     def index_entries(self, member_id: str, *, former: bool) -> set[tuple[str, str]]:

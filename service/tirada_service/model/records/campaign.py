@@ -13,6 +13,7 @@ from tirada_rules.house_rules import HouseRules
 from tirada_rules.limits import Limits
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.ruleset import Ruleset
+from tirada_rules.text import Coded, Named
 from tirada_rules.two_d6 import Game, Spell
 from tirada_rules.two_d6.definitions import require_sound_item, require_sound_spell
 from tirada_rules.two_d6.equipment.catalog import BOOK_CATALOG, Catalog
@@ -40,22 +41,22 @@ class GameSystem(StrEnum):
 
 @dataclass(frozen=True)
 class CampaignRecord(Record, kind="campaign", undone=True, exported=Export.OWN_FORM, backed_up=True):
-    name: str
+    name: Named[str]
     system: GameSystem
     created_at: datetime
     house_rules: HouseRules
-    items: Mapping[str, Item] = field(default_factory=dict)
+    items: Coded[Mapping[str, Item]] = field(default_factory=dict)
     """The campaign's own, by id."""
-    prices: Mapping[str, int] = field(default_factory=dict)
+    prices: Coded[Mapping[str, int]] = field(default_factory=dict)
     """The GM's prices for the book's items."""
-    spells: Mapping[str, Spell] = field(default_factory=dict)
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    spells: Coded[Mapping[str, Spell]] = field(default_factory=dict)
+    metadata: Named[Mapping[str, str]] = field(default_factory=dict)
     """Clients' own data, by key."""
-    gm_notes: str | None = None
+    gm_notes: Named[str | None] = None
     """For GMs alone."""
     version: int = 1
     """Of its name, house rules, metadata and notes. Each item and spell has its own."""
-    book_versions: Mapping[str, int] = field(default_factory=dict)
+    book_versions: Coded[Mapping[str, int]] = field(default_factory=dict)
     """Of the book's items that have ever been priced."""
     secret_changes: int = 0
     """How many of its versions players were not told of."""

@@ -12,6 +12,8 @@ from tirada_rules.d12.integrity import COUNTS as D12_COUNTS
 from tirada_rules.encounters import Side
 from tirada_rules.names import fold
 from tirada_rules.numbering import stem_of
+from tirada_rules.text import Coded, Named
+from tirada_rules.two_d6 import Attributes
 from tirada_rules.two_d6 import Character as TwoD6State
 from tirada_rules.two_d6.character.integrity import COUNTS as TWO_D6_COUNTS
 from tirada_service.model.records.base import Export, Record
@@ -51,14 +53,16 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
     npc: bool = False
     visibility: Visibility = Visibility.SHOWN
     archived: bool = False
-    controllers: tuple[str, ...] = ()
+    controllers: Coded[tuple[str, ...]] = ()
     """Ids of the members who play it."""
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    metadata: Named[Mapping[str, str]] = field(default_factory=dict)
     """Clients' own data, by key."""
-    gm_notes: str | None = None
+    gm_notes: Named[str | None] = None
     """For GMs alone."""
     secret_changes: int = 0
     """How many of its versions players were not told of."""
+    deleted: bool = False
+    """Then it is blank, and stays only because events and encounters have its id."""
 
     def __post_init__(self) -> None:
         # The key stays, and rules while it does, so that undoing an edit of it brings the order back too.
@@ -71,6 +75,12 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
 
     def with_state(self, state: CharacterState) -> Self:
         return replace(self, two_d6=state) if isinstance(state, TwoD6State) else replace(self, d12=state)
+
+    def blank(self, name: str) -> Self:
+        """With a sheet that holds nothing but that name."""
+        return self.with_state(
+            D12State(name) if self.d12 else TwoD6State(name, None, Attributes(0, 0, 0, 0, 0, 0), 0)
+        )
 
     @property
     def system(self) -> GameSystem:
@@ -101,6 +111,8 @@ class CharacterRecord(Record, kind="character", undone=True, exported=Export.OWN
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         """The entry holds all that a list can be filtered by, so filtering reads no record."""
+        if self.deleted:
+            return frozenset()
         entry = "\t".join((self.id, "npc" if self.npc else "pc", fold(self.name)))
         views = {True, self.visibility is Visibility.OFFSTAGE}
         names = [character_index(archived=self.archived, offstage_too=view) for view in views]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tirada_rules.refusals import ErrorCode, refused
+from tirada_rules.text import Named
 from tirada_service.model.records.base import Export, Record
 
 MOST_MACROS = 100
@@ -17,7 +18,7 @@ class ChatPreferences(Record, kind="chat", undone=False, exported=Export.AS_A_LI
     """The chosen character and the macros of the member with this id."""
 
     character_id: str | None = None
-    macros: Mapping[str, str] = field(default_factory=dict)
+    macros: Named[Mapping[str, str]] = field(default_factory=dict)
     """The command that each name stands for."""
     turn: int | None = None
     """Stands for the turn of an NPC during which a GM chose the character. On any other NPC's, that one acts."""

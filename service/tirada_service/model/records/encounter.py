@@ -8,6 +8,7 @@ from tirada_rules.encounters import Encounter
 from tirada_rules.encounters.order import MOST_COMBATANTS
 from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.text import Coded, Named
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.character import CharacterRecord
 
@@ -23,7 +24,7 @@ _HIGHEST_COUNT = LARGEST_INT // 2
 class RunningEncounters(Record, kind="running", undone=False, exported=Export.NEVER, backed_up=True):
     """Who is in each running encounter. It follows from them, and is kept so that a commit can rest on it."""
 
-    combatants: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    combatants: Coded[Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     """The ids of the characters, by the id of the encounter."""
 
     def encounter_of(self, character_id: str) -> str | None:
@@ -35,7 +36,7 @@ class EncounterRecord(Record, kind="encounter", undone=True, exported=Export.AS_
     """An encounter of either game, running or ended."""
 
     state: Encounter
-    name: str | None = None
+    name: Named[str | None] = None
     steps: int = 0
     """How many of its steps after the start have not been undone. Earlier releases did not count theirs."""
 

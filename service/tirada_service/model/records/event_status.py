@@ -8,7 +8,7 @@ from tirada_service.model.records.base import Export, Record
 
 @dataclass(frozen=True)
 class EventStatus(Record, kind="marks", undone=True, exported=Export.OWN_FORM, backed_up=True):
-    """What has become of the event with this id. Events never change, so this is kept beside them."""
+    """What has become of the event with this id. It is kept beside the event, so that a commit can rest on it."""
 
     undone: bool = False
     applied: bool = False

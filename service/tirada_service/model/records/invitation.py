@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from tirada_rules.text import Coded
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.member import Role
 
@@ -19,7 +20,7 @@ class InvitationRecord(Record, kind="invitation", undone=False, exported=Export.
     expires_at: datetime
     uses_left: int | None = None
     delegate: bool = False
-    issuers: tuple[str, ...] = ()
+    issuers: Coded[tuple[str, ...]] = ()
     """As in a token."""
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
+from tirada_rules.text import Coded, Named
 from tirada_service.model.records.account import AccountTie
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.token import TokenRecord
@@ -29,11 +30,11 @@ MOST_MEMBERS = 1_000
 @dataclass(frozen=True)
 class MemberRecord(Record, kind="member", undone=False, exported=Export.OWN_FORM, backed_up=True):
     role: Role
-    label: str
+    label: Named[str]
     tokens: tuple[TokenRecord, ...] = ()
     removed: bool = False
-    external_id: str | None = None
-    appointed_by: tuple[str, ...] = ()
+    external_id: Named[str | None] = None
+    appointed_by: Coded[tuple[str, ...]] = ()
     """The issuers of its role, if that is GM."""
     demotions: int = 0
     """How often it has stopped being a GM."""

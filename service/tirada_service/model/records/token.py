@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from tirada_rules.text import Coded, Named
+
 MOST_TOKENS = 50
 
 
 @dataclass(frozen=True, slots=True)
 class TokenRecord:
     id: str
-    digest: str
+    digest: Coded[str]
     created_at: datetime
-    label: str | None = None
+    label: Named[str | None] = None
     delegate: bool = False
-    issuers: tuple[str, ...] = ()
+    issuers: Coded[tuple[str, ...]] = ()
     """The members on whose word it stands. One from the operator or from an earlier release has none."""
     expires_at: datetime | None = None
 

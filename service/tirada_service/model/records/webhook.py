@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tirada_rules.text import Language
+from tirada_rules.text import Coded, Language
 from tirada_service.model.records.base import Export, Record
 
 WEBHOOKS = "webhooks"
@@ -21,12 +21,12 @@ class WebhookFormat(StrEnum):
 
 @dataclass(frozen=True)
 class WebhookRecord(Record, kind="webhook", undone=False, exported=Export.NEVER, backed_up=True):
-    url: str = field(repr=False)
-    secret: str = field(repr=False)
+    url: Coded[str] = field(repr=False)
+    secret: Coded[str] = field(repr=False)
     form: WebhookFormat
     language: Language
-    kinds: tuple[str, ...] | None = None
-    issuers: tuple[str, ...] = ()
+    kinds: Coded[tuple[str, ...] | None] = None
+    issuers: Coded[tuple[str, ...]] = ()
     """As in a token. It has none while it is off because they have gone."""
 
     def index_entries(self) -> frozenset[tuple[str, str]]:

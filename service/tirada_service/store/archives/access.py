@@ -1,10 +1,12 @@
-"""Who can get into a campaign now, so that replacing it with its backup lets nobody back in."""
+"""Who can get into a campaign now and what it has erased, so that replacing it with its backup brings neither back."""
 
 from collections.abc import Iterable, Iterator
 
 from tirada_service.model.records import (
     AccountLink,
+    Bans,
     CampaignRecord,
+    Erasure,
     ExternalIdRecord,
     InvitationRecord,
     MemberRecord,
@@ -15,16 +17,20 @@ from tirada_service.store import keys
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.store import Store
 
-ACCESS_TYPES = (MemberRecord, WebhookRecord, ExternalIdRecord, InvitationRecord, AccountLink)
+ACCESS_TYPES = (MemberRecord, WebhookRecord, ExternalIdRecord, InvitationRecord, AccountLink, Erasure, Bans)
 _KINDS = {each.KIND for each in ACCESS_TYPES}
 
 
 async def access_now(store: Store, campaign_id: str) -> ReadSet:
-    """Its records of those types. There are none if it is not in play."""
+    """Its records of those types, and its own, which a new one stamps. There are none if it is not in play."""
     stamps = store.redis.hscan_iter(f"{keys.prefix(campaign_id)}stamps", count=1_000)
     names = [name.decode() async for name, _ in stamps if name.decode().partition(":")[0] in _KINDS]
     in_play = await store.redis.hexists(keys.records(campaign_id), CampaignRecord.named(campaign_id))
-    return await store.load(campaign_id, names if in_play else [])
+    return await store.load(campaign_id, [CampaignRecord.named(campaign_id), *names] if in_play else [])
+
+
+def erasures_in(now: ReadSet) -> list[Erasure]:
+    return [each.record for each in now.stored.values() if isinstance(each.record, Erasure)]
 
 
 def still_standing(backed_up: Iterable[Record], now: ReadSet) -> Iterable[Record]:
@@ -53,7 +59,7 @@ def _shut_out(present: dict[str, Record]) -> Iterator[Record]:
             link = ExternalIdRecord(ExternalIdRecord.id_for(record.external_id or ""), record.id)
             if present.get(link.record_name) == link:
                 yield link
-        elif isinstance(record, AccountLink) and record.barred_at:
+        elif isinstance(record, Erasure | Bans) or (isinstance(record, AccountLink) and record.barred_at):
             yield record
 
 

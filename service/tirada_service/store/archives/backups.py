@@ -27,14 +27,14 @@ import orjson
 from tirada_service.model.events import EventRecord
 from tirada_service.model.records import RECORD_TYPES, CampaignRecord, MemberRecord, record_type
 from tirada_service.store.accounts.directory import find_account
-from tirada_service.store.archives.access import home_owners
+from tirada_service.store.archives.access import access_now, erasures_in, home_owners
 from tirada_service.store.archives.directory import campaign_ids
 from tirada_service.store.archives.key_lists import list_keys
 from tirada_service.store.archives.receipts import KeptReceipt, receipts_until
 from tirada_service.store.archives.snapshots import CampaignGone, Snapshot, snapshot_of
 from tirada_service.store.archives.staging import StagedCampaign, staging
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import UnknownFormat, decode, encode
+from tirada_service.store.codec import UnknownFormat, decode, encode, inflated
 from tirada_service.store.signing_keys import (
     SigningKey,
     restore_signing_key,
@@ -131,7 +131,8 @@ async def restore_backup(
                     elif word == b"withdrawn":
                         await restore_withdrawal(store, *orjson.loads(rest))
             elif id in ids:
-                with staging(id, replaced.pop(id, None)) as staged:
+                erasures = erasures_in(await access_now(store, id)) if replace else []
+                with staging(id, replaced.pop(id, None), erasures) as staged:
                     for word, rest in lines:
                         _add(staged, word, rest)
                     query = "SELECT name, value, expires_at FROM receipts WHERE campaign = ?"
@@ -148,7 +149,7 @@ def _add(staged: StagedCampaign, word: bytes, rest: bytes) -> None:
     elif word == b"record":
         staged.add_record(decode(record_type(first.decode()), body))
     elif word == b"event":
-        staged.add_event(first.decode(), decode(EventRecord, body), body)
+        staged.add_event(first.decode(), decode(EventRecord, json := inflated(body)), json)
 
 
 def _check(word: bytes, rest: bytes) -> None:

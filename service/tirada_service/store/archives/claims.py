@@ -8,8 +8,7 @@ import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
-
-import orjson
+from typing import Any
 
 from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
@@ -24,10 +23,11 @@ UNSETTLED = f"{keys.ROOT}unsettled"
 CLAIM_SECONDS = 30
 
 _CLAIM, _RELEASE = Script("archives/claim"), Script("archives/release")
-_FILL, _EMPTY = Script("archives/fill"), Script("archives/empty")
+_FILL, _EMPTY = Script("archives/fill", using=["campaigns/append"]), Script("archives/empty")
 _SWAP = Script("archives/swap")
 
-TextCommand = tuple[str, ...]
+Write = tuple[Any, ...]
+"""As fill.lua takes it."""
 
 
 class CampaignExists(Exception):
@@ -49,15 +49,14 @@ class Claim:
     campaign_id: str
     owner: str
 
-    async def write(self, batch: bytes) -> None:
-        """`batch` is a JSON list of commands."""
-        await self._step(_FILL, commands=batch)
+    async def write(self, writes: list[Write]) -> None:
+        await self._step(_FILL, writes=writes)
 
-    async def settle(self, last: list[TextCommand]) -> None:
+    async def settle(self, last: list[Write]) -> None:
         """Make the last writes, and with them put the campaign in play."""
         id = self.campaign_id
         ending = [("SADD", keys.CAMPAIGNS, id), ("SREM", UNSETTLED, id), ("DEL", keys.claim(id))]
-        await self.write(orjson.dumps(last + ending))
+        await self.write(last + ending)
 
     async def swap_for(self, id: str, read: dict[str, str], old: KeyList, staged: list[str]) -> None:
         """Put the `staged` keys, which were written, in the place of that campaign's `old` ones. All or nothing.
@@ -83,7 +82,9 @@ class Claim:
         if verdict == b"busy":
             raise Claimed(id)
         if verdict == b"changed":
-            raise Unavailable(f"A member or a webhook of campaign {id} changed at that moment. Try again")
+            raise Unavailable(
+                f"Campaign {id} changed its members, webhooks or settings at that moment. Try again"
+            )
         await forget_jobs(self.store, id)
 
     async def empty(self) -> None:
@@ -97,7 +98,13 @@ class Claim:
         await self.empty()
         id = self.campaign_id
         await run_acknowledged(
-            self.store, _RELEASE, claim=keys.claim(id), owner=self.owner, unsettled=UNSETTLED, id=id
+            self.store,
+            _RELEASE,
+            claim=keys.claim(id),
+            owner=self.owner,
+            unsettled=UNSETTLED,
+            erased=keys.ERASED,
+            id=id,
         )
 
     async def _step(self, script: Script, **fields: object) -> bytes:

@@ -36,7 +36,7 @@ async def overviews(store: Store) -> AsyncIterator[Overview]:
             counts = store.redis.pipeline(transaction=False)
             counts.zcard(keys.index(id, MEMBERS))
             counts.zcard(keys.index(id, character_index(archived=False, offstage_too=True)))
-            counts.xlen(f"{keys.prefix(id)}events")
+            counts.zcard(keys.history(id))
             members, characters, events = await counts.execute()
             last = await store.load_event(id, reads.last_event_id or START)
             yield Overview(campaign, members, characters, events, last.at if last else None)

@@ -1,6 +1,6 @@
 """A snapshot of a campaign, for an export or a backup. Play goes on while it is read.
 
-Events never change, so the id of the last one fixes the history. Records do, so they are copied to a temporary
+Only an erasure changes an event, so the id of the last one fixes the history. Records are copied to a temporary
 file at leisure, and one last step reads whatever changed meanwhile. Nothing is written to Redis, so a server that
 is out of memory or of disk still lets its data out.
 """
@@ -9,12 +9,13 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tirada_service.model.events import START
 from tirada_service.model.records import CampaignRecord, Record
 from tirada_service.store import keys
 from tirada_service.store.archives.scripts import run
+from tirada_service.store.campaigns.pages import EventFilter, read_page
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.redis.scripts import Script
@@ -22,7 +23,7 @@ from tirada_service.store.redis.scripts import Script
 R = TypeVar("R", bound=Record)
 
 _RECORDS, _CATCH_UP = Script("archives/records"), Script("archives/catch_up")
-_EVENTS = Script("archives/events", using="inflated")
+_PAGE, _PAGE_BYTES = 200, 128 * 1024
 
 
 class CampaignGone(Exception):
@@ -54,21 +55,15 @@ class Snapshot:
         return _find(self._records, kind, id)
 
     async def events(self) -> AsyncIterator[list[tuple[str, bytes]]]:
-        """The history in pages, each event as its id and its stored body."""
-        after = START
-        while after != self.instant.last_event_id:
-            reply = await run(
-                self._store,
-                _EVENTS,
-                prefix=keys.prefix(self.campaign.id),
-                after=after,
-                last=self.instant.last_event_id,
-            )
-            if not reply:
+        """The history in pages, each event as its id and its JSON."""
+        after, last, reading = 0, int(self.instant.last_event_id), partial(run, self._store)
+        while after != last:
+            wanted = EventFilter(after, last + 1)
+            page, _ = await read_page(reading, self.campaign.id, wanted, _PAGE, most_bytes=_PAGE_BYTES)
+            if not page:
                 raise CampaignGone(self.campaign.id)
-            page = [(id.decode(), body) for id, body in zip(reply[::2], reply[1::2], strict=True)]
-            after = page[-1][0]
-            yield page
+            after = int(page[-1].id)
+            yield [(each.id, each.json) for each in page]
 
 
 @asynccontextmanager

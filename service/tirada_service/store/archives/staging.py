@@ -2,34 +2,47 @@
 
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-import orjson
+from msgpack import Unpacker  # type: ignore[attr-defined]
 from redis.exceptions import RedisError
 
+from tirada_service.model.erasing import Erased
 from tirada_service.model.events import START, EventRecord
-from tirada_service.model.records import AccountRecord, CampaignRecord, Record
+from tirada_service.model.records import AccountRecord, CampaignRecord, Erasure, Record
 from tirada_service.store import keys
 from tirada_service.store.accounts.directory import find_account
-from tirada_service.store.archives.access import ACCESS_TYPES, access_now, home_owners, still_standing
-from tirada_service.store.archives.claims import Claim, TextCommand, claim, sweep
+from tirada_service.store.archives.access import (
+    ACCESS_TYPES,
+    access_now,
+    erasures_in,
+    home_owners,
+    still_standing,
+)
+from tirada_service.store.archives.claims import Claim, Write, claim, sweep
 from tirada_service.store.archives.key_lists import KeyList
 from tirada_service.store.campaigns import foundings
-from tirada_service.store.campaigns.commits import charging_for, reindexing
+from tirada_service.store.campaigns.commits import charging_for, reindexing, starting_erasure
+from tirada_service.store.campaigns.entries import NewEntry, charge_for
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import encode, encode_event
+from tirada_service.store.codec import encode
 from tirada_service.store.redis.outages import Unavailable
+from tirada_service.store.redis.scripts import packed
 
-_BATCH_BYTES = 128 * 1024
+_BATCH_BYTES = 64 * 1024
 
 
 class StagedCampaign:
     """The writes that commits would have made, in batches that each hold Redis for a moment."""
 
-    def __init__(self, campaign_id: str, batches: IO[bytes], replaced: KeyList | None) -> None:
+    def __init__(
+        self, campaign_id: str, file: IO[bytes], replaced: KeyList | None, erasures: Collection[Erasure]
+    ) -> None:
+        """`erasures` are those of the campaign that it replaces, and are made again."""
         self.campaign_id, self._replaced = campaign_id, replaced
+        self._erasures, self._erased = erasures, Erased.of(erasures)
         # A replacement is written beside the campaign, which is untouched until all of it is there.
         self._keys_id = f"{campaign_id}-{secrets.token_hex(4)}" if replaced else campaign_id
         self.last_event_id = START
@@ -37,8 +50,8 @@ class StagedCampaign:
         """The bytes of its records and events."""
         self._prefix = keys.prefix(self._keys_id)
         self._stamp = secrets.token_hex(8)  # New, so that no process trusts what it has cached.
-        self._batches, self._batch = batches, bytearray()
-        self._last: list[TextCommand] = []
+        self._file = file
+        self._last: list[Write] = []
         self._keys: set[str] = set()
         self._access: list[Record] = []
         """Those records of a replacement that let someone in. They wait until the last moment."""
@@ -46,6 +59,9 @@ class StagedCampaign:
         """The one whose home it is."""
 
     def add_record(self, record: Record, *, unless_there: bool = False) -> None:
+        if (left := self._erased.record(record)) is None:
+            return
+        record = left
         if isinstance(record, AccountRecord):
             self._account = record
         elif self._replaced and isinstance(record, ACCESS_TYPES):
@@ -57,10 +73,12 @@ class StagedCampaign:
 
     def add_event(self, id: str, event: EventRecord, stored: bytes | None = None) -> None:
         """Oldest first. `stored` is how it was stored before, which saves encoding it."""
-        stream, body = f"{self._prefix}events", stored or encode_event(event)
-        self.size += len(body)
-        self._add([("XADD", stream, f"{id}-0", "secret_for", event.secret_for or "", "event", body.decode())])
-        self._add([("ZADD", f"{stream}:{index}", id, id) for index in event.indexes()])
+        entry, history = NewEntry.of(event, stored), keys.history(self._keys_id)
+        self.size += charge_for(entry.body)
+        self._file.write(packed(("event", self._prefix, id, *entry)))
+        if self._replaced:
+            self._keys.update((history, f"{history}:lookups"))
+            self._keys.update(f"{history}:{index}" for index in entry.indexes if index[0] != "#")
         self.last_event_id = id
 
     def add_receipt(self, name: str, receipt: str, expires_at: int) -> None:
@@ -74,14 +92,12 @@ class StagedCampaign:
         assert self._last, "a campaign has its own record"
         if self.last_event_id != START:
             self._add([("HSET", f"{self._prefix}stamps", "history", self.last_event_id)])
-        self._flush()
-        self._batches.seek(0)
         await sweep(store)
         held, leftovers = await claim(store, self._keys_id)
         try:
             if leftovers:
                 await held.empty()
-            for batch in self._batches:
+            for batch in self._batches():
                 await held.write(batch)
             if self._replaced:
                 await self._swap(store, held, self._replaced)
@@ -94,17 +110,21 @@ class StagedCampaign:
 
     async def _swap(self, store: Store, held: Claim, old: KeyList) -> None:
         now = await access_now(store, self.campaign_id)
+        if set(erasures_in(now)) != set(self._erasures):
+            raise Unavailable(f"Campaign {self.campaign_id} erased something at that moment. Try again")
         standing = list(still_standing(self._access, now))
         access = [command for each in standing for command in self._writing(each)]
         access += await self._writing_account(store) if home_owners(standing) else []
-        await held.write(orjson.dumps(access + self._last))
+        for each in self._erasures:
+            access += [] if each in self._access else starting_erasure(self.campaign_id, self._keys_id, each)
+        await held.write(access + self._last)
         self._keys.update(command[1] for command in access + self._last)
         read = {name: each.stamp for name, each in now.stored.items()}
         await held.swap_for(
             self.campaign_id, read, old, [key for key in self._keys if key.startswith(self._prefix)]
         )
 
-    async def _writing_account(self, store: Store) -> list[TextCommand]:
+    async def _writing_account(self, store: Store) -> list[Write]:
         """One that is here stays as it is, unless the backup's is later, as on a spare server."""
         if self._account is None:
             return []
@@ -115,29 +135,35 @@ class StagedCampaign:
 
     def _writing(
         self, record: Record, *, unless_there: bool = False, over: Record | None = None
-    ) -> list[TextCommand]:
+    ) -> list[Write]:
         name, body = record.record_name, encode(record)
         owner = keys.SHARED if isinstance(record, AccountRecord) else self._keys_id
         self.size += len(body)
         return [
-            ("HSETNX" if unless_there else "HSET", keys.records(owner), name, body.decode()),
+            ("HSETNX" if unless_there else "HSET", keys.records(owner), name, body),
             ("HSET", f"{keys.prefix(owner)}stamps", name, self._stamp),
             *(tuple(map(str, command)) for command in reindexing(owner, over, record)),
         ]
 
-    def _add(self, commands: list[TextCommand]) -> None:
+    def _add(self, commands: list[Write]) -> None:
         if self._replaced:
             self._keys.update(command[1] for command in commands)
-        self._batch += b"," * bool(self._batch) + orjson.dumps(commands)[1:-1]
-        if len(self._batch) >= _BATCH_BYTES:
-            self._flush()
+        self._file.writelines(map(packed, commands))
 
-    def _flush(self) -> None:
-        self._batches.write(b"[%b]\n" % bytes(self._batch))
-        self._batch.clear()
+    def _batches(self) -> Iterator[list[Write]]:
+        self._file.seek(0)
+        writes, batch, sent = Unpacker(self._file, raw=True), [], 0
+        for write in writes:
+            batch.append(write)
+            if writes.tell() - sent >= _BATCH_BYTES:
+                yield batch
+                batch, sent = [], writes.tell()
+        yield batch
 
 
 @contextmanager
-def staging(campaign_id: str, replaced: KeyList | None = None) -> Iterator[StagedCampaign]:
-    with tempfile.TemporaryFile() as batches:
-        yield StagedCampaign(campaign_id, batches, replaced)
+def staging(
+    campaign_id: str, replaced: KeyList | None = None, erasures: Collection[Erasure] = ()
+) -> Iterator[StagedCampaign]:
+    with tempfile.TemporaryFile() as file:
+        yield StagedCampaign(campaign_id, file, replaced, erasures)

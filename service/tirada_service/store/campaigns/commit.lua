@@ -95,11 +95,8 @@ if event then
   if last - now > 1000000 then -- The clock has been set back, so the id no longer tells the time.
     event.body = string.sub(event.body, 1, -2) .. string.format(',"microsecond":%.0f}', now)
   end
-  redis.call('XADD', prefix .. 'events', id .. '-0', 'secret_for', event.secret_for, 'event', event.body)
+  append(prefix, id, event.body, event.indexes)
   redis.call('HSET', stamps, 'history', id)
-  for _, index in ipairs(event.indexes) do
-    redis.call('ZADD', prefix .. 'events:' .. index, id, id)
-  end
   for _, webhook in ipairs(redis.call('SPOP', prefix .. 'webhooks:idle', 1000)) do
     redis.call('ZADD', writes.webhooks_due, time[1] .. '000', webhook)
   end

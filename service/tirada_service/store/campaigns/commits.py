@@ -6,10 +6,11 @@ from math import inf
 from typing import Any
 
 from tirada_service.model.events import EventRecord
-from tirada_service.model.records import Record
+from tirada_service.model.records import Erasure, Record
 from tirada_service.store import keys
 from tirada_service.store.campaigns.cache import ABSENT, Stored
-from tirada_service.store.codec import encode, encode_event
+from tirada_service.store.campaigns.entries import NewEntry, charge_for
+from tirada_service.store.codec import encode
 from tirada_service.store.redis.connection import Argument
 
 KEYED_RECEIPT_SECONDS = 24 * 3600
@@ -57,14 +58,20 @@ class Commit:
     commands: list[RedisCommand] = field(default_factory=list)
     """Other writes, such as adding a job to the unfinished ones. They must be unable to fail."""
     outcome: str = ""
-    """What the receipt remembers for a replay. The event's id, if there is one, is added to its end."""
+    """What the receipt remembers for a replay. The event's id, if there is one, is added to its end.
+
+    Words go in JSON at its start, which is what an erasure takes out."""
     urgent: bool = False
     """It takes away access or a job's characters, so it goes through even when the server or the campaign is full."""
     will_grow: bool = False
     """It starts what will add to the campaign later, so a full campaign refuses it now."""
     bodies: dict[str, bytes] = field(default_factory=dict, init=False)
     """Its records as they will be stored, by name. `growth` fills it."""
-    event_body: bytes = field(default=b"", init=False)
+    entry: NewEntry | None = field(default=None, init=False)
+
+    @property
+    def erasures(self) -> list[Erasure]:
+        return [each for each in self.records if isinstance(each, Erasure)]
 
     def put(self, record: Record) -> None:
         """Write this too, in place of any other version of it."""
@@ -73,9 +80,10 @@ class Commit:
 
     def growth(self, read: Mapping[str, Stored], room: float = inf) -> int:
         """The bytes that it adds for good. Each part is encoded once, and none after `room` is passed."""
-        if self.event and not self.event_body:
-            self.event_body = encode_event(self.event)
-        added = len(self.event_body) - sum(read.get(each.record_name, ABSENT).size for each in self.deletions)
+        if self.event and not self.entry:
+            self.entry = NewEntry.of(self.event)
+        added = charge_for(self.entry.body) if self.entry else 0
+        added -= sum(read.get(each.record_name, ABSENT).size for each in self.deletions)
         for record in self.records:
             name = record.record_name
             if name not in self.bodies:
@@ -116,9 +124,11 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
     commands = list(commit.commands)
     for record in commit.records:
         commands += reindexing(campaign_id, read.get(record.record_name, ABSENT).record, record)
+        if isinstance(record, Erasure):
+            commands += starting_erasure(campaign_id, campaign_id, record)
     for record in commit.deletions:
         commands += reindexing(campaign_id, record, None)
-    event, growth = commit.event, commit.growth(read)
+    growth, entry = commit.growth(read), commit.entry
     return {
         "growth": growth,
         "most_bytes": quota or None,
@@ -130,13 +140,17 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
         "quotas": [{"keys": each.keys, "adding": each.adding, "limit": each.limit} for each in commit.quotas],
         "records": commit.bodies,
         "deletions": [record.record_name for record in commit.deletions],
-        "event": event
-        and {"body": commit.event_body, "secret_for": event.secret_for or "", "indexes": event.indexes()},
+        "event": entry and {"body": entry.body, "indexes": entry.indexes},
         # As text, since some servers would spell a round Lua number as 1e+08.
         "webhooks_due": keys.WEBHOOKS_DUE,
         "commands": [[str(word) if isinstance(word, int) else word for word in each] for each in commands],
         "outcome": commit.outcome,
     }
+
+
+def starting_erasure(campaign_id: str, keys_id: str, erasure: Erasure) -> list[RedisCommand]:
+    """Reads apply it from now on, until `store/erasures` has rewritten all that it concerns."""
+    return [("HSET", keys.erasing(keys_id), erasure.id, encode(erasure)), ("SADD", keys.ERASING, campaign_id)]
 
 
 def charging_for(prefix: str, name: str, receipt: str, expires_at: int) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from tirada_service import work
 from tirada_service.model.events import StoredEvent
-from tirada_service.store.campaigns.history import UnknownCursor, is_full, read_acknowledged
+from tirada_service.store.campaigns.history import is_full, read_acknowledged
+from tirada_service.store.campaigns.pages import UnknownCursor
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.campaigns.single_flight import SingleFlight
 from tirada_service.store.campaigns.store import Store
@@ -43,6 +44,8 @@ class _Follower:
     """What the backlog counts for."""
     news: asyncio.Event = field(default_factory=asyncio.Event)
     ending: Exception | None = None
+    must_catch_up: bool = True
+    """Whether it has to read for itself: the campaign's reader has passed events that its backlog lacks."""
 
     def end(self, reason: Exception) -> None:
         self.ending = self.ending or reason
@@ -98,15 +101,17 @@ class Feed:
             after = entry.id
             yield entry
         with self._joined(campaign_id, after, follower):
-            # The campaign's reader may have passed more while this one was joining.
-            async for entry in self._catch_up(campaign_id, after, follower):
-                after = entry.id
-                yield entry
             while follower.ending is None:
-                if not follower.backlog:
+                if follower.must_catch_up:
+                    follower.must_catch_up = False
+                    async for entry in self._catch_up(campaign_id, after, follower):
+                        after = entry.id
+                        yield entry
+                elif not follower.backlog:
                     follower.news.clear()
                     await follower.news.wait()
                 elif int((entry := follower.take()).id) > int(after):
+                    after = entry.id
                     yield entry
             raise follower.ending
 
@@ -191,7 +196,10 @@ class Feed:
                 await work.pace()
 
     def _deliver(self, follower: _Follower, entries: list[StoredEvent]) -> None:
-        if follower.places >= self._most_waiting:
+        if follower.backlog and any(entry.event.erases for entry in entries):
+            follower.backlog.clear()  # It may hold the words.
+            follower.places, follower.must_catch_up = 0, True
+        elif follower.places >= self._most_waiting:
             follower.end(FellBehind())
         elif follower.ending is None:
             follower.backlog.extend(entries)

@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from tirada_service.model.events import EVENT_CURSOR, StoredEvent
-from tirada_service.store import keys
+from tirada_service import work
+from tirada_service.model.events import EVENT_CURSOR, START, StoredEvent
+from tirada_service.store.campaigns.pages import MOST_BYTES, EventFilter, UnknownCursor, read_page
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.codec import decode_event
-from tirada_service.store.redis.scripts import Script
 
-_HISTORY = Script("campaigns/history", using="inflated")
-_MOST_BYTES = 2**20
-"""A hundred ordinary events take a tenth of this, and a hundred of the largest rolls fifty times as much."""
-
-
-class UnknownCursor(Exception):
-    """No event of this campaign has that cursor. It may be newer than a restored backup."""
+_ALL = EventFilter()
+_SECONDS_OF_A_LONG_READ = 0.002
+"""About what Redis spends before history.lua stops early."""
 
 
 def is_full(entries: Sequence[StoredEvent], count: int) -> bool:
@@ -23,48 +19,53 @@ def is_full(entries: Sequence[StoredEvent], count: int) -> bool:
 
     Size never stops it at one event, so a page can always leave out the last and still advance.
     """
-    return len(entries) >= count or (len(entries) > 1 and sum(e.size for e in entries) > _MOST_BYTES)
+    return len(entries) >= count or (len(entries) > 1 and sum(e.size for e in entries) > MOST_BYTES)
 
 
 async def read_events(
     store: Store,
     campaign_id: str,
     count: int,
+    wanted: EventFilter = _ALL,
     *,
-    reader: str | None = None,
     after: str | None = None,
     before: str | None = None,
     backward: bool = False,
-    indexes: Sequence[str] = (),
     acknowledged: bool = False,
 ) -> list[StoredEvent]:
     """Up to `count` events between two cursors, in the direction of reading, or fewer once it `is_full`.
 
-    With a `reader`, the secrets of other members are passed over. Redis is held only briefly at a time, so
-    it takes more than one round trip only to pass over a great many.
+    It takes more than one round trip only to pass over a great many.
     """
-    if any(cursor is not None and not EVENT_CURSOR.fullmatch(cursor) for cursor in (after, before)):
+    cursors = [each for each in (after, before) if each is not None and each != START]
+    if not all(EVENT_CURSOR.fullmatch(each) for each in cursors):
         raise UnknownCursor
+    low, high = max(wanted.low, int(after or 0)), min(wanted.high, int(before or wanted.high))
     entries: list[StoredEvent] = []
-    call = store.connection.call_acknowledged if acknowledged else store.connection.call
+    run = store.connection.call_acknowledged if acknowledged else store.connection.call
     while True:
-        reply = await call(
-            _HISTORY,
-            prefix=keys.prefix(campaign_id),
-            reader=reader,
+        page, reached = await read_page(
+            run,
+            campaign_id,
+            replace(wanted, low=low, high=high),
+            count - len(entries),
             backward=backward,
-            after=after or "",
-            before=before or "",
-            count=count - len(entries),
-            bytes=_MOST_BYTES,
-            indexes=indexes,
+            cursors=cursors,
         )
-        if reply is None:
-            raise UnknownCursor
-        entries += [decode_event(id.decode(), event, status) for id, event, status in reply[1:]]
-        if not (reached := reply[0].decode()) or is_full(entries, count):
+        entries += [each.decoded() for each in page]
+        if reached is None or is_full(entries, count):
             return entries
-        after, before = (after, reached) if backward else (reached, before)
+        low, high = (low, reached) if backward else (reached, high)
+        work.charge(_SECONDS_OF_A_LONG_READ)
+        work.require_some_left()
+        await work.pace()
+
+
+async def read_all(store: Store, campaign_id: str, wanted: EventFilter) -> list[StoredEvent]:
+    found: list[StoredEvent] = []
+    while page := await read_events(store, campaign_id, 100, wanted, after=found[-1].id if found else None):
+        found += page
+    return found
 
 
 async def read_acknowledged(store: Store, campaign_id: str, count: int, *, after: str) -> list[StoredEvent]:

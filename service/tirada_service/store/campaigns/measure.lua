@@ -7,7 +7,7 @@ local function measure(prefix)
   local bytes, last = kept[1], kept[2] or '0'
   if not bytes then
     bytes = 0
-    for _, name in ipairs({ 'records', 'events' }) do
+    for _, name in ipairs({ 'records', 'history' }) do
       bytes = bytes + (redis.call('MEMORY', 'USAGE', prefix .. name, 'SAMPLES', '0') or 0)
     end
     if bytes > 0 then

@@ -7,9 +7,9 @@ from typing import Any
 from redis.asyncio import Redis
 
 from tirada_rules.dice import DiceSource
-from tirada_service.model.events import EventRecord, StoredEvent
+from tirada_service.model.events import StoredEvent
 from tirada_service.model.ids import microsecond_of
-from tirada_service.model.records import CampaignRecord, EventStatus
+from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
 
 _MARKS = {" (entered dice)": DiceSource.ENTERED, " (seeded dice)": DiceSource.SEEDED}
@@ -39,7 +39,7 @@ async def source_of(
     }
     if said:
         return said.pop() if len(said) == 1 else None
-    if cited_id := _cited_id(event):
+    if cited_id := event.cited_id:
         cited = await load_vouched(cited_id) if result.d12_damage else None
         if cited is None or (magic := cited.event.content.result.d12_magic) is None:
             return None
@@ -50,13 +50,6 @@ async def source_of(
             return source
     # 1.0 marked no summary, and 1.1 wrote format 1 too. Only 1.1 made signing keys, as it started.
     return DiceSource.SERVER if await _had_a_key_before(redis, entry.id) else None
-
-
-def _cited_id(event: EventRecord) -> str | None:
-    """The damage of a secret spell does not name it, but marks it as dealt."""
-    changed = (each.record.partition(":") for each in event.differences)
-    marked = (id for kind, _, id in changed if kind == EventStatus.KIND)
-    return event.content.result.cited_event_id or next(marked, None)
 
 
 async def _had_a_key_before(redis: Redis, event_id: str) -> bool:

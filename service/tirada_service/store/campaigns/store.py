@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tirada_service import work
 from tirada_service.model.events import EVENT_CURSOR, StoredEvent
@@ -17,9 +17,10 @@ from tirada_service.store import keys
 from tirada_service.store.campaigns import commits, old_dice
 from tirada_service.store.campaigns.cache import ABSENT, RecordCache, Stored
 from tirada_service.store.campaigns.commits import Commit, Receipt
+from tirada_service.store.campaigns.pages import EventFilter, EventJson, read_page
 from tirada_service.store.campaigns.quota import campaign_full
 from tirada_service.store.campaigns.reads import NotLoaded, ReadSet
-from tirada_service.store.codec import decode, decode_event, is_old
+from tirada_service.store.codec import decode, is_old
 from tirada_service.store.metrics import CLASHES, Metrics
 from tirada_service.store.redis.clients import client
 from tirada_service.store.redis.connection import OrderedConnection
@@ -31,10 +32,11 @@ from tirada_service.store.redis.scripts import Script
 T = TypeVar("T")
 
 _LOAD = Script("campaigns/load")
-_SIZE = Script("campaigns/size", using="campaigns/measure")
-_COMMIT = Script("campaigns/commit", using="campaigns/measure")
-_URGENT_COMMIT = Script("campaigns/commit", using="campaigns/measure", when_full=True)
-_EVENT = Script("campaigns/event")
+_SIZE = Script("campaigns/size", using=["campaigns/measure"])
+_COMMIT, _URGENT_COMMIT = (
+    Script("campaigns/commit", using=["campaigns/measure", "campaigns/append"], when_full=urgent)
+    for urgent in (False, True)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,29 +90,30 @@ class Store:
         return ReadSet(found, last_event_id.decode())
 
     async def load_event(self, campaign_id: str, id: str) -> StoredEvent | None:
-        reply = await self._stored_event(campaign_id, id)
-        return decode_event(id, *reply) if reply else None
+        stored = await self._stored_event(campaign_id, id)
+        return stored and stored.decoded()
 
     async def load_vouched(self, campaign_id: str, id: str) -> StoredEvent | None:
         """With its `vouched_source`. A file can be edited, so an event that came in one has none."""
-        reply, reads = await asyncio.gather(
+        stored, reads = await asyncio.gather(
             self._stored_event(campaign_id, id),
             self.load(campaign_id, [CampaignRecord.named(campaign_id), OriginRecord.named(campaign_id)]),
         )
-        if not reply or (campaign := reads.get(CampaignRecord, campaign_id)) is None:
+        if not stored or (campaign := reads.get(CampaignRecord, campaign_id)) is None:
             return None
-        entry, origin = decode_event(id, *reply), reads.get(OriginRecord, campaign_id)
+        entry, origin = stored.decoded(), reads.get(OriginRecord, campaign_id)
         if origin and int(id) <= int(origin.last_imported_event_id):
             return entry
         source = entry.event.dice_source
-        if is_old(reply[0]) and (origin or not old_dice.came_in_a_file(entry, campaign)):
+        if is_old(stored.json) and (origin or not old_dice.came_in_a_file(entry, campaign)):
             source = await old_dice.source_of(entry, self.redis, partial(self.load_vouched, campaign_id))
         return replace(entry, vouched_source=source)
 
-    async def _stored_event(self, campaign_id: str, id: str) -> Any:
+    async def _stored_event(self, campaign_id: str, id: str) -> EventJson | None:
         if not EVENT_CURSOR.fullmatch(id):
             return None
-        return await self.connection.call(_EVENT, prefix=keys.prefix(campaign_id), id=id)
+        page, _ = await read_page(self.connection.call, campaign_id, EventFilter.only(id), 1)
+        return page[0] if page else None
 
     async def size(self, campaign_id: str) -> int:
         """The bytes that a campaign's records, history and receipts take."""
@@ -159,13 +162,17 @@ class Store:
         def at_hand(name: str) -> Stored | None:
             return self._cache.get(campaign_id, name) or loaded.get(name)
 
+        own, events_read_at = CampaignRecord.named(campaign_id), ABSENT
         while True:
+            if events and (at_hand(own) or ABSENT).stamp != events_read_at.stamp:
+                events.clear()  # An erasure stamps the campaign, and nothing may copy what it took.
             reads = ReadSet({}, None, at_hand, events, lookups)
             try:
                 reads.need(names)
                 if committed := await self._attempt(campaign_id, reads, decide, receipt):
                     return committed
             except NotLoaded as wanted:
+                events_read_at = at_hand(own) or ABSENT
                 # What it had is kept too, since the cache may drop it meanwhile.
                 loaded |= reads.stored | await self._load_wanted(campaign_id, wanted.names, wanted, events)
                 continue

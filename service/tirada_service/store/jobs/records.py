@@ -85,6 +85,12 @@ class JobRecord:
     stored_result: bytes | None
     stored_summary: bytes | None
 
+    def made(self, character_id: str) -> bool:
+        """Whether that is the id of one that it has saved, which holds its place."""
+        by_age = microsecond_of(character_id) - microsecond_of(self.head.key.job_id)
+        place = by_age if self.head.id_key else int(character_id[14:20], 16)
+        return 0 <= place < self.saved and self.head.character_id(place) == character_id
+
     def saved_ids(self) -> list[str]:
         return [self.head.character_id(place) for place in range(self.saved)]
 

@@ -1,7 +1,7 @@
 """Lua scripts. Each takes named fields, and reads them from the table `given`."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -14,13 +14,13 @@ _UNPACK = b"local given = cmsgpack.unpack(ARGV[1]); "
 class Script:
     """A Lua file of the store. Its first line is a comment or Redis's `#!lua`."""
 
-    def __init__(self, name: str, *, when_full: bool = False, using: str | None = None) -> None:
+    def __init__(self, name: str, *, when_full: bool = False, using: Sequence[str] = ()) -> None:
         """`when_full` lets a script that starts with a bare `#!lua` run on a server that is out of memory.
 
-        `using` names a file of functions for it to call, whose comments each take whole lines.
+        `using` names files of functions for it to call, whose comments each take whole lines.
         """
         first, _, rest = _read(name).partition(b"\n")
-        shared = b" ".join(line for line in _read(using).splitlines() if b"--" not in line) if using else b""
+        shared = b" ".join(line for file in using for line in _read(file).splitlines() if b"--" not in line)
         first += b" flags=allow-oom" * when_full
         self.source = b"%b\n%b%b" % (
             first,
@@ -38,6 +38,6 @@ def _read(name: str) -> bytes:
     return files("tirada_service.store").joinpath(f"{name}.lua").read_bytes()
 
 
-def packed(fields: Mapping[str, Any]) -> bytes:
+def packed(fields: Mapping[str, Any] | Sequence[Any]) -> bytes:
     """A script's one argument. None arrives as nil, and a list or a dict as a table."""
     return bytes(msgpack.packb(fields, use_bin_type=False))  # Redis's reader has one type for text and bytes.

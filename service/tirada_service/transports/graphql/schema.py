@@ -21,7 +21,7 @@ def schema_of(actions: Iterable[Action]) -> strawberry.Schema:
     types = OutputTypes(actions)
     date_time = strawberry.scalar(
         name="DateTime",
-        description="ISO 8601, in UTC.",
+        description="ISO 8601. An answer is in UTC, and an argument says its zone.",
         serialize=lambda moment: moment.isoformat().replace("+00:00", "Z"),
     )
     return strawberry.Schema(

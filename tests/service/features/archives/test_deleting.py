@@ -2,7 +2,6 @@
 
 import asyncio
 
-import orjson
 import pytest
 
 from tests.support.campaigns.sagas import imported
@@ -57,7 +56,7 @@ def test_deleting_ends_tokens_and_subscriptions_and_removes_every_key_and_job(ap
 def test_what_a_dead_process_was_writing_is_swept_once_its_claim_has_lapsed(redis_server):
     id = "d" * 24
     key = f"{keys.prefix(id)}events:kind:diceRoll"
-    batch = orjson.dumps([("ZADD", key, "1", "1")])
+    batch = [("ZADD", key, "1", "1")]
 
     async def work(store):
         held, _ = await claim(store, id)

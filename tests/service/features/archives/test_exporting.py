@@ -29,11 +29,11 @@ def test_a_round_trip_loses_nothing_but_tokens(api, saga):
 def test_an_import_has_the_keys_that_play_made(api, redis_server, saga):
     gm, *_ = saga
     copy = imported(api, exported(gm))
-    with redis_server.client(decode_responses=True) as redis:
+    with redis_server.client(decode_responses=True, encoding="latin-1") as redis:
         before, after = (stored(redis, each.campaign("id")) for each in (gm, copy))
     lasting = {key for key in before if not key.startswith(("receipt:", "expiring"))}
     assert set(after) == lasting
-    indexes = lasting - {"records", "stamps", "events"}
+    indexes = lasting - {"records", "stamps", "history"}
     assert {key: after[key] for key in indexes} == {key: before[key] for key in indexes}
 
 

@@ -1,5 +1,7 @@
 """What a released format wrote, every release opens, and gives the same answers of."""
 
+import asyncio
+
 import pytest
 from jsonschema import Draft202012Validator
 
@@ -8,6 +10,8 @@ from tests.support.client import Client, new_campaign
 from tests.support.exports import FOLDERS, as_far_as, export_of, fixture, lines_of, store_as_released
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_service.features.archives.format import json_schema
+from tirada_service.settings import Settings
+from tirada_service.store.upgrade import upgrade
 
 GAMES = ["2d6", "d12"]
 
@@ -23,6 +27,7 @@ def assert_its_tokens_open_it(folder, game, api):
 def test_stored_records_give_the_same_answers(api, redis_server, folder, game):
     with redis_server.client() as redis:
         store_as_released(redis, game, folder)
+    asyncio.run(upgrade(Settings(redis_url=redis_server.url)))
     assert_its_tokens_open_it(folder, game, api)
 
 

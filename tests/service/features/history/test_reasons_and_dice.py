@@ -13,7 +13,7 @@ NEXT = "event { dice { sides face } } userErrors { nextDie }"
 
 @pytest.mark.parametrize(
     "name",
-    [name for name, each in MUTATIONS.items() if issubclass(each.input, EventInput) and name != "commandRun"],
+    [name for name, each in MUTATIONS.items() if issubclass(each.input, EventInput)],
 )
 def test_every_mutation_that_makes_an_event_takes_a_reason(name, api):
     table = laid_table(api, game_of(name))

@@ -22,11 +22,11 @@ def test_every_input_that_takes_dice_takes_a_reason():
     ] == []
 
 
-def test_a_reason_is_cleaned_told_and_kept_through_an_undo_and_an_export(api, gm, stranger):
+def test_a_reason_is_cleaned_told_and_exported_and_no_undo_repeats_it(api, gm, stranger):
     rolled = gm.do("checkRoll", reason="  forzar\n la puerta ", dice=faces(3, 4))
     assert rolled["summary"] == '[3, 4] = 7 against 10, failure. — "forzar la puerta" (entered dice)'
     assert rolled["event"]["reason"] == "forzar la puerta"
-    assert "forzar la puerta" in undo(gm, rolled)["summary"]
+    assert undo(gm, rolled)["summary"] == "Undone: Roll: d6 [3, 4], total 7, failure."
     assert gm.do("checkRoll", reason=" ")["event"]["reason"] is None
     assert stranger.do("diceRoll", expression="3", reason="suerte")["summary"] == '3 = 3 — "suerte"'
     assert refused_unchanged(gm, "checkRoll", reason="x" * 201)["field"] == ["reason"]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.client import faces, new_campaign, scores
 from tests.support.play import carried, counters, lines, refused_unchanged, undo
+from tirada_service.model.plain_summaries import KIND_NAMES
 
 VIDA = {"counter": "Vida", "targetIds": ["ally"]}
 TWO_D6 = [
@@ -61,6 +62,7 @@ D12 = [
     ("d12DamageRoll", {"characterId": "mage", "weapon": "Daga", **VIDA}),
     ("d12GiftRoll", {"characterId": "mage", "gift": "Manos cálidas", "dice": faces(9, 4), **VIDA}),
 ]
+
 WORLD = """{ catalog { name price effects { stat } } campaign {
   name houseRules { sellPercent allowOverload } spells { name power damage healing }
   characters { nodes { name mine visibility description markdown sheet { health spells { source } } } }
@@ -97,7 +99,7 @@ def test_an_undo_leaves_all_as_it_was_before_the_event(request, operation, given
     assert gm.graphql(WORLD) != before
     undone = undo(gm, done)
     assert gm.graphql(WORLD) == before
-    assert undone["summary"] == f"Undone: {done['summary']}"
+    assert undone["summary"].startswith(f"Undone: {KIND_NAMES[operation].en}")
     assert undone["event"]["result"]["citedEventId"] == done["event"]["id"]
     assert gm.call("event", id=done["event"]["id"]) == done["event"] | {"undone": True}
 

@@ -130,7 +130,7 @@ def test_each_step_of_an_import_waits_so_that_a_failover_leaves_no_hole_in_it(pa
     async def scenario(store, campaign):
         held, _ = await claim(store, campaign)
         with paused(pair[1]), pytest.raises(Unavailable):
-            await held.write(b"[]")
+            await held.write([])
 
     with_store(pair[0].url, scenario, timeout=2)
 
@@ -141,7 +141,7 @@ def test_commits_that_travel_together_share_one_wait_and_leave_no_marker(pair):
         left_by_outages = set(pair[0].ask("KEYS", "tirada:marker:*"))
         await asyncio.gather(*(note(store, campaign) for _ in range(100)))
         assert pair[0].ask("INFO", "commandstats")["cmdstat_wait"]["calls"] < 10  # The APIs have chores.
-        assert pair[1].ask("XLEN", f"tirada:c:{campaign}:events") == 100
+        assert pair[1].ask("ZCARD", f"tirada:c:{campaign}:history") == 100
         assert set(pair[0].ask("KEYS", "tirada:marker:*")) <= left_by_outages
 
     with_store(pair[0].url, scenario)

@@ -6,8 +6,9 @@ from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Words, missing
-from tirada_service.model.events import VOID_KIND, StoredEvent
+from tirada_service.model.events import VOID_KIND, StoredEvent, member_events
 from tirada_service.store.campaigns.history import read_events
+from tirada_service.store.campaigns.pages import EventFilter
 
 _FARTHEST_BACK = 100
 
@@ -39,14 +40,12 @@ def undo(scene: Scene, command: Command) -> list[ActionCall]:
 
     def stands(entry: StoredEvent) -> bool:
         is_undone = entry.status and entry.status.undone
-        is_own = entry.event.member_id == seat.member_id
-        return is_own and not is_undone and entry.event.kind not in ("eventUndo", VOID_KIND)
+        return not (is_undone or entry.event.erases or entry.event.kind in ("eventUndo", VOID_KIND))
 
     async def latest() -> str | None:
         caller.budget.spend_history(0)
-        entries = await read_events(
-            caller.store, seat.campaign.id, _FARTHEST_BACK, reader=seat.only_secrets_of, backward=True
-        )
+        own = EventFilter(reader=seat.only_secrets_of, indexes=[[member_events(seat.member_id)]])
+        entries = await read_events(caller.store, seat.campaign.id, _FARTHEST_BACK, own, backward=True)
         caller.budget.spend_history(sum(each.size for each in entries))
         return next((each.id for each in entries if stands(each)), None)
 

@@ -19,7 +19,7 @@ from tirada_service.features.jobs.starting import JobPlan, campaign_rules, job_r
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.model.adapters import adapter
 from tirada_service.model.jobs.orders import CampaignRules, D12Recipe
-from tirada_service.model.records import CharacterRecord, GameSystem, Role
+from tirada_service.model.records import GameSystem, Role
 from tirada_service.settings import Settings
 
 D12_GM = Access(Role.GM, system=GameSystem.D12)
@@ -64,10 +64,9 @@ async def d12_character_batch_start(caller: Caller, input: D12CharacterBatchStar
 async def _plan(caller: Caller, input: D12CharacterBatchStartInput) -> JobPlan:
     seat, template = await caller.seat(), None
     if id := input.template_id:
-        reads = await caller.store.load(seat.campaign.id, [CharacterRecord.named(id)])
-        if not (record := reads.get(CharacterRecord, id)):
+        if not (found := await caller.characters([id])):
             raise no_such_character(id, "templateId")
-        template = record.d12
+        template = found[0].d12
     return await work.in_thread(
         plan_d12_batch, input, template, campaign_rules(seat), caller.settings, caller.language, caller.budget
     )

@@ -1,0 +1,1 @@
+"""Taking people's words out of a campaign, for good."""

@@ -1,0 +1,168 @@
+"""What an erasure leaves of each event and record. Dice and numbers stay, and words go.
+
+Nothing is searched for and replaced. An event that is concerned loses the fields that say they hold words, and gets
+a plain summary.
+"""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from tirada_rules.dice import DiceSource
+from tirada_rules.narration import annotated
+from tirada_rules.text import Text
+from tirada_service.model.events import VOID_KIND, Difference, EventContent, EventRecord
+from tirada_service.model.plain_summaries import plain_summary
+from tirada_service.model.records import (
+    CharacterRecord,
+    ChatPreferences,
+    EncounterRecord,
+    Erasure,
+    EventStatus,
+    ExternalIdRecord,
+    MemberRecord,
+    Record,
+    RunningEncounters,
+    Subject,
+)
+from tirada_service.model.words import ALL_WORDS, GONE, NAMES, is_text, without
+
+FORMER_MEMBER = Text("un antiguo miembro", "a former member")
+"""It is stored in English."""
+
+_REDACTED = Text("texto borrado", "redacted")
+_NAMING = {
+    Subject.MEMBER: ("memberEdit", "memberRemove", "characterAssign"),
+    Subject.CHARACTER: ("characterCopy", VOID_KIND),
+}
+"""Earlier releases kept no `mentioned_ids`, and their events of these kinds may name one whose id they lack."""
+
+
+@dataclass(frozen=True)
+class Erased:
+    """Any number of erasures, as one."""
+
+    events: Mapping[str, Erasure]
+    member_ids: frozenset[str]
+    character_ids: frozenset[str]
+
+    @classmethod
+    def of(cls, erasures: Iterable[Erasure]) -> Self:
+        found: dict[Subject, dict[str, Erasure]] = {subject: {} for subject in Subject}
+        for each in erasures:
+            found[each.subject][each.id] = each
+        return cls(
+            found[Subject.EVENT], frozenset(found[Subject.MEMBER]), frozenset(found[Subject.CHARACTER])
+        )
+
+    def may_concern(self, id: str, json: bytes) -> bool:
+        """Most events can be passed over without being parsed."""
+        return id in self.events or any(clue in json for clue in self._clues)
+
+    @cached_property
+    def _clues(self) -> list[bytes]:
+        clues = [*self.member_ids, *self.character_ids]
+        clues += (
+            [EventStatus.named(""), "cited_event_id", *_NAMING[Subject.MEMBER]] if self.member_ids else []
+        )
+        clues += _NAMING[Subject.CHARACTER] if self.character_ids else []
+        return [each.encode() for each in clues]
+
+    def event(self, id: str, event: EventRecord, answers_them: bool = False) -> EventRecord:
+        """`answers_them` says that it cites an event of one of the members, and so may repeat it."""
+        theirs = event.member_id in self.member_ids
+        whole = theirs or answers_them or id in self.events
+        deleted = self.character_ids and _refers(event, Subject.CHARACTER, self.character_ids)
+        member_named = self.member_ids and _refers(event, Subject.MEMBER, self.member_ids)
+        if not (whole or deleted or member_named):
+            return event
+
+        def of_another(part: Any) -> bool:
+            return not whole and getattr(part, "character_id", None) not in (None, *self.character_ids)
+
+        def of_the_deleted(change: Difference) -> bool:
+            return change.record.partition(":")[2] in self.character_ids
+
+        lost = [each for each in event.differences if whole and not of_the_deleted(each) and is_text(each)]
+        differences = tuple(
+            each
+            for each in event.differences
+            if each not in lost and not (of_the_deleted(each) and is_text(each, counts_too=True))
+        )
+        words = ALL_WORDS if whole else NAMES if deleted else frozenset()
+        typed_actor = id in self.events and self.events[id].actor_too and event.actor != FORMER_MEMBER.en
+        left = replace(
+            without(words, replace(event, differences=(), warnings=()), of_another),
+            actor=FORMER_MEMBER.en if theirs else GONE if typed_actor else event.actor,
+            idempotency_key=None if theirs else event.idempotency_key,
+            differences=differences,
+            lost_changes=event.lost_changes or bool(lost),
+        )
+        public = left.public and _plain(left, left.public)
+        if deleted and not (whole or member_named) and _kept_from_players(event, self.character_ids):
+            public = event.public or event.content  # Or they would learn that it had been there.
+        return replace(left, content=_plain(left, left.content), public=public)
+
+    def record(self, record: Record) -> Record | None:
+        """None for one that goes whole."""
+        gone = self.character_ids
+        match record:
+            case MemberRecord() if record.id in self.member_ids:
+                nameless = replace(without(ALL_WORDS, record), label=FORMER_MEMBER.en)
+                return replace(nameless, removed=True, tokens=(), account=None, invitation_id=None)
+            case ChatPreferences(id=member_id) | ExternalIdRecord(member_id=member_id) if (
+                member_id in self.member_ids
+            ):
+                return None
+            case CharacterRecord() if record.id in gone:
+                return replace(
+                    without(NAMES, record.blank(GONE)), archived=True, controllers=(), deleted=True
+                )
+            # The rest happens only to a backup that was made while the character was fighting.
+            case RunningEncounters() if gone:
+                left = {
+                    id: tuple(each for each in ids if each not in gone)
+                    for id, ids in record.combatants.items()
+                }
+                return replace(record, combatants=left)
+            case EncounterRecord(state=state) if gone and not state.ended:
+                places = tuple(each for each in state.places if each.character_id not in gone)
+                current_id = None if state.current_id in gone else state.current_id
+                return replace(record, state=replace(state, places=places, current_id=current_id))
+        return record
+
+
+def _refers(event: EventRecord, subject: Subject, ids: Set[str]) -> bool:
+    """An erasure's own event has the id, and none of the words."""
+    if event.erases:
+        return False
+    if event.kind in _NAMING[subject] and not event.mentioned_ids and _may_name_anyone(event):
+        return True
+    if not ids.isdisjoint((*event.character_ids, *event.mentioned_ids, *_ids_in(event.content))):
+        return True
+    changes = str([(each.path, each.before, each.after) for each in event.differences])
+    return any(id in changes for id in ids)
+
+
+def _kept_from_players(event: EventRecord, ids: Set[str]) -> bool:
+    """Whether all of them that it has were off stage."""
+    told = {*event.character_ids, *_ids_in(event.public or event.content)}.difference(event.offstage_ids)
+    return ids.isdisjoint(told) and not ids.isdisjoint((*event.offstage_ids, *_ids_in(event.content)))
+
+
+def _ids_in(content: EventContent) -> list[str]:
+    return [each.character_id for each in content.result.parts() if hasattr(each, "character_id")]
+
+
+def _may_name_anyone(event: EventRecord) -> bool:
+    if event.kind == VOID_KIND:  # It leaves out only those off stage.
+        return event.secret_for is not None
+    return event.kind == "characterCopy" or not event.differences
+
+
+def _plain(event: EventRecord, content: EventContent) -> EventContent:
+    said = (getattr(each, "source", None) for each in content.result.parts())
+    source = next((each for each in said if isinstance(each, DiceSource)), event.dice_source)
+    summary = annotated(plain_summary(event, content.result, _REDACTED), event.reason, source)
+    return EventContent(summary, content.result, redacted=True)

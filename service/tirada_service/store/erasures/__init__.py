@@ -1,0 +1,1 @@
+"""Carrying out the erasures that commits have started."""

@@ -1,0 +1,163 @@
+"""Rewriting all that an erasure concerns. Until that is done, every read of the history applies it.
+
+One process at a time makes a pass over a campaign, for all the erasures that were under way when it began. Each step
+can be made twice, so a pass that is cut short starts again.
+"""
+
+import asyncio
+import logging
+import re
+import secrets
+from collections.abc import AsyncIterator
+from typing import Any
+
+from tirada_service import work
+from tirada_service.model.erasing import Erased
+from tirada_service.model.records import Erasure
+from tirada_service.store import keys
+from tirada_service.store.campaigns.entries import body_of
+from tirada_service.store.campaigns.pages import EventFilter, EventJson, read_page
+from tirada_service.store.campaigns.store import Store
+from tirada_service.store.codec import decode
+from tirada_service.store.erasures.jobs import delete_jobs_with, edited_in
+from tirada_service.store.redis.outages import is_outage
+from tirada_service.store.redis.scripts import Script
+
+logger = logging.getLogger(__name__)
+
+_STEP = Script("erasures/steps")
+LEASE_SECONDS = 5
+_PAGE, _PAGE_BYTES, _MOST_UNREPORTED_PAGES = 100, 128 * 1024, 20
+_WITH_WORDS = re.compile(rb"(\S* \S* )\{.*\} ?(\d*)", re.DOTALL)
+"""A receipt whose outcome starts with JSON: its stamp and fingerprint, and any event's id."""
+
+
+class _NotOurs(Exception):
+    """Another process has the lease."""
+
+
+class Eraser:
+    """The passes that this process is making."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._passes: dict[str, asyncio.Task[None]] = {}
+
+    async def follow_up(self, campaign_id: str) -> None:
+        """After the commit of an erasure. Once it returns no job's file has the words, and the rest goes on alone."""
+        erased = Erased.of(await _under_way(self._store, campaign_id))
+        ids = {*erased.member_ids, *erased.character_ids}
+        async for page in _listed_events(self._store, campaign_id, erased):
+            ids |= edited_in(page)
+        await delete_jobs_with(self._store, campaign_id, ids)
+        self._start(campaign_id)
+
+    async def resume(self) -> None:
+        """Take up what a restore began, or a process that died."""
+        for id in await campaigns_erasing(self._store):
+            self._start(id)
+
+    def stop(self) -> None:
+        for each in self._passes.values():
+            each.cancel()
+
+    def _start(self, campaign_id: str) -> None:
+        if campaign_id not in self._passes:
+            self._passes[campaign_id] = asyncio.create_task(work.alongside(self._finish(campaign_id)))
+
+    async def _finish(self, campaign_id: str) -> None:
+        try:
+            await finish_erasures(self._store, campaign_id)
+        except Exception as error:  # `resume` tries again.
+            if not is_outage(error):
+                logger.exception("An erasure could not be finished", extra={"campaign": campaign_id})
+        finally:
+            del self._passes[campaign_id]
+
+
+async def campaigns_erasing(store: Store) -> list[str]:
+    ids: Any = await store.redis.smembers(keys.ERASING)
+    return [id.decode() for id in ids]
+
+
+async def finish_erasures(store: Store, campaign_id: str) -> None:
+    """It returns once none is under way, whoever finished them."""
+    while await store.redis.sismember(keys.ERASING, campaign_id):
+        try:
+            await _Pass(store, campaign_id).make()
+        except _NotOurs:
+            await asyncio.sleep(0.25)
+
+
+class _Pass:
+    def __init__(self, store: Store, campaign_id: str) -> None:
+        self._store, self._id, self._lease = store, campaign_id, ""
+
+    async def make(self) -> None:
+        store, id = self._store, self._id
+        await self._step()
+        erased = Erased.of(erasures := await _under_way(store, id))
+        # First, since a job that is running adds events.
+        await delete_jobs_with(store, id, without_jobs := {*erased.member_ids, *erased.character_ids})
+        await self._clear_receipts(erased)
+        pages = _all_events(store, id) if without_jobs else _listed_events(store, id, erased)
+        unreported = 0
+        async for page in pages:
+            await delete_jobs_with(store, id, edited := edited_in(page) - without_jobs)
+            without_jobs |= edited
+            entries = {each.id: body_of(each.erased[1], each.json) for each in page if each.erased}
+            if entries or (unreported := (unreported + 1) % _MOST_UNREPORTED_PAGES) == 0:
+                await self._step(entries=entries)
+            await work.pace()
+        await self._step(ended=[each.id for each in erasures], erasing=keys.ERASING, erased=keys.ERASED)
+
+    async def _clear_receipts(self, erased: Erased) -> None:
+        """No receipt says whose words it has, so all lose theirs. A typed command that is sent again is then planned
+        again, and its calls find their own receipts. Those of an erased member go whole, since its keys name them."""
+        start, cursor = f"{keys.prefix(self._id)}receipt:", None
+        theirs = tuple(f"{start}{id}:".encode() for id in erased.member_ids)
+        found: Any
+        while cursor != 0:
+            cursor, found = await self._store.redis.scan(cursor or 0, f"{start}*", 500)
+            values: Any = await self._store.redis.mget(found) if found else []
+            changes = []
+            for key, value in zip(found, values, strict=True):
+                if value and key.startswith(theirs):
+                    changes.append((key, value, b""))
+                elif value and (parts := _WITH_WORDS.fullmatch(value)):
+                    changes.append((key, value, parts[2] and parts[1] + parts[2]))
+            await self._step(receipts=changes)
+            await work.pace()
+
+    async def _step(self, **fields: object) -> None:
+        last, self._lease = self._lease, secrets.token_hex(8)
+        if not await self._store.connection.call(
+            _STEP,
+            id=self._id,
+            prefix=keys.prefix(self._id),
+            last=last,
+            next=self._lease,
+            seconds=LEASE_SECONDS,
+            **fields,
+        ):
+            raise _NotOurs
+
+
+async def _under_way(store: Store, campaign_id: str) -> list[Erasure]:
+    stored: Any = await store.redis.hvals(keys.erasing(campaign_id))
+    return [decode(Erasure, each) for each in stored]
+
+
+async def _listed_events(store: Store, campaign_id: str, erased: Erased) -> AsyncIterator[list[EventJson]]:
+    for id in erased.events:
+        yield (await read_page(store.connection.call, campaign_id, EventFilter.only(id), 1))[0]
+
+
+async def _all_events(store: Store, campaign_id: str) -> AsyncIterator[list[EventJson]]:
+    """Up to the end as it was at the start. Later ones were made from what the erasure left."""
+    wanted = EventFilter(high=int((await store.load(campaign_id, [])).last_event_id or 0) + 1)
+    while page := (
+        await read_page(store.connection.call, campaign_id, wanted, _PAGE, most_bytes=_PAGE_BYTES)
+    )[0]:
+        yield page
+        wanted = EventFilter(int(page[-1].id), wanted.high)
