@@ -116,9 +116,8 @@ class Scene:
         states = [each.state for each in self.encounters.values()] if self.seat.is_gm else []
         turns = {id: state.turns for state in states if (id := state.current_id)}
         npcs = [each for each in self.records(list(turns)) if each.side is Side.FOES and not each.archived]
-        turn = (
-            crc32(repr([(each.id, turns[each.id]) for each in npcs]).encode()) >> 1
-        )  # An export takes 31 bits.
+        # An export takes 31 bits.
+        turn = crc32(repr([(each.id, turns[each.id]) for each in npcs]).encode()) >> 1
         return npcs, turn if npcs else None
 
     def played(self) -> CharacterRecord | None:

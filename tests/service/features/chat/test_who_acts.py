@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.campaigns.sagas import exported, imported
 from tests.support.chat import done, refused, typed
 
 
@@ -28,6 +29,11 @@ def test_on_an_npcs_turn_a_gms_command_is_that_npcs_unless_it_chose_another_in_t
     assert who_rolls(gm) == "Trasgo 1"
     done(gm, "/next\n/next")
     assert who_rolls(gm) == "Trasgo 2"
+
+
+def test_that_choice_goes_with_an_export(api, gm, ana):
+    done(gm, "/as trasgo 2")
+    assert who_rolls(imported(api, exported(gm))) == "Trasgo 2"
 
 
 def test_with_two_npcs_turns_at_once_the_gm_must_say_which(gm, ana):

@@ -135,6 +135,17 @@ def test_subscribers_are_told_which_events_to_read_again(gm, ana, redis):
         ]
 
 
+def test_a_redaction_reaches_the_later_lines_of_a_message_and_its_retry_does_nothing(gm, redis):
+    text = f"/crea Roi cazador\n/nota {INSULT}\n/soy Roi\n/cura Roi 1d6 # {INSULT}"
+    gm.do("commandRun", text=text, idempotencyKey="m")
+    for each in gm.history():
+        gm.do("eventRedact", eventId=each["id"])
+    assert holding(redis, INSULT) == {}
+    before = gm.history()
+    assert INSULT not in json.dumps(gm.call("commandRun", text=text, idempotencyKey="m"))
+    assert (len(before), gm.history()) == (8, before)
+
+
 def test_a_retry_after_a_redaction_does_nothing_twice_and_repeats_no_words(gm, ana, redis):
     roll = {"expression": "1d6", "reason": INSULT, "idempotencyKey": "roll"}
     void = {"expression": f"{VOID} # {INSULT}", "idempotencyKey": "void"}
