@@ -71,7 +71,7 @@ def typed_rolls(words: str) -> list[TypedRoll]:
             place, inside = piece.end(), piece["quoted"] and unquoted(piece["quoted"])
             if inside is None:
                 text += piece[0]
-            elif _PART_OF_A_ROLL.fullmatch(inside) or not trimmed(text):
+            elif _PART_OF_A_ROLL.fullmatch(inside) or not any(map(str.isalnum, text)):
                 text += inside
             else:
                 quotes.append(inside)
