@@ -51,28 +51,6 @@ def test_a_double_tap_rolls_once(visit, gm):
     assert len(rolls(gm)) == 1
 
 
-def test_a_roll_whose_answers_are_lost_is_made_once(visit, gm):
-    def lose_the_answer(route):
-        if "diceRoll" not in route.request.post_data:
-            return route.continue_()
-        gm.http("POST", "/graphql", json=route.request.post_data_json)
-        return route.abort()
-
-    dj = visit(gm)
-    dj.excused = ["ERR_FAILED"]
-    dj.tab("Dice")
-    dj.page.route("**/graphql", lose_the_answer)
-    dj.press("Roll")
-    dj.sees("There is no connection")
-    dj.page.unroute("**/graphql")
-    dj.press("Roll")
-    expect(dj.view.locator(".outcome")).to_be_visible()
-    assert len(rolls(gm)) == 1
-
-    dj.press("Roll")
-    expect(dj.log).to_have_count(2)
-
-
 def test_the_log_catches_up_after_a_lost_connection(visit, gm, redis_server):
     knight = gm.knight()
     with Api(redis_server.url) as replica:

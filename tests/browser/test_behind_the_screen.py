@@ -203,6 +203,25 @@ def test_the_campaigns_size_comes_with_a_warning_near_its_quota(visit, small_ser
     dj.tab("GM")
     dj.sees("The campaign is nearly full")
     dj.inspect("gm-nearly-full")
+    while not gm.call("noteAdd", text="A long night. " * 100)["userErrors"]:
+        pass
+    dj.page.reload()
+    dj.sees("The campaign is full")
+
+
+def test_two_webhooks_on_one_host_are_told_apart_and_one_is_seen_to_recover(visit, small_server):
+    gm, receiver = new_campaign(small_server.api), small_server.receiver
+    host = f"127.0.0.1:{receiver.server_port}"
+    for path in ("private-rolls", "private-notes"):
+        gm.do("webhookCreate", url=f"http://{host}/{path}")
+    receiver.status = 503
+    gm.do("noteAdd", text="Hello")
+    dj = behind_the_screen(visit, gm, server=small_server.api)
+    lines = dj.view.get_by_role("listitem").filter(has_text=host)
+    expect(lines.locator("strong")).to_have_text([f"1. {host}/…olls Failing", f"2. {host}/…otes Failing"])
+    receiver.status = 204
+    expect(lines.filter(has_text=re.compile("fail", re.IGNORECASE))).to_have_count(0, timeout=40_000)
+    dj.inspect("two-webhooks")
 
 
 def test_a_spell_is_given_a_condition_which_is_changed_and_taken_away(visit, gm):
@@ -248,7 +267,7 @@ def test_a_job_is_cancelled_by_its_button_and_a_simulation_by_closing_it(visit, 
     gm.knight()
     gm.goblin()
     dj = behind_the_screen(visit, gm, server=server_without_workers)
-    dj.press("Random characters", "Create", "Cancel")
+    dj.press("Random characters", "Create", "Cancel", "Cancel it")
     dj.sees("Cancelled.")
     dj.press("Close")
 

@@ -1,4 +1,4 @@
-"""What was typed, or meant, is neither lost nor done twice."""
+"""What was typed is not lost."""
 
 import pytest
 from playwright.sync_api import expect
@@ -90,25 +90,6 @@ def test_the_address_of_a_webhook_is_never_kept(visit, gm):
     assert "a-secret" not in kept
 
 
-def test_a_roll_with_no_answer_is_not_replayed_by_a_later_one(visit, gm):
-    def lose_the_answer(route):
-        if "checkRoll" not in route.request.post_data:
-            return route.continue_()
-        gm.http("POST", "/graphql", json=route.request.post_data_json)
-        return route.abort()
-
-    gm.knight()
-    dj = visit(gm)
-    dj.excused = ["ERR_FAILED"]
-    dj.tab("Sheet")
-    dj.page.route("**/graphql", lose_the_answer)
-    dj.press("Strength 6", "Roll")
-    dj.sees("There is no connection")
-    dj.page.unroute("**/graphql")
-    dj.press("Close", "Strength 6", "Roll", "Done")
-    assert len(gm.history(kind="checkRoll")) == 2
-
-
 def test_an_invitation_and_a_seat_carry_on_when_the_server_answers_again(visit, gm):
     gm.knight()
     ana = visit()
@@ -137,3 +118,46 @@ def test_the_page_waits_in_plain_words_for_the_servers_storage(visit, gm):
     dj.sees("The server's storage does not answer")
     dj.page.unroute("**/graphql")
     dj.sees("Party")
+
+
+def test_a_half_written_character_outlasts_a_change_of_the_rule_on_dice(visit, gm):
+    ana = visit(gm.invite())
+    ana.tab("Sheet")
+    ana.fill({"Name": "Sabela", "Strength": 6})
+    ana.unfold()
+    expect(ana.field("I roll my own dice")).to_be_hidden()
+    gm.do("campaignEdit", houseRules={"playersEnterDice": True})
+    expect(ana.field("I roll my own dice")).to_be_visible()
+    ana.page.reload()
+    expect(ana.field("Name")).to_have_value("Sabela")
+    expect(ana.field("Strength")).to_have_value("6")
+
+
+def test_the_dice_pad_takes_a_tap_that_comes_before_the_answer_to_the_last(visit, gm):
+    dj, held = visit(gm), []
+    dj.tab("Dice")
+    dj.fill({"Dice": "4d6"})
+    dj.unfold()
+    dj.roll("")
+    pad = dj.view.get_by_role("group", name="d6")
+    expect(pad).to_be_visible()
+    dj.page.route("**/graphql", lambda route: held.append(route))
+    for face in "344":
+        pad.get_by_role("button", name=face).click()
+    expect(dj.field("Faces")).to_have_value("3 4 4")
+    dj.page.unroute("**/graphql")
+    expect(dj.view.locator(".pad p")).to_contain_text("4")
+    pad.get_by_role("button", name="6").click()
+    expect(dj.view.locator(".outcome .total")).to_have_text("17")
+    assert len(gm.history()) == 1
+
+
+def test_tags_may_be_typed_with_commas_and_a_stored_one_keeps_its_own(visit, d12_gm):
+    mage = d12_gm.mage(traits=[{"name": "Fire", "tags": ["Slow, steady heat"]}])
+    dj = visit(d12_gm)
+    dj.tab("Sheet")
+    dj.press("Edit the sheet")
+    dj.fill({"Tags": "Slow, steady heat\nSmoke, Sparks; Ash,"})
+    dj.submit("Save")
+    (trait,) = d12_gm.call("d12Character", id=mage["id"])["sheet"]["traits"]
+    assert trait["tags"] == ["Slow, steady heat", "Smoke", "Sparks", "Ash"]

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.play import counters
+
 pytestmark = pytest.mark.browser
 
 
@@ -100,3 +102,54 @@ def test_house_rules_a_spell_and_who_plays_keep_what_another_gm_changed(visit, g
     gm.do("characterAssign", characterId=knight["id"], memberIds=[breo.member_id])
     dj.submit("Assign")
     assert [each.call("character", id=knight["id"])["mine"] for each in (ana, breo)] == [True, True]
+
+
+def rename_life(gm, mage, name):
+    renamed = [{"name": name, "value": 20, "maximum": 20}, {"name": "Monedas", "value": 10}]
+    gm.do("d12CharacterEdit", characterId=mage["id"], counters=renamed)
+
+
+@pytest.mark.parametrize("renamer", ["page", "other"])
+def test_a_rename_and_a_wound_leave_one_counter(visit, d12_gm, renamer):
+    mage, dj = d12_gm.mage(), visit(d12_gm)
+    dj.tab("Sheet")
+    dj.press("Edit the sheet")
+    if renamer == "page":
+        row_of(dj, "Counters", 0).get_by_label("Name", exact=True).fill("Vigor")
+        d12_gm.do("d12CounterAdjust", characterId=mage["id"], counter="Vida", amount=-6)
+    else:
+        row_of(dj, "Counters", 0).get_by_label("Value", exact=True).fill("14")
+        rename_life(d12_gm, mage, "Vigor")
+    dj.submit("Save")
+    assert counters(d12_gm, mage) == {"Vigor": 14, "Monedas": 10}
+
+
+def test_two_renames_of_one_entry_are_asked_about(visit, d12_gm):
+    mage, dj = d12_gm.mage(), visit(d12_gm)
+    dj.tab("Sheet")
+    dj.press("Edit the sheet")
+    row_of(dj, "Counters", 0).get_by_label("Name", exact=True).fill("Vigor")
+    rename_life(d12_gm, mage, "Aguante")
+    dj.press("Save")
+    expect(dj.view.locator(".conflicts small")).to_have_text(["Vigor", "Aguante"])
+    dj.choose("Your change")
+    dj.submit("Save")
+    assert counters(d12_gm, mage) == {"Vigor": 20, "Monedas": 10}
+
+
+def test_an_editor_shows_what_others_change_whether_it_is_open_or_opened_again(visit, gm):
+    dj = visit(gm)
+    dj.tab("GM")
+    dj.press("House rules")
+    dj.field("A critical doubles damage").check()
+    gm.do("campaignEdit", houseRules={"sellPercent": 80, "restHealing": "2"})
+    expect(dj.field("% paid on selling")).to_have_value("80")
+    dj.fill({"What rest heals": ""})
+    dj.page.keyboard.press("Escape")
+    gm.do("campaignEdit", name="The Fens")
+    dj.press("House rules")
+    expect(dj.field("Campaign name")).to_have_value("The Fens")
+    dj.fill({"% paid on selling": 50})
+    dj.submit("Save")
+    rules = gm.campaign("houseRules")
+    assert (rules["criticalDoublesDamage"], rules["sellPercent"], rules["restHealing"]) == (True, 50, None)

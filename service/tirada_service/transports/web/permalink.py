@@ -1,57 +1,124 @@
 """The page of one roll, for whoever has its link, and the public keys that check its proof."""
 
+from collections.abc import Sequence
 from html import escape
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from tirada_rules.text import Text
+from tirada_rules.dice import Die
+from tirada_rules.text import Language, Text
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.views.events import Event
 from tirada_service.features.rolls.proofs import linked_roll
 from tirada_service.features.rolls.signing import key_set
 from tirada_service.store.signing_keys import signing_keys
 from tirada_service.transports.http.gateway import Handler
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",  # The roll may be undone later.
 }
-_STYLE = (
-    ":root{color-scheme:light dark}body{font:1.1rem/1.5 system-ui,sans-serif;max-width:40rem;margin:2rem auto;"
-    "padding:0 1rem;overflow-wrap:anywhere}h1{font-size:1.5rem}dt{font-weight:600}dd{margin:0 0 .8rem}"
-    "code{font-size:.8rem}strong{border:2px solid;padding:.3rem .6rem;display:inline-block}"
-)
+_ROOT = "../../.."
+"""From a roll's page, wherever a proxy has put the server."""
+_MOST_DICE = 60
+_MOST_THROWS = 12
+
 _MISSING = Text("No hay ninguna tirada con ese enlace.", "There is no roll with that link.")
 _UNDONE = Text("Esta tirada se deshizo después.", "This roll was undone later.")
-_LABELS = Text("Quién|Cuándo|Motivo|Comprobante", "Who|When|Reason|Proof")
-_MEANING = Text(
-    "Este servidor tiró estos dados. El comprobante se verifica con «tirada verify» y sus claves públicas:",
-    'This server drew these dice. The proof can be checked with "tirada verify" and its public keys:',
+_DRAWN = Text("Estos dados los tiró el servidor", "The server drew these dice")
+_CHECKING = Text(
+    "Nadie pudo elegirlos. Este comprobante se verifica con «tirada verify» y las claves públicas del servidor:",
+    'Nobody could choose them. This proof can be checked with "tirada verify" and the server\'s public keys:',
 )
+_DAMAGE, _HEALING = Text("de daño", "damage"), Text("de curación", "healing")
+_DROPPED, _MORE = Text(", descartado", ", dropped"), Text("y más", "and more")
+_VERDICTS = (
+    ("critical", True, "gold", Text("Crítico", "Critical")),
+    ("fumble", True, "bad", Text("Pifia", "Fumble")),
+    ("success", True, "good", Text("Éxito", "Success")),
+    ("success", False, "", Text("Fallo", "Failure")),
+)
+"""A field that a roll may have, its value, and the tone and the word for that."""
 
 
 async def _roll_page(caller: Caller, request: Request) -> Response:
     language, asked = caller.language, request.path_params
     roll = await linked_roll(caller, asked["campaignId"], asked["eventId"], asked["secret"])
     if roll is None:
-        return PlainTextResponse(_MISSING[language], 404, _HEADERS)
-    event, (*labels, proof) = roll.event, _LABELS[language].split("|")
-    summary = escape(event.summary[language])
-    facts = zip(labels, (event.actor, f"{event.at:%Y-%m-%d %H:%M:%S} UTC", event.reason), strict=True)
+        return _page(language, _MISSING[language], f'<h1 class="empty">{_MISSING[language]}</h1>', 404)
+    event = roll.event
+    summary, at = event.summary[language], event.at
+    body = f"""{f'<p class="caution">{_UNDONE[language]}</p>' * event.undone}
+<div class="outcome">{f'<p class="reason"><bdi>{escape(event.reason or "")}</bdi></p>' * bool(event.reason)}
+{_throws(event, language)}
+<h1>{escape(summary)}</h1>
+<small><bdi>{escape(event.actor)}</bdi> ·
+<time datetime="{at:%Y-%m-%dT%H:%M:%SZ}">{at:%Y-%m-%d %H:%M} UTC</time></small>
+</div>
+<details><summary>{_DRAWN[language]}</summary>
+<p>{escape(_CHECKING[language])} <a href="{_ROOT}/.well-known/jwks.json">jwks.json</a></p>
+<code>{roll.proof(caller)}</code></details>"""
+    return _page(language, f"{_UNDONE[language]} {summary}" if event.undone else summary, body)
+
+
+def _page(language: Language, title: str, body: str, status: int = 200) -> Response:
+    """The title is also what a chat shows of the link."""
     page = f"""<!doctype html>
-<html lang="{language.lower()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Tirada</title><meta property="og:title" content="{summary}"><link rel="icon" href="data:,">
-<style>{_STYLE}</style></head><body><main>
-<h1>{summary}</h1>{f"<p><strong>{_UNDONE[language]}</strong></p>" * event.undone}
-<dl>{"".join(f"<dt>{label}</dt><dd><bdi>{escape(value)}</bdi></dd>" for label, value in facts if value)}
-<dt>{proof}</dt><dd><code>{roll.proof(caller)}</code></dd></dl>
-<p>{escape(_MEANING[language])} <a href="../../../.well-known/jwks.json">jwks.json</a></p>
+<html lang="{language.lower()}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><meta name="theme-color" content="#17332c">
+<title>{escape(title)}</title>
+<meta property="og:site_name" content="Tirada"><meta property="og:title" content="{escape(title)}">
+<link rel="icon" href="{_ROOT}/table/icon.svg"><link rel="stylesheet" href="{_ROOT}/table/styles/permalink.css">
+</head><body><main>
+<header><img src="{_ROOT}/table/icon.svg" alt="" width="30" height="30">Tirada</header>
+{body}
 </main></body></html>
 """
-    return HTMLResponse(page, headers=_HEADERS)
+    return HTMLResponse(page, status, _HEADERS)
+
+
+def _throws(event: Event, language: Language) -> str:
+    """A line for each roll within the event. One of the d12 game's has a `face`, which is the event's first die."""
+    result = event.result
+    rolls = [
+        (part, getattr(part, "dice", None) or event.dice[:1])
+        for part in result.parts()
+        if part is not result
+        and (getattr(part, "dice", None) or hasattr(part, "face"))
+        and type(part) is not Die
+    ] or [(result, event.dice)]
+    damage = result.damage or result.d12_damage or (result.d12_magic and result.d12_magic.damage)
+    lines = []
+    for part, dice in rolls[:_MOST_THROWS]:
+        judged = result if part is result.roll else part
+        verdicts = [
+            (tone, word) for name, value, tone, word in _VERDICTS if getattr(judged, name, None) is value
+        ]
+        label = _DAMAGE if part is damage else _HEALING if part is result.healing else None
+        lines.append(
+            f'<div class="thrown{" first" * (not lines)}" data-tone="{verdicts[0][0] if verdicts else ""}">'
+            f'<span class="dice">{_dice(dice, language)}</span>'
+            f'<b class="total">{getattr(part, "total", getattr(part, "face", ""))}</b>'
+            + (f"<small>{label[language]}</small>" if label else "")
+            + "".join(f'<span class="badge {tone}">{word[language]}</span>' for tone, word in verdicts)
+            + "</div>"
+        )
+    return "".join(lines) + f"<small>{_MORE[language]}</small>" * (len(rolls) > _MOST_THROWS)
+
+
+def _dice(dice: Sequence[Die], language: Language) -> str:
+    drawn = (
+        f'<span class="die{" dropped" * (not die.kept)}" data-sides="{die.sides}" data-face="{die.face}" role="img" '
+        f'aria-label="d{die.sides}: {die.face}{_DROPPED[language] * (not die.kept)}">'
+        f"{'' if die.sides == 6 else die.face}</span>"
+        for die in dice[:_MOST_DICE]
+    )
+    return "".join(drawn) + _MORE[language] * (len(dice) > _MOST_DICE)
 
 
 async def _public_keys(caller: Caller, request: Request) -> Response:

@@ -20,6 +20,7 @@ def test_the_page_is_served_under_a_policy_with_nothing_unsafe(stranger):
 def test_every_file_is_reached_from_the_page_and_served_as_what_it_is(stranger):
     types = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
     waiting = [STATIC / name for name in re.findall(r'"table/([^"]+)"', stranger.http("GET", "/").text)]
+    waiting.append(STATIC / "styles" / "permalink.css")  # From the page of a roll.
     reached = {STATIC / "index.html"}
     while waiting:
         if (path := waiting.pop().resolve()) in reached:
@@ -27,7 +28,7 @@ def test_every_file_is_reached_from_the_page_and_served_as_what_it_is(stranger):
         reached.add(path)
         answer = stranger.http("GET", f"/table/{path.relative_to(STATIC).as_posix()}")
         assert (answer.status_code, answer.headers["Content-Type"].split(";")[0]) == (200, types[path.suffix])
-        waiting += [path.parent / name for name in re.findall(r'from "(\.[^"]+)";', answer.text)]
+        waiting += [path.parent / name for name in re.findall(r'(?:from|@import) "(\.[^"]+)";', answer.text)]
     assert reached == {path for path in STATIC.rglob("*") if path.is_file()}
 
 

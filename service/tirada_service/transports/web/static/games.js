@@ -28,7 +28,7 @@ import { twoD6 } from "./two-d6/game.js";
  * @property {(table: Table, character: AnyCharacter) => Content} adjustments A GM's buttons to wound and heal it.
  * @property {(table: Table, fights: (character: AnyCharacter) => boolean) => void} hazard
  * @property {(table: Table, bodies: import("./two-d6/loot.js").Bodies) => void} [loot]
- * @property {(table: Table, fighters: AnyCharacter[]) => void} [simulate]
+ * @property {(table: Table, fighters: AnyCharacter[]) => Promise<void>} [simulate]
  *
  * @typedef {(character: AnyCharacter | null, body: Content, editor: Content) => Content} Frame
  *   Puts what both games' sheets share around one game's part.

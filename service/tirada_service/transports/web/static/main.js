@@ -6,6 +6,7 @@ import { language, t } from "./language.js";
 import { keepSeat, seatOf } from "./memory.js";
 import { campaignFrame } from "./screens/frame.js";
 import { home } from "./screens/home.js";
+import { resumeAt, resumeWithNoSeat } from "./screens/sequels.js";
 import { trouble } from "./screens/trouble.js";
 import { Table } from "./table.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -99,6 +100,7 @@ async function navigate() {
       if (mine !== turn) return table.close();
       current = { table, frame: campaignFrame(table) };
       page.replaceChildren(current.frame.node);
+      resumeAt(table);
     } catch (error) {
       if (mine === turn) showTrouble(asFailure(error));
       return;
@@ -111,3 +113,4 @@ addEventListener("hashchange", navigate);
 addEventListener("pagehide", noteInterruption);
 addEventListener("languagechange", restart);
 navigate();
+resumeWithNoSeat();

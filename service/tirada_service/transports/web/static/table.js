@@ -1,7 +1,7 @@
 /** One member's view of a campaign, kept up to date. Screens read it and watch it. */
 
 import { Client } from "./api/client.js";
-import { once } from "./api/intent.js";
+import { retryNow } from "./api/outbox.js";
 import { subscribe } from "./api/subscription.js";
 import { asFailure } from "./api/transport.js";
 import { gameOf } from "./games.js";
@@ -44,7 +44,7 @@ export class Table {
    * @param {Listener} listener
    */
   static async open(seat, listener) {
-    const client = new Client(seat.token);
+    const client = new Client(seat.token, seat.id);
     // The history first: whatever happens while the rest is read comes after its cursor, and is not missed.
     const { campaign } = await client.read("history");
     return new Table(seat, client, campaign, await readState(client), listener);
@@ -75,6 +75,7 @@ export class Table {
       failed: listener.lost,
       connected: (connected) => {
         this.connected = connected;
+        if (connected) retryNow();
         this.#notify();
       },
     });
@@ -145,12 +146,13 @@ export class Table {
   }
 
   /**
-   * For what no event tells of: it is read once by each screen that shows it, and again with the whole campaign.
+   * For what no event tells of: it is read once by each screen that shows it, and again with the whole campaign
+   * or after `forget`.
    * @template T
    * @param {() => Promise<T>} read
    */
   readerOf(read) {
-    return () => this.remember(read, read);
+    return Object.assign(() => this.remember(read, read), { forget: () => this.#remembered.delete(read) });
   }
 
   /** @param {Api.Stat} stat */
@@ -185,7 +187,7 @@ export class Table {
    * @param {Api.Inputs[Name]} input
    */
   async act(name, input) {
-    const answer = await once([this.seat.id, name, input], (key) => this.client.mutate(name, input, key));
+    const answer = await this.client.mutate(name, input);
     // Its event would bring the change too, but not while the socket is down.
     if (!this.connected) this.refresh();
     return answer;

@@ -1,14 +1,22 @@
 /** The GraphQL API, as one caller sees it. */
 
 import { charactersDocument, mutationDocument, QUERIES, studyDocument } from "./documents.js";
+import { deliver, NO_SEAT } from "./outbox.js";
 import { persistently, post } from "./transport.js";
 
-/** @import { STUDIES } from "./documents.js" */
+/**
+ * @import { STUDIES } from "./documents.js"
+ * @import { Uploaded, UPLOADS } from "./files.js"
+ */
 
 export class Client {
-  /** @param {string | null} token */
-  constructor(token) {
+  /**
+   * @param {string | null} token
+   * @param {string} [owner] The seat whose token it is.
+   */
+  constructor(token, owner = NO_SEAT) {
     this.token = token;
+    this.owner = owner;
   }
 
   /**
@@ -43,17 +51,34 @@ export class Client {
   }
 
   /**
-   * Only a mutation with a key is tried again, since only then does it act once.
+   * Makes a change, once.
    * @template {keyof Api.Mutation} Name
    * @param {Name} name
    * @param {Api.Inputs[Name]} input
-   * @param {string} [idempotencyKey]
-   * @returns {Promise<NonNullable<Api.Mutation[Name]>>}
    */
-  async mutate(name, input, idempotencyKey) {
-    const attempt = () => post(this.token, mutationDocument(name), { input: { ...input, idempotencyKey } });
-    return (await (idempotencyKey ? persistently(attempt) : attempt()))[name];
+  mutate(name, input) {
+    const answer = deliver(this.token, { owner: this.owner, name, input });
+    return /** @type {Promise<NonNullable<Api.Mutation[Name]>>} */ (answer);
+  }
+
+  /**
+   * Sends a file, once.
+   * @param {keyof typeof UPLOADS} name
+   * @param {File} file
+   * @param {object} [input] The parameters of its route.
+   */
+  upload(name, file, input = {}) {
+    return /** @type {Promise<Uploaded>} */ (deliver(this.token, { owner: this.owner, name, input, file }));
   }
 }
 
 export const stranger = new Client(null);
+
+/**
+ * With no token, a roll changes nothing.
+ * @template {"diceRoll" | "commandRun"} Name
+ * @param {Name} name
+ * @param {Api.Inputs[Name]} input
+ * @returns {Promise<NonNullable<Api.Mutation[Name]>>}
+ */
+export const rollAlone = async (name, input) => (await post(null, mutationDocument(name), { input }))[name];

@@ -34,13 +34,17 @@ export const QUERIES = {
     campaign { name system version encounters { id ${TURNS} }
       spells(retired: true) ${SPELL} houseRules { allowOverload shotModifiersStack
       criticalDoublesDamage trackAmmunition sellPercent magicRule playersEnterDice restHealing herbHealing } } }`,
-  cast: `query($after: String, $search: String, $mine: Boolean, $npc: Boolean, $archived: Boolean) { campaign {
-    characters(first: 100, after: $after, search: $search, mine: $mine, npc: $npc, archived: $archived) {
+  cast: `query($after: String, $search: String, $npc: Boolean, $archived: Boolean) { campaign {
+    characters(first: 100, after: $after, search: $search, npc: $npc, archived: $archived) {
       nodes ${GLANCE} pageInfo { hasNextPage endCursor } }
-    d12Characters(first: 100, after: $after, search: $search, mine: $mine, npc: $npc, archived: $archived) {
+    d12Characters(first: 100, after: $after, search: $search, npc: $npc, archived: $archived) {
       nodes ${D12_GLANCE} pageInfo { hasNextPage endCursor } } } }`,
   history: `query($before: String) { campaign { cursor
     events(last: 30, before: $before) { nodes ${EVENT} pageInfo { hasPreviousPage startCursor } } } }`,
+  madeWith:
+    "query($key: String) { campaign { events(idempotencyKey: $key, last: 1) { nodes { summary } } } }",
+  players: `query($after: String) { campaign { players(first: 100, after: $after) {
+    nodes { role characterIds } pageInfo { hasNextPage endCursor } } } }`,
   members: `query($after: String) { campaign { members(first: 100, after: $after) {
     nodes { id role label characterIds tokens { id createdAt } } pageInfo { hasNextPage endCursor } } } }`,
   classes: `{ classes { characterClass name attributes { attribute label favoured } bonuses { stat value }
@@ -95,7 +99,7 @@ const ANSWERS = {
   characterBatchStart: "job { id }",
   d12CharacterBatchStart: "job { id }",
   commandRun: `reply privateReply events ${EVENT}`,
-  webhookCreate: "secret",
+  webhookCreate: "secret webhook { format }",
   webhookEdit: "webhook { id }",
   webhookDelete: "deletedId",
   encounterStart: `${REPORT} encounter { id }`,
@@ -103,17 +107,20 @@ const ANSWERS = {
   jobCancel: "job { id }",
 };
 
+/** The mutations that take no idempotency key, as they are safe to repeat. */
+export const KEYLESS = ["tokenRevoke", "webhookDelete", "jobCancel"];
+
 /** @param {keyof typeof STUDIES} name */
 export function studyDocument(name) {
   const [type, selection] = STUDIES[name];
   return `query($input: ${type}!) { ${name}(input: $input) { ${selection} userErrors ${FAULT} } }`;
 }
 
-/** @param {keyof Api.Mutation} name */
+/** @param {string} name */
 export function mutationDocument(name) {
   const owner = name === "woundsDiscard" ? "woundsApply" : name; // They share their input.
   const type = `${owner[0].toUpperCase()}${owner.slice(1)}Input`;
-  return `mutation($input: ${type}!) { ${name}(input: $input) { ${ANSWERS[name] ?? REPORT} userErrors ${FAULT} } }`;
+  return `mutation($input: ${type}!) { ${name}(input: $input) { ${ANSWERS[/** @type {keyof Api.Mutation} */ (name)] ?? REPORT} userErrors ${FAULT} } }`;
 }
 
 /**

@@ -1,14 +1,16 @@
 /** The routes that carry files, which GraphQL does not. */
 
+import { t } from "../language.js";
 import { h } from "../ui/dom.js";
 import { Failure, offline, persistently, request } from "./transport.js";
 
 const KEEP_BLOB_MS = 60_000;
+const TOO_LARGE = 413;
 
 /**
  * Saves a file whose route needs the token, which a plain link cannot send.
  * @param {string | null} token
- * @param {"v1/export" | "v1/rosters/template"} path
+ * @param {string} path
  */
 export async function download(token, path) {
   const response = await request(path, token);
@@ -23,7 +25,7 @@ export async function download(token, path) {
 }
 
 /**
- * @typedef {{ sheet?: string | null, encoding?: string | null, seed?: string, dryRun?: true }} RosterOptions
+ * @typedef {{ npc?: boolean, sheet?: string | null, encoding?: string | null, seed?: string, dryRun?: true }} RosterOptions
  *
  * @typedef {object} RosterReport What a roster would do.
  * @property {number} count The rows with no fault.
@@ -33,22 +35,31 @@ export async function download(token, path) {
  * @property {string} [seed] With it, the upload rolls the same gold.
  */
 
+export const UPLOADS = {
+  rosterUpload: "v1/rosters",
+  characterImport: "v1/characters/import",
+  campaignImport: "v1/campaigns/import",
+};
+
+/** @typedef {Api.EventPayload & { id?: string, characterId?: string, token?: string }} Uploaded A job has `id`. */
+
 /**
+ * Its refusals come as GraphQL's do, in `userErrors`.
  * @param {string | null} token
+ * @param {string} name One of `UPLOADS`.
  * @param {File} file
- * @param {RosterOptions} options
- * @param {Record<string, string>} [headers]
+ * @param {object} parameters
+ * @param {string} [key]
  */
-function postRoster(token, file, options, headers) {
-  const query = new URLSearchParams(
-    Object.entries(options).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
-  );
-  return persistently(async () => {
-    const response = await request(`v1/rosters?${query}`, token, { method: "POST", body: file, headers });
-    const answer = await response.json().catch(offline);
-    if (!response.ok && !answer.errors?.length) throw new Failure(answer.code, answer.detail);
-    return answer;
-  });
+export async function upload(token, name, file, parameters, key) {
+  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
+  const path = `${UPLOADS[/** @type {keyof typeof UPLOADS} */ (name)]}?${query}`;
+  const headers = key ? { "Idempotency-Key": key } : undefined;
+  const response = await request(path, token, { method: "POST", body: file, headers });
+  if (response.status === TOO_LARGE) throw new Failure("TOO_LARGE", t("fileTooLarge")); // A proxy may say so.
+  const answer = await response.json().catch(offline);
+  if (!response.ok && !answer.errors?.length) throw new Failure(answer.code, answer.detail);
+  return { ...answer, userErrors: answer.errors ?? [] };
 }
 
 /**
@@ -59,18 +70,6 @@ function postRoster(token, file, options, headers) {
  * @returns {Promise<RosterReport>}
  */
 export async function tryRoster(token, file, options) {
-  const answer = await postRoster(token, file, { ...options, dryRun: true });
+  const answer = await persistently(() => upload(token, "rosterUpload", file, { ...options, dryRun: true }));
   return answer.errors ? { count: 0, characters: [], warnings: [], faults: answer.errors } : answer;
-}
-
-/**
- * @param {string | null} token
- * @param {File} file
- * @param {RosterOptions} options
- * @param {string} key
- * @returns {Promise<{ jobId?: string, userErrors: Api.UserError[] }>}
- */
-export async function uploadRoster(token, file, options, key) {
-  const { id, errors = [] } = await postRoster(token, file, options, { "Idempotency-Key": key });
-  return { jobId: id, userErrors: errors };
 }

@@ -2,7 +2,9 @@
 
 /**
  * @typedef {Record<string, unknown>} Values
- * @typedef {(path: string[], mine: unknown, theirs: unknown) => unknown} Settle Decides a field that both changed.
+ * @typedef {{ name: string }} Entry
+ * @typedef {(string | (string | undefined)[])[]} Path An entry of a list goes by the names that each has for it.
+ * @typedef {(path: Path, mine: unknown, theirs: unknown) => unknown} Settle Decides a field that both changed.
  */
 
 /**
@@ -13,7 +15,7 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 
 /**
  * @param {unknown} value
- * @returns {value is { name: string }[]}
+ * @returns {value is Entry[]}
  */
 const isNamedList = (value) =>
   Array.isArray(value) && value.every((entry) => isObject(entry) && "name" in entry);
@@ -32,10 +34,37 @@ const print = (value) =>
 export const same = (a, b) => print(a) === print(b);
 
 /**
+ * A list's entries by the names that they had in the base. A new name in the place of one that has gone is taken
+ * for that entry renamed, unless the other side has both.
+ * @param {Entry[]} base
+ * @param {Entry[]} list
+ * @param {Entry[]} other
+ */
+function byFormerName(base, list, other) {
+  /** @type {(entries: Entry[], entry: Entry) => boolean} */
+  const has = (entries, { name }) => entries.some((each) => each.name === name);
+  /** @type {(entries: Entry[], entry: Entry) => number} How many of those that stayed come before it. */
+  const place = (entries, entry) =>
+    entries.slice(0, entries.indexOf(entry)).filter((each) => has(base, each) && has(list, each)).length;
+
+  const gone = new Set(base.filter((old) => !has(list, old)));
+  return list.map((entry) => {
+    const isNew = entry.name && !has(base, entry);
+    const candidates = [...gone].filter(
+      (old) => isNew && place(base, old) === place(list, entry) && !(has(other, old) && has(other, entry)),
+    );
+    const former = candidates.find((old) => same({ ...old, name: entry.name }, entry)) ?? candidates[0];
+    gone.delete(former);
+    return { name: (former ?? entry).name, entry };
+  });
+}
+
+/**
  * My entries, in their order if it was they who moved some.
- * @param {{ name: string }[]} base
- * @param {{ name: string }[]} mine
- * @param {{ name: string }[]} theirs
+ * @template {Entry} T
+ * @param {Entry[]} base
+ * @param {T[]} mine
+ * @param {Entry[]} theirs
  */
 function inOrder(base, mine, theirs) {
   const [before, own, other] = [base, mine, theirs].map((list) => list.map(({ name }) => name));
@@ -47,7 +76,7 @@ function inOrder(base, mine, theirs) {
       shared,
     );
   if (isMoved(own) || !isMoved(other)) return mine;
-  /** @param {{ name: string }} entry */
+  /** @param {Entry} entry */
   const place = ({ name }) => (other.includes(name) ? other.indexOf(name) : other.length);
   return [...mine].sort((a, b) => place(a) - place(b));
 }
@@ -58,7 +87,7 @@ function inOrder(base, mine, theirs) {
  * @param {unknown} mine
  * @param {unknown} theirs
  * @param {Settle} settle
- * @param {string[]} [path] An entry of a list goes by its name.
+ * @param {Path} [path]
  * @returns {unknown}
  */
 export function merge(base, mine, theirs, settle, path = []) {
@@ -76,15 +105,17 @@ export function merge(base, mine, theirs, settle, path = []) {
     ];
   }
   if (isNamedList(base) && isNamedList(mine) && isNamedList(theirs)) {
-    /** @type {(list: { name: string }[], name: string) => unknown} */
-    const entry = (list, name) => list.find((each) => each.name === name);
-    /** @type {(name: string, own?: unknown) => unknown} */
-    const joined = (name, own) => merge(entry(base, name), own, entry(theirs, name), settle, [...path, name]);
-    const others = theirs.filter(({ name }) => !entry(mine, name));
-    return [
-      ...inOrder(base, mine, theirs).map((own) => joined(own.name, own)),
-      ...others.map(({ name }) => joined(name)),
-    ].filter(Boolean);
+    const [own, other] = [byFormerName(base, mine, theirs), byFormerName(base, theirs, mine)];
+    /** @param {{ name: string, entry?: Entry }} one */
+    function joined({ name, entry }) {
+      const old = /** @type {Entry[]} */ (base).find((each) => each.name === name);
+      const their = other.find((each) => each.name === name)?.entry;
+      return merge(old, entry, their, settle, [...path, [entry?.name, their?.name]]);
+    }
+    const onlyTheirs = other.filter(({ name }) => !own.some((each) => each.name === name));
+    return [...inOrder(base, own, other), ...onlyTheirs.map(({ name }) => ({ name }))]
+      .map(joined)
+      .filter(Boolean);
   }
   return settle(path, mine, theirs);
 }

@@ -25,8 +25,14 @@ export class Failure extends Error {
     return PASSING.includes(this.code);
   }
 
-  /** @param {{ message: string, extensions?: { code?: string } }[]} errors GraphQL's. */
+  /** @param {string | null} [summary] The change was made, though its answer is not to be had. */
+  static saved(summary) {
+    return new Failure("SAVED", `${t("wentThrough")} ${summary ?? ""}`.trim());
+  }
+
+  /** @param {{ message: string, extensions?: { code?: string, committed?: boolean } }[]} errors GraphQL's. */
   static of([{ message, extensions }]) {
+    if (extensions?.committed && !PASSING.includes(extensions.code ?? "")) return Failure.saved();
     const code = extensions?.code ?? "BAD_REQUEST";
     if (code !== "BAD_REQUEST") return new Failure(code, message);
     console.error(message); // It is about the page's own document, which no player can mend.

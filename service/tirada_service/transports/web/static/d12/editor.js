@@ -25,6 +25,7 @@ function traitRow(trait) {
   const split = (/** @type {string | null | undefined} */ lines) =>
     (lines ?? "")
       .split("\n")
+      .flatMap((line) => (trait?.tags.includes(line) ? line : line.split(/[,;]/))) // An app may have stored one so.
       .map((tag) => tag.trim())
       .filter(Boolean);
   return group({ name: named(trait), tags: mapped(typed, split) });
@@ -63,12 +64,11 @@ function counterRow(counter) {
   return group({ name, maximum, value: mapped(value, (typed) => typed ?? maximum.read() ?? 0) });
 }
 
-/** @param {Api.D12Character} [character] */
-function sheetFields(character) {
-  const sheet = character?.sheet;
+/** @param {Api.D12Sheet & Pick<Api.D12Character, "name" | "description">} [sheet] */
+function sheetFields(sheet) {
   return {
-    name: text(t("characterName"), { value: character?.name }),
-    description: text(t("description"), { value: character?.description, kind: "prose", optional: true }),
+    name: text(t("characterName"), { value: sheet?.name }),
+    description: text(t("description"), { value: sheet?.description, kind: "prose", optional: true }),
     attributes: rows(t("attributes"), t("attribute"), ratingRow, sheet?.attributes),
     skills: rows(t("skills"), t("skill"), ratingRow, sheet?.skills),
     traits: rows(t("traits"), t("trait"), traitRow, sheet?.traits),
@@ -89,6 +89,7 @@ export const creation = (table) =>
   form({
     body: group(sheetFields()),
     submit: t("create"),
+    draft: "creation",
     send: (input) => table.act("d12CharacterCreate", input),
     done(created) {
       const id = String(created.character?.id);
@@ -121,6 +122,11 @@ export const editSheet = (table, { id }) =>
   edit(table, "d12CharacterEdit", {
     title: t("editSheet"),
     given: { characterId: id },
-    read: () => /** @type {Promise<Api.D12Character>} */ (readCharacter(table, id)),
+    async read() {
+      const { sheet, ...character } = /** @type {import("./sheet.js").Shown} */ (
+        await readCharacter(table, id)
+      );
+      return { ...character, ...sheet };
+    },
     fields: sheetFields,
   });

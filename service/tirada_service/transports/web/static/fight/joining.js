@@ -50,6 +50,7 @@ export function addCombatants(table, encounterId, chosen) {
   const node = form({
     body: group({ add, reveal: entranceField() }),
     submit: t("addCombatants"),
+    draft: ["joining", encounterId],
     send: (input) => table.act("encounterEdit", { encounterId, ...input }),
     done(report) {
       dialog.close();

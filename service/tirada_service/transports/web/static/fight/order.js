@@ -69,7 +69,7 @@ function row(table, place) {
   const { encounterId, combatant, character, number, current } = place;
   const { characterId: id, name, initiative, out } = combatant;
   const active = character && isStanding(character) && !out;
-  const menu = () => combatantMenu(table, encounterId, id);
+  const menu = () => combatantMenu(table, encounterId, combatant);
   return h(
     "li",
     {

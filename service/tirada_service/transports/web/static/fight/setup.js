@@ -41,7 +41,6 @@ export function setup(table, started) {
     { value: "ROLLED", label: t("rollInitiative") },
     { value: "AS_GIVEN", label: t("asListed") },
   ]);
-  const dice = ownDice(table);
 
   /** @param {Api.EventPayload} report */
   const tickTheNew = ({ event }) => fighters.tick(event?.characterIds ?? []);
@@ -62,11 +61,12 @@ export function setup(table, started) {
       {
         folded: {
           name: text(t("fightName"), { optional: true }),
-          dice: dice && when(order, (chosen) => chosen === "ROLLED", dice),
+          dice: when(order, (chosen) => chosen === "ROLLED", ownDice(table)),
         },
       },
     ),
     submit: t("startFight"),
+    draft: "encounterStart",
     send: (input) => table.act("encounterStart", { ...input, characterIds: listed().map(({ id }) => id) }),
     done(report) {
       tell(report);

@@ -1,8 +1,7 @@
 /** Who is in which fight, and whose turn it is. */
 
 import { t } from "../language.js";
-import { act } from "../screens/actions.js";
-import { closeDialogs } from "../ui/dialog.js";
+import { actAndClose } from "../screens/actions.js";
 import { button } from "../ui/parts.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
@@ -43,7 +42,7 @@ export function ownTurn(table, { current }) {
  * @param {Api.Encounter} encounter
  */
 export const endTurn = (table, { id, round, current }) =>
-  act(table, "encounterNext", { encounterId: id, round, characterId: current?.characterId });
+  actAndClose(table, "encounterNext", { encounterId: id, round, characterId: current?.characterId });
 
 /**
  * What a roll offers beside its result, when it was made in its character's turn.
@@ -53,5 +52,5 @@ export const endTurn = (table, { id, round, current }) =>
 export const endingTurn = (table, character) => () => {
   const encounter = encounterOf(table, character.id);
   if (encounter?.current?.characterId !== character.id) return null;
-  return button(t("endTurn"), () => endTurn(table, encounter).then(closeDialogs), { class: "primary" });
+  return button(t("endTurn"), () => endTurn(table, encounter), { class: "primary" });
 };

@@ -1,6 +1,5 @@
 /** The three ways to run a mutation: at a tap, from a form, or as a roll whose dice are then shown. */
 
-import { asFailure } from "../api/transport.js";
 import { t } from "../language.js";
 import { outcome } from "../show/result.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
@@ -10,7 +9,7 @@ import { form, objections } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { ownDice, pickUpDice } from "../ui/own-dice.js";
 import { button, buttons, cautions, hint } from "../ui/parts.js";
-import { toast } from "../ui/toast.js";
+import { toast, toastFailure } from "../ui/toast.js";
 
 /**
  * @import { Table } from "../table.js"
@@ -48,11 +47,25 @@ export function tell({ summary, warnings }) {
  * @param {Table} table
  * @param {Name} name
  * @param {Api.Inputs[Name]} input
+ * @returns {Promise<boolean>} Whether it was accepted.
  */
 export async function act(table, name, input) {
   const report = /** @type {Api.EventPayload} */ (await table.act(name, input));
   if (report.userErrors.length) toast(report.userErrors.map(({ message }) => message).join(" "), "bad");
   else tell(report);
+  return !report.userErrors.length;
+}
+
+/**
+ * From a button of a dialog, which stays open to show a refusal.
+ * @template {Reported} Name
+ * @param {Table} table
+ * @param {Name} name
+ * @param {Api.Inputs[Name]} input
+ */
+export async function actAndClose(table, name, input) {
+  const dialog = document.querySelector("dialog");
+  if (await act(table, name, input)) dialog?.close();
 }
 
 /**
@@ -67,11 +80,11 @@ function actionForm(table, name, action, done) {
   /** @param {Record<string, unknown>} values */
   const input = (values) =>
     /** @type {Api.Inputs[Name]} */ ({ ...given, ...(action.input?.(values) ?? values) });
-  return form({
+  const node = form({
     body: group({ ...fields }, { folded: { ...folded } }),
     submit,
     grave,
-    draft: [name, given, subject, Object.keys(fields ?? {})],
+    draft: [name, given, subject],
     preview: preview && ((values) => preview(input(values))),
     send: async (values) => /** @type {Api.EventPayload} */ (await table.act(name, input(values))),
     async done(report) {
@@ -79,10 +92,12 @@ function actionForm(table, name, action, done) {
       try {
         await action.after?.(report);
       } catch (error) {
-        toast(asFailure(error).message, "bad");
+        toastFailure(error);
       }
     },
   });
+  if (preview) table.watch(node, () => node.dispatchEvent(new Event("stale")));
+  return node;
 }
 
 /**

@@ -4,6 +4,7 @@ import { language, t } from "../language.js";
 import { remember } from "../memory.js";
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
+import { unansweredNotice } from "../ui/unanswered.js";
 
 /**
  * @param {import("../ui/dom.js").Content} title
@@ -15,7 +16,7 @@ export function banner(title, between) {
     remember("language", other);
     dispatchEvent(new Event("languagechange"));
   }
-  return h(
+  const header = h(
     "header",
     { class: "banner" },
     h(
@@ -27,4 +28,5 @@ export function banner(title, between) {
     between,
     button(t("otherLanguage"), switchLanguage, { class: "quiet", lang: other }),
   );
+  return [header, unansweredNotice()];
 }

@@ -30,11 +30,13 @@ export function makeBatch(table) {
   );
   const names = mapped(
     text(t("batchNames"), { kind: "prose", optional: true, hint: t("batchNamesHint") }),
-    (typed) => typed?.split("\n").filter((name) => name.trim()),
+    // On lines of their own, names may have commas.
+    (typed) => typed?.split(typed.includes("\n") ? "\n" : /[,;]/).filter((name) => name.trim()),
   );
   const node = form({
     body: group({ count, purpose, ...fields }, { folded: { names, ...folded } }),
     submit: t("create"),
+    draft: mutation,
     send: ({ purpose: chosen, ...input }) =>
       table.act(mutation, { ...input, save: chosen !== "batchAsFiles", npc: chosen === "batchAsNpcs" }),
     done: ({ job }) => followMaking(table, { id: String(job?.id), title: "makeBatch" }),

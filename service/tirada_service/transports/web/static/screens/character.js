@@ -1,5 +1,6 @@
 /** A character's screen: what both games share, around the sheet of one. */
 
+import { download } from "../api/files.js";
 import { t } from "../language.js";
 import { h } from "../ui/dom.js";
 import { choice, several, text } from "../ui/fields.js";
@@ -31,16 +32,17 @@ function assign(table, { id }) {
   async function read() {
     // In this order, an assignment made between the two fails the check of the version.
     const { version } = await readCharacter(table, id);
-    return { version, players: (await readMembers(table)).filter(({ role }) => role === "PLAYER") };
+    const players = (await readMembers(table)).filter(({ role }) => role === "PLAYER");
+    const memberIds = players.filter(({ characterIds }) => characterIds.includes(id)).map((each) => each.id);
+    return { version, players, memberIds };
   }
   return edit(table, "characterAssign", {
     title: t("assign"),
     submit: t("assign"),
     given: { characterId: id },
     read,
-    fields({ players }) {
+    fields({ players, memberIds: holders }) {
       const options = players.map(({ id: value, label }) => ({ value, label }));
-      const holders = players.filter(({ characterIds }) => characterIds.includes(id)).map((each) => each.id);
       const memberIds = several(t("playedBy"), options, holders);
       if (!players.length) memberIds.node.append(hint(t("noPlayers")));
       return { memberIds };
@@ -95,6 +97,9 @@ function footer(table, character, editor) {
   }
   return buttons(
     table.plays && character.sheet && button(t("downloadPdf"), () => printSheets(table, [character.id])),
+    table.plays &&
+      character.sheet &&
+      button(t("exportCharacter"), () => download(table.seat.token, `v1/characters/${character.id}/export`)),
     table.controls(character) && editor,
     table.isGm && [
       button(t("addCondition"), () => setCondition(table, character)),

@@ -11,6 +11,7 @@ import { button, buttons, hint, line, list, panel } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 import { makeBatch } from "./batches.js";
 import { edit } from "./editing.js";
+import { importCharacter } from "./imports.js";
 import { followMaking, printSheets } from "./jobs.js";
 import { membersPanel } from "./members.js";
 import { importRoster } from "./rosters.js";
@@ -65,6 +66,7 @@ const charactersPanel = (table) =>
     t("manyCharacters"),
     buttons(
       button(t("importRoster"), () => importRoster(table)),
+      button(t("importCharacter"), () => importCharacter(table)),
       button(t("makeBatch"), () => makeBatch(table)),
       button(t("lastMade"), () => followMaking(table)),
       button(t("partySheets"), () => printParty(table)),

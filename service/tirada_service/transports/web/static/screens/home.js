@@ -7,35 +7,70 @@ import { forgetSeat, seats } from "../memory.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, text } from "../ui/fields.js";
+import { fileField } from "../ui/file-field.js";
 import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { button, buttons, dotted, hint, line, list } from "../ui/parts.js";
 import { banner } from "./banner.js";
 import { roller } from "./roller.js";
 
-async function newCampaign() {
-  const { server } = await stranger.read("server");
-  const body = group({
-    name: text(t("campaignName")),
-    system: choice(t("game"), [
-      { value: "TWO_D6", label: t("TWO_D6"), detail: t("twoD6Is") },
-      { value: "D12", label: t("D12"), detail: t("d12Is") },
-    ]),
-    gmLabel: text(t("yourName"), { optional: true, example: t("GM") }),
-    adminKey: server.adminKeyRequired && text(t("adminKey"), { kind: "secret", hint: t("adminKeyHint") }),
-  });
+/** @typedef {{ token?: string | null, userErrors: Pick<Api.UserError, "field" | "message">[] }} Founded */
 
-  /** @param {Record<string, unknown>} values */
-  async function send({ adminKey = "", ...input }) {
+/** @param {{ token?: string | null }} founded */
+export const takeSeat = ({ token }) => location.replace(`#join=${token}`);
+
+/**
+ * A dialog that makes a campaign. It asks for the admin key too, where the server wants it.
+ * @param {"newCampaign" | "importCampaign"} title
+ * @param {object} parts
+ * @param {string} parts.submit
+ * @param {string} [parts.about]
+ * @param {import("../ui/groups.js").Fields} parts.fields
+ * @param {(client: Client, input: object) => Promise<Founded>} parts.found
+ */
+async function founding(title, { submit, about, fields, found }) {
+  const { server } = await stranger.read("server");
+  const adminKey =
+    server.adminKeyRequired && text(t("adminKey"), { kind: "secret", hint: t("adminKeyHint") });
+
+  /**
+   * @param {Record<string, unknown>} values
+   * @returns {Promise<Founded>}
+   */
+  async function send({ adminKey: key = "", ...input }) {
     try {
-      return await new Client(String(adminKey).trim()).mutate("campaignCreate", input);
+      return await found(new Client(String(key).trim()), input);
     } catch (error) {
       if (!["UNAUTHENTICATED", "FORBIDDEN"].includes(asFailure(error).code)) throw error;
-      return { token: null, userErrors: [{ field: ["adminKey"], message: t("wrongAdminKey") }] };
+      return { userErrors: [{ field: ["adminKey"], message: t("wrongAdminKey") }] };
     }
   }
-  const done = (/** @type {{ token: string | null }} */ { token }) => location.replace(`#join=${token}`);
-  openDialog(t("newCampaign"), form({ body, submit: t("create"), send, done }));
+  const node = form({ body: group({ ...fields, adminKey }), submit, draft: title, send, done: takeSeat });
+  openDialog(t(title), about && hint(about), node);
+}
+
+const newCampaign = () =>
+  founding("newCampaign", {
+    submit: t("create"),
+    fields: {
+      name: text(t("campaignName")),
+      system: choice(t("game"), [
+        { value: "TWO_D6", label: t("TWO_D6"), detail: t("twoD6Is") },
+        { value: "D12", label: t("D12"), detail: t("d12Is") },
+      ]),
+      gmLabel: text(t("yourName"), { optional: true, example: t("GM") }),
+    },
+    found: (client, input) => client.mutate("campaignCreate", input),
+  });
+
+function importCampaign() {
+  const file = fileField(t("exportedFile"), ".jsonl,.json");
+  return founding("importCampaign", {
+    submit: t("import"),
+    about: t("importCampaignWhy"),
+    fields: { file },
+    found: async (client) => client.upload("campaignImport", await file.read()),
+  });
 }
 
 function campaigns() {
@@ -83,7 +118,10 @@ export const home = (notice) =>
         h("h2", {}, t("welcome")),
         h("p", {}, t("welcomeWhy")),
         campaigns(),
-        buttons(button(t("newCampaign"), newCampaign, { class: "primary" })),
+        buttons(
+          button(t("newCampaign"), newCampaign, { class: "primary" }),
+          button(t("importCampaign"), importCampaign),
+        ),
         hint(t("invitedHint")),
       ),
       h("section", {}, h("h2", {}, t("justDice")), roller()),

@@ -95,6 +95,7 @@ export function invite(table) {
   const node = form({
     body: group({ label, role, characterIds }),
     submit: t("makeLink"),
+    draft: "tokenCreate",
     send: (input) => table.client.mutate("tokenCreate", input),
     done({ token }) {
       showLink(table, String(token), label.read() ?? t("invite"), t("invitationWhy"));

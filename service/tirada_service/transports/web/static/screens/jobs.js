@@ -4,7 +4,7 @@ import { subscribe } from "../api/subscription.js";
 import { language, t } from "../language.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { button, buttons, cautions } from "../ui/parts.js";
+import { button, buttons, cautions, hint } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Table } from "../table.js" */
@@ -14,11 +14,14 @@ import { toast } from "../ui/toast.js";
  * @param {string} id
  * @param {string} title
  */
-function follow(table, id, title) {
+export function followJob(table, id, title) {
   const bar = h("progress", { "aria-label": title });
   const status = h("p", { role: "status" }, t("QUEUED"));
   const cancel = () => table.client.mutate("jobCancel", { jobId: id });
-  const ending = h("div", {}, buttons(button(t("cancel"), cancel)));
+  /** @type {() => void} */
+  const askFirst = () =>
+    fill(ending, hint(t("cancelWhy")), buttons(button(t("cancelIt"), cancel, { class: "primary grave" })));
+  const ending = h("div", {}, buttons(button(t("cancel"), askFirst)));
   const stop = subscribe(table.seat.token, "jobProgress", {
     variables: () => ({ id }),
     failed({ code, message }) {
@@ -57,7 +60,7 @@ function follow(table, id, title) {
 export function followMaking(table, lastMade = table.seat.lastMade) {
   if (!lastMade) return toast(t("noneMade"), "bad");
   table.note({ lastMade });
-  follow(table, lastMade.id, t(lastMade.title));
+  followJob(table, lastMade.id, t(lastMade.title));
 }
 
 /**
@@ -69,7 +72,7 @@ async function startSheets(table, whose) {
     ...whose,
     language: language() === "es" ? "ES" : "EN",
   });
-  if (job) follow(table, job.id, t("sheetsPdf"));
+  if (job) followJob(table, job.id, t("sheetsPdf"));
   else toast(userErrors[0].message, "bad");
 }
 

@@ -28,9 +28,10 @@ function actionsOn(table, event) {
     pending &&
       result.d12Magic &&
       !result.counterChanges?.length &&
+      (table.isGm || result.d12Magic.outcome !== "MISHAP") &&
       button(t("dealDamage"), () => placeDamage(table, event)),
     table.isGm &&
-      (event.changes.length > 0 || result.encounter) &&
+      (event.changes.length > 0 || result.encounter || event.kind === "woundsDiscard") &&
       event.kind !== "eventUndo" &&
       button(t("undo"), undo, { class: "quiet" }),
     link,

@@ -1,6 +1,7 @@
 /** Who sits at the table, for its GM. */
 
 import { moment, t } from "../language.js";
+import { readPeople } from "../state/reading.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { form } from "../ui/form.js";
@@ -14,18 +15,7 @@ import { invite, showLink } from "./invitations.js";
 /** @import { Table } from "../table.js" */
 
 /** @param {Table} table */
-export async function readMembers(table) {
-  /** @type {Api.Member[]} */
-  const members = [];
-  let after = null;
-  do {
-    /** @type {Api.MemberConnection} */
-    const { nodes, pageInfo } = (await table.client.read("members", { after })).campaign.members;
-    members.push(...nodes);
-    after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
-  } while (after);
-  return members;
-}
+export const readMembers = (table) => readPeople(table.client, "members");
 
 /**
  * @param {Table} table
@@ -38,6 +28,7 @@ function manage(table, { id: memberId, label, tokens }) {
       body: group({}),
       submit: t("revoke"),
       grave: true,
+      draft: "tokenRevoke",
       send: () => table.client.mutate("tokenRevoke", { tokenId }),
       done() {
         closeDialogs();
@@ -102,7 +93,7 @@ export function membersPanel(table) {
     return line(
       member.label,
       detail,
-      button(t("links"), () => manage(table, member)),
+      button("···", () => manage(table, member), { "aria-label": t("moreFor", { what: member.label }) }),
     );
   }
   const members = live(table, read, (all) => list(all.map(entry)));

@@ -1,6 +1,6 @@
 /** Free dice, with their exact odds as they are typed, and the commands of a chat. */
 
-import { stranger } from "../api/client.js";
+import { rollAlone, stranger } from "../api/client.js";
 import { t } from "../language.js";
 import { oddsChart } from "../show/odds.js";
 import { outcome } from "../show/result.js";
@@ -29,7 +29,7 @@ const isCommand = (typed) => /^\s*[/!]/.test(String(typed));
  */
 async function rollDice(table, input) {
   const { roll, success, summary, warnings, userErrors } = await (table?.act("diceRoll", input) ??
-    stranger.mutate("diceRoll", input));
+    rollAlone("diceRoll", input));
   return {
     userErrors,
     shown: [outcome({ roll, success, difficulty: input.difficulty }, summary), cautions(warnings)],
@@ -48,7 +48,7 @@ async function runCommand(table, { expression = "", secret, dice }) {
     dice,
   };
   const { reply, privateReply, events, userErrors } = await (table?.act("commandRun", input) ??
-    stranger.mutate("commandRun", input));
+    rollAlone("commandRun", input));
   const said = privateReply ?? reply;
   // The reply says how to mend the command, and what was rolled before it failed.
   const faults = userErrors
@@ -96,6 +96,7 @@ export function roller(table) {
   const node = form({
     body: group({ expression }, { folded }),
     submit: t("roll"),
+    draft: "roller",
     async preview({ expression: typed, difficulty: toReach }) {
       if (!String(typed).trim() || isCommand(typed)) return null;
       const answer = (table?.client ?? stranger).read("diceOdds", { expression: typed, difficulty: toReach });

@@ -1,12 +1,12 @@
 /** Importing a roster: the server tries the file out and reports, and only then is it saved. */
 
-import { download, tryRoster, uploadRoster } from "../api/files.js";
-import { once } from "../api/intent.js";
+import { download, tryRoster } from "../api/files.js";
 import { asFailure } from "../api/transport.js";
 import { figure, t } from "../language.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { field, labelled, text, Unreadable } from "../ui/fields.js";
+import { legible, text, toggle, Unreadable } from "../ui/fields.js";
+import { fileField } from "../ui/file-field.js";
 import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { button, buttons, cautions, dotted, hint, line, list } from "../ui/parts.js";
@@ -61,24 +61,23 @@ function reportOn(fileName, { count, characters, warnings, faults }) {
 /** @param {Table} table */
 export function importRoster(table) {
   const { token } = table.seat;
-  const control = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
-  const picker = field(labelled(t("rosterFile"), control), () => undefined);
+  const picker = fileField(t("rosterFile"), ".csv,.tsv,.txt,.xlsx");
   const sheet = text(t("workbookTab"), { optional: true, narrow: true });
   const encoding = text(t("encoding"), { optional: true, narrow: true, example: "cp850" });
+  const npc = toggle(t("rosterOfNpcs"));
   const shown = h("div", { class: "report" });
-  /** @type {Promise<File> | undefined} A copy, so that what is saved is what was reported on. */
-  let picked;
   /** @type {ReturnType<typeof tryOut> | undefined} */
   let trial;
 
   /** @param {Promise<File>} copy */
   async function tryOut(copy) {
-    const [file, reading] = [await copy, { sheet: sheet.read(), encoding: encoding.read() }];
+    const [file, reading] = [await copy, { npc: npc.read(), sheet: sheet.read(), encoding: encoding.read() }];
     return { file, reading, report: await tryRoster(token, file, reading) };
   }
 
   async function check() {
-    if (!picked) return;
+    const picked = legible(picker);
+    if (!picked) return fill(shown);
     const mine = tryOut(picked);
     trial = mine;
     fill(shown, hint(t("rosterChecking")));
@@ -93,33 +92,22 @@ export function importRoster(table) {
   }
 
   async function send() {
-    if (!picked) throw new Unreadable(picker.node, t("chooseFile"));
-    const { file, reading, report } = await (trial ?? tryOut(picked));
+    const { file, reading, report } = await (trial ?? tryOut(picker.read()));
     if (report.faults.length) throw new Unreadable(picker.node, t("rosterMend"));
-    const options = { ...reading, seed: report.seed };
-    return once([token, options], (key) => uploadRoster(token, file, options, key));
+    return table.client.upload("rosterUpload", file, { ...reading, seed: report.seed });
   }
 
-  control.addEventListener("change", () => {
-    const [file] = control.files ?? [];
-    picked = file?.arrayBuffer().then((bytes) => new File([bytes], file.name));
-    if (!picked) fill(shown);
-    check();
-  });
-  // A browser says nothing when the same file is picked again, as a mended one is.
-  control.addEventListener("click", () => {
-    control.value = "";
-  });
-  for (const option of [sheet, encoding]) option.node.addEventListener("change", check);
+  for (const option of [picker, npc, sheet, encoding]) option.node.addEventListener("change", check);
 
-  const body = group({ picker }, { folded: { sheet, encoding } });
+  const body = group({ picker, npc }, { folded: { sheet, encoding } });
   const node = form({
     body,
     submit: t("upload"),
     send,
-    done: ({ jobId }) => followMaking(table, { id: String(jobId), title: "importRoster" }),
+    draft: "rosterUpload",
+    done: ({ id }) => followMaking(table, { id: String(id), title: "importRoster" }),
   });
   body.node.after(shown);
-  const template = button(t("template"), () => download(token, "v1/rosters/template"));
+  const template = button(t("template"), () => download(token, `v1/rosters/template?npc=${npc.read()}`));
   openDialog(t("importRoster"), hint(t("rosterWhy")), buttons(template), node);
 }

@@ -23,7 +23,7 @@ const usage = ({ bytes, quotaBytes, nearlyFull }) => [
     h("b", {}, size(bytes), quotaBytes !== null && ` / ${size(quotaBytes)}`),
     quotaBytes !== null && h("span", { class: "bar", "--share": Math.min(1, bytes / quotaBytes) }),
   ),
-  nearlyFull && h("p", { class: "caution" }, t("nearlyFull")),
+  nearlyFull && h("p", { class: "caution" }, t(bytes < Number(quotaBytes) ? "nearlyFull" : "campaignFull")),
 ];
 
 /**

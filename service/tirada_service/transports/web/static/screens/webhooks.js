@@ -16,6 +16,8 @@ import { copyButton } from "./invitations.js";
 /** A little longer than the server waits for a receiver. */
 const TEST_MS = 20_000;
 const POLL_MS = 700;
+/** No event tells that a webhook has failed or recovered. */
+const REREAD_MS = 5000;
 const FORMATS = /** @type {const} */ (["DISCORD", "EVENT"]);
 const ERRORS = /** @type {const} */ ([
   "TIMEOUT",
@@ -35,8 +37,16 @@ const MEANINGS = /** @type {const} */ ([
 /** @param {Table} table */
 const readWebhooks = async (table) => (await table.client.read("webhooks")).campaign.webhooks;
 
-/** @param {Api.Webhook} webhook The rest of its address may be a secret, and others may see this screen. */
-const hostOf = ({ url }) => new URL(url).host;
+/**
+ * Its host, and no more than tells it from another there: the rest may be a secret, and others may see this screen.
+ * @param {Api.Webhook} webhook
+ * @param {Api.Webhook[]} all
+ */
+function nameOf(webhook, all) {
+  const { host } = new URL(webhook.url);
+  const alike = all.filter(({ url }) => new URL(url).host === host);
+  return alike.length > 1 ? `${alike.indexOf(webhook) + 1}. ${host}/…${webhook.url.slice(-4)}` : host;
+}
 
 /** @param {string} error A kind, or a status which a colon and more may follow. */
 function inWords(error) {
@@ -96,9 +106,10 @@ async function test(table, id, wanted) {
 /**
  * @param {Table} table
  * @param {Api.Webhook} webhook
+ * @param {string} name
  * @param {() => void} changed
  */
-function manage(table, webhook, changed) {
+function manage(table, webhook, name, changed) {
   const { id: webhookId, active, kinds } = webhook;
   const state = h("p", {}, stateOf(webhook));
   const verdict = h("p", { role: "status" });
@@ -107,7 +118,7 @@ function manage(table, webhook, changed) {
   async function settle(answer) {
     const [refusal] = (await answer).userErrors;
     if (refusal) toast(refusal.message, "bad");
-    closeDialogs();
+    else closeDialogs();
     changed();
   }
 
@@ -121,13 +132,13 @@ function manage(table, webhook, changed) {
   function remove() {
     const confirmed = () => settle(table.client.mutate("webhookDelete", { webhookId }));
     const confirm = button(t("webhookRemove"), confirmed, { class: "primary grave" });
-    openDialog(hostOf(webhook), h("p", {}, t("webhookRemoveWhy")), buttons(confirm));
+    openDialog(name, h("p", {}, t("webhookRemoveWhy")), buttons(confirm));
   }
 
   const testable = active && (kinds?.includes("noteAdd") ?? true);
   const turn = () => settle(table.client.mutate("webhookEdit", { webhookId, active: !active }));
   const dialog = openDialog(
-    hostOf(webhook),
+    name,
     state,
     testable && hint(t("webhookTestWhy")),
     buttons(
@@ -139,8 +150,9 @@ function manage(table, webhook, changed) {
   );
 }
 
-/** @param {string} secret */
-function showSecret(secret) {
+/** @param {Api.WebhookCreatePayload} created Discord checks no signature, so its secret is of no use to anyone. */
+export function showSecret({ secret, webhook }) {
+  if (webhook?.format !== "EVENT") return;
   const shown = text(t("webhookSecret"), { value: secret });
   shown.control.readOnly = true;
   openDialog(t("webhookNew"), hint(t("webhookSecretWhy")), shown.node, copyButton(shown.control));
@@ -161,43 +173,40 @@ function create(table, changed) {
     body: group({ format, url }),
     submit: t("create"),
     send: (input) => table.client.mutate("webhookCreate", input),
-    done({ secret }) {
-      // Discord checks no signature, so its secret is of no use to anyone.
-      if (format.read() === "EVENT") showSecret(String(secret));
-      else closeDialogs();
+    draft: "webhookCreate",
+    done(created) {
+      dialog.close();
+      showSecret(created);
       changed();
     },
   });
-  openDialog(t("webhookNew"), node);
+  const dialog = openDialog(t("webhookNew"), node);
 }
 
 /** @param {Table} table */
 export function webhooksPanel(table) {
-  let read = table.readerOf(() => readWebhooks(table));
+  const read = table.readerOf(() => readWebhooks(table));
   function changed() {
-    read = table.readerOf(() => readWebhooks(table));
+    read.forget();
     webhooks.update();
   }
-  /** @param {Api.Webhook} webhook */
-  const entry = (webhook) =>
-    line(
-      [
-        hostOf(webhook),
-        " ",
-        webhook.active
-          ? webhook.failingSince && badge(t("webhookFails"), "bad")
-          : badge(t("webhookOff"), "bad"),
-      ],
+  /** @type {(webhook: Api.Webhook, place: number, all: Api.Webhook[]) => HTMLElement} */
+  function entry(webhook, _, all) {
+    const name = nameOf(webhook, all);
+    const mark = webhook.active ? webhook.failingSince && t("webhookFails") : t("webhookOff");
+    return line(
+      [name, " ", mark && badge(mark, "bad")],
       stateOf(webhook),
-      button("···", () => manage(table, webhook, changed), {
-        "aria-label": t("moreFor", { what: hostOf(webhook) }),
+      button("···", () => manage(table, webhook, name, changed), {
+        "aria-label": t("moreFor", { what: name }),
       }),
     );
-  const webhooks = live(
-    table,
-    () => read(),
-    (all) => list(all.map(entry)),
-  );
+  }
+  const webhooks = live(table, read, (all) => list(all.map(entry)));
+  const timer = setInterval(() => {
+    if (!webhooks.node.isConnected) clearInterval(timer);
+    else if (webhooks.node.firstChild && !document.hidden) changed();
+  }, REREAD_MS);
   return panel(
     t("webhooks"),
     hint(t("webhooksWhy")),

@@ -4,7 +4,12 @@ import { figure, percent, t } from "../language.js";
 import { h } from "../ui/dom.js";
 import { dotted } from "../ui/parts.js";
 
-const MOST_LABELS = 12;
+/** @param {number} probability In few letters, to fit over a bar. */
+function briefly(probability) {
+  const whole = Math.min(0.99, Math.max(0.01, Math.round(100 * probability) / 100));
+  const beyond = probability > 0.995 ? ">" : probability < 0.005 ? "<" : "";
+  return (Number.isInteger(probability) ? percent(probability) : beyond + percent(whole)).replace(/\s/, "");
+}
 
 /**
  * @param {string} title
@@ -13,7 +18,6 @@ const MOST_LABELS = 12;
  * @param {string} counted What the counts are of.
  */
 export function chancesChart(title, points, marked, counted) {
-  const every = Math.ceil(points.length / MOST_LABELS);
   const bars = points.map(({ count, probability, undecided, name }) => {
     const said = dotted(
       `${name}: ${percent(probability)}`,
@@ -28,16 +32,18 @@ export function chancesChart(title, points, marked, counted) {
         "--undecided": undecided,
       },
       h("span", { class: "unseen" }, said),
-      (count - marked) % every === 0 && h("small", { "aria-hidden": "true" }, figure(count)),
+      h("b", { "aria-hidden": "true" }, briefly(probability)),
+      h("small", { "aria-hidden": "true" }, figure(count)),
     );
   });
-  const scale = [1, 0.5, 0].map((share) => h("small", {}, percent(share)));
+  const list = h("ol", { "aria-label": title, tabindex: 0 }, bars);
+  // Many bars scroll sideways.
+  requestAnimationFrame(() => list.scrollTo(bars[marked - 1].offsetLeft - list.clientWidth / 2, 0));
   return h(
     "figure",
     { class: "chances" },
     h("figcaption", {}, title),
-    h("div", { class: "scale", "aria-hidden": "true" }, scale),
-    h("ol", { "aria-label": title }, bars),
+    list,
     h("small", { class: "counted", "aria-hidden": "true" }, counted),
   );
 }

@@ -27,7 +27,7 @@ const WHOLE_AT_ONCE = 50;
 
 /**
  * @param {Client} client
- * @param {{ search?: string, mine?: boolean, npc?: boolean, archived?: boolean }} filter
+ * @param {{ search?: string, npc?: boolean, archived?: boolean }} filter
  */
 export async function readCast(client, filter, mostPages = MOST_PAGES) {
   /** @type {AnyCharacter[]} */
@@ -62,6 +62,42 @@ export async function readWhole(client, system, ids) {
 }
 
 /**
+ * Every page of one of the campaign's lists of people.
+ * @template {"members" | "players"} Name
+ * @param {Client} client
+ * @param {Name} name
+ * @returns {Promise<Api.Campaign[Name]["nodes"]>}
+ */
+export async function readPeople(client, name) {
+  const people = [];
+  let after = null;
+  do {
+    /** @type {Api.Campaign[Name]} */
+    const { nodes, pageInfo } = (await client.read(name, { after })).campaign[name];
+    people.push(...nodes);
+    after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
+  } while (after);
+  return /** @type {Api.Campaign[Name]["nodes"]} */ (people);
+}
+
+/**
+ * Those that no number of NPCs may crowd out: the party, and whoever a player plays.
+ * @param {Client} client
+ * @param {Api.GameSystem} system
+ */
+async function readParty(client, system) {
+  const [{ characters }, players] = await Promise.all([
+    readCast(client, { npc: false }),
+    readPeople(client, "players"),
+  ]);
+  const missing = new Set(
+    players.flatMap(({ role, characterIds }) => (role === "PLAYER" ? characterIds : [])),
+  );
+  for (const { id } of characters) missing.delete(id);
+  return [...characters, ...(await readWhole(client, system, [...missing].slice(0, MOST_PAGES * 100)))];
+}
+
+/**
  * @param {Client} client
  * @returns {Promise<State>}
  */
@@ -70,8 +106,8 @@ export async function readState(client) {
     await Promise.all([client.read("table"), readCast(client, {})]);
   const { encounters, system } = campaign;
   const fighting = encounters.flatMap(({ combatants }) => combatants.map(({ characterId }) => characterId));
-  const [own, combatants] = await Promise.all([
-    complete ? [] : readCast(client, { mine: true }).then((cast) => cast.characters),
+  const [party, combatants] = await Promise.all([
+    complete ? [] : readParty(client, system),
     readWhole(client, system, fighting),
   ]);
   const state = {
@@ -87,5 +123,5 @@ export async function readState(client) {
     archived: [],
     complete,
   };
-  return withCharacters(state, [...own, ...combatants]);
+  return withCharacters(state, [...party, ...combatants]);
 }

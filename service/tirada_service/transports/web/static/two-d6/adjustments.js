@@ -66,9 +66,12 @@ export function gmPanel(table, { id }) {
     edit(table, "attributesSet", {
       title: t("attributes"),
       given,
-      read: () => /** @type {Promise<import("./sheet.js").Shown>} */ (readCharacter(table, id)),
-      fields: ({ sheet }) =>
-        attributeFields(table, (key, label) => number(label, { value: sheet.baseAttributes[key], least: 0 })),
+      async read() {
+        const { version, sheet } = /** @type {import("./sheet.js").Shown} */ (await readCharacter(table, id));
+        return { version, ...sheet.baseAttributes };
+      },
+      fields: (scores) =>
+        attributeFields(table, (key, label) => number(label, { value: scores[key], least: 0 })),
     });
 
   return panel(

@@ -1,8 +1,8 @@
 /** What a batch of the 2d6 game asks for. */
 
 import { t } from "../language.js";
-import { choice, number, toggle } from "../ui/fields.js";
-import { group, mapped } from "../ui/groups.js";
+import { choice, number, optionsOf, several, toggle } from "../ui/fields.js";
+import { group, mapped, when } from "../ui/groups.js";
 import { attributeFields } from "./choices.js";
 
 /** @type {import("../screens/batches.js").BatchForm} */
@@ -14,6 +14,9 @@ export function twoD6Batch(table) {
       attributeFields(table, (_, label) => number(label, { least: 0, optional: true })),
       { legend },
     );
+  const known = optionsOf(table.state.campaign.spells.filter(({ retired }) => !retired));
+  const spells = several(t("batchSpells"), known);
+  const spellCount = number(t("batchSpellCount"), { least: 1, optional: true, hint: t("blankForAll") });
   return {
     mutation: "characterBatchStart",
     fields: {
@@ -21,6 +24,8 @@ export function twoD6Batch(table) {
       shopping: toggle(t("batchShopping")),
     },
     folded: {
+      spells: known.length > 0 && mapped(spells, (ids) => (ids.length ? ids : undefined)),
+      spellCount: when(spells, (ids) => ids.length > 1, spellCount),
       builds: mapped(toggle(t("batchEven")), (even) => (even ? "EVEN" : "LEANING")),
       minimums: bounds(t("batchAtLeast")),
       maximums: bounds(t("batchAtMost")),

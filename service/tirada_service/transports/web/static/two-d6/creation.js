@@ -7,12 +7,13 @@ import { figures } from "../show/odds.js";
 import { outcome } from "../show/result.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { choice, number, parseNumber, select, text, toggle } from "../ui/fields.js";
+import { choice, number, select, text, toggle } from "../ui/fields.js";
 import { form, objections } from "../ui/form.js";
 import { group, rows, when } from "../ui/groups.js";
 import { live } from "../ui/live.js";
 import { ownDice } from "../ui/own-dice.js";
 import { button, buttons, cautions, hint } from "../ui/parts.js";
+import { parseNumber } from "../ui/typed-numbers.js";
 import { attributeFields, goldField, itemsField } from "./choices.js";
 import { effectsText, explanationsOf, healthGauge, loadGauge } from "./numbers.js";
 
@@ -144,6 +145,7 @@ function creationForm(table, classes) {
       },
     ),
     submit: t("createAndRoll", { dice: chosen().startingGold }),
+    draft: "creation",
     preview: (draft) => sketch(table, draft),
     send: (input) => table.act("characterCreate", input),
     done: (created) => welcome(table, created),
@@ -163,23 +165,20 @@ const naturalWeapon = (weapon) =>
     damage: text(t("damage"), { value: weapon?.damage, kind: "dice", example: "1d6", narrow: true }),
   });
 
+/** @type {Record<string, Api.Stat>} What an NPC may have fixed, by its name in an input. */
+const FIXED = { maxHealth: "MAX_HEALTH", defense: "DEFENSE", absorption: "ABSORPTION", power: "POWER" };
+
 /**
  * @param {Table} table
- * @param {Api.Sheet} [sheet]
+ * @param {Record<string, number | null>} [values]
  */
-function fixedFields(table, sheet) {
-  /** @param {Api.Stat} stat */
-  function fixed(stat) {
-    const terms = sheet?.explanations.find((each) => each.stat === stat)?.terms;
-    const value = terms?.find(({ key }) => key === "fixed")?.value;
-    return number(table.labelOf(stat), { value, optional: true, least: 0, hint: t("blankForUsual") });
-  }
-  return {
-    maxHealth: fixed("MAX_HEALTH"),
-    defense: fixed("DEFENSE"),
-    absorption: fixed("ABSORPTION"),
-    power: fixed("POWER"),
-  };
+function fixedFields(table, values = {}) {
+  const options = { optional: true, least: 0, hint: t("blankForUsual") };
+  const fields = Object.entries(FIXED).map(([name, stat]) => [
+    name,
+    number(table.labelOf(stat), { ...options, value: values[name] }),
+  ]);
+  return Object.fromEntries(fields);
 }
 
 /**
@@ -190,10 +189,17 @@ export const editNpc = (table, id) =>
   edit(table, "npcEdit", {
     title: t("weaponsAndValues"),
     given: { characterId: id },
-    read: () => /** @type {Promise<import("./sheet.js").Shown>} */ (readCharacter(table, id)),
-    fields: ({ sheet }) => ({
-      naturalWeapons: rows(t("naturalWeapons"), t("naturalWeapon"), naturalWeapon, sheet.naturalWeapons),
-      ...fixedFields(table, sheet),
+    async read() {
+      const { version, sheet } = /** @type {import("./sheet.js").Shown} */ (await readCharacter(table, id));
+      const fixed = Object.entries(FIXED).map(([name, stat]) => {
+        const terms = sheet.explanations.find((each) => each.stat === stat)?.terms;
+        return [name, terms?.find(({ key }) => key === "fixed")?.value];
+      });
+      return { version, naturalWeapons: sheet.naturalWeapons, ...Object.fromEntries(fixed) };
+    },
+    fields: (npc) => ({
+      naturalWeapons: rows(t("naturalWeapons"), t("naturalWeapon"), naturalWeapon, npc.naturalWeapons),
+      ...fixedFields(table, npc),
     }),
   });
 

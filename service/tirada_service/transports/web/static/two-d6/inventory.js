@@ -75,7 +75,10 @@ function use(table, character, item) {
  */
 async function offer(table, sale) {
   const { goods, userErrors } = await table.client.study("saleQuote", sale);
-  return goods ? figures([t("shopPays"), t("price", { n: figure(goods.gold) })]) : objections(userErrors);
+  return [
+    hint(t("sellWhy", { n: table.state.campaign.houseRules.sellPercent })),
+    goods ? figures([t("shopPays"), t("price", { n: figure(goods.gold) })]) : objections(userErrors),
+  ];
 }
 
 /**
@@ -88,9 +91,8 @@ function handle(table, character, { item, quantity }) {
   /**
    * @param {"equipmentTransfer" | "equipmentSell" | "equipmentDrop" | "lootTake"} name
    * @param {string} verb
-   * @param {string} [about]
    */
-  const part = (name, verb, about) =>
+  const part = (name, verb) =>
     button(verb, () => {
       const amount = number(t("quantity"), {
         value: Math.min(quantity, item.packSize),
@@ -102,7 +104,7 @@ function handle(table, character, { item, quantity }) {
         name === "equipmentTransfer" ? { targetId: recipient(table, character), items } : { items };
       const preview = name === "equipmentSell" ? offer.bind(null, table) : undefined;
       const title = `${verb}: ${item.name}`;
-      ask(table, name, { title, submit: verb, about, given, subject: item.id, fields, preview });
+      ask(table, name, { title, submit: verb, given, subject: item.id, fields, preview });
     });
   openDialog(
     item.name,
@@ -111,7 +113,7 @@ function handle(table, character, { item, quantity }) {
     buttons(
       item.consumable && button(t("use"), () => use(table, character, item), { class: "primary" }),
       othersThan(table, character).length > 0 && part("equipmentTransfer", t("give")),
-      part("equipmentSell", t("sell"), t("sellWhy", { n: table.state.campaign.houseRules.sellPercent })),
+      part("equipmentSell", t("sell")),
       part("equipmentDrop", t("drop")),
       table.isGm && part("lootTake", t("takeAway")),
     ),

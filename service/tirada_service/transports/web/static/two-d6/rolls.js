@@ -153,7 +153,7 @@ function range(shooter) {
 /**
  * @param {Table} table
  * @param {Api.Character} character
- * @param {Pick<Api.AttackChoice, "kind" | "item">} way
+ * @param {import("./attacks.js").Way} way
  * @param {string} [foeId]
  */
 export function attack(table, character, { kind, item }, foeId) {

@@ -4,11 +4,12 @@ import { figure, t } from "../language.js";
 import { tell } from "../screens/actions.js";
 import { figures } from "../show/odds.js";
 import { h } from "../ui/dom.js";
-import { announce, number, showFault, toggle, Unreadable } from "../ui/fields.js";
+import { LARGEST, number, showFault, toggle, Unreadable } from "../ui/fields.js";
 import { form, objections } from "../ui/form.js";
 import { group } from "../ui/groups.js";
-import { live } from "../ui/live.js";
+import { follow, live } from "../ui/live.js";
 import { dotted } from "../ui/parts.js";
+import { toast } from "../ui/toast.js";
 import { described, itemDetail } from "./numbers.js";
 
 /** @import { Table } from "../table.js" */
@@ -27,6 +28,7 @@ function ware(table, item) {
     price,
     item.packSize > 1 && t("packOf", { n: item.packSize }),
     itemDetail(table, item),
+    item.hidden && t("keepHidden"),
   );
   const packs = number(item.name, { least: 0, optional: true, hint: detail });
   packs.node.dataset.name = item.id;
@@ -54,7 +56,7 @@ function ware(table, item) {
 /**
  * @param {Table} table
  * @param {Api.Item[]} stock
- * @returns {import("../ui/fields.js").Field<Api.PurchaseLineInput[]>}
+ * @returns {import("../ui/fields.js").Field<Api.PurchaseLineInput[]> & { shownCost: () => number }}
  */
 function cart(table, stock) {
   const wares = stock.map((item) => ware(table, item));
@@ -70,6 +72,11 @@ function cart(table, stock) {
   return {
     node: h("div", {}, shelves),
     read: () => wanted().map((each) => each.read()),
+    shownCost: () =>
+      wanted().reduce(
+        (sum, { item, read }) => sum + ((item.price ?? 0) * read().quantity) / item.packSize,
+        0,
+      ),
     blame([index], { message }) {
       const culprit = wanted()[Number(index)];
       if (culprit) showFault(culprit.node, message);
@@ -98,14 +105,12 @@ function receipt(table, now, after, cost) {
 /**
  * @param {Table} table
  * @param {string} characterId
+ * @param {Api.Item[]} stock
  */
-function counter(table, characterId) {
+function counter(table, characterId, stock) {
   const buyer = () =>
     /** @type {Api.Sheet} */ (table.state.characters.find(({ id }) => id === characterId)?.sheet);
-  const items = cart(
-    table,
-    table.state.catalog.filter(({ intangible, retired }) => !intangible && !retired),
-  );
+  const items = cart(table, stock);
   const node = form({
     body: group({ items }),
     submit: t("pay"),
@@ -124,7 +129,14 @@ function counter(table, characterId) {
     },
     async send() {
       if (!items.read().length) throw new Unreadable(till, t("emptyCart"));
-      return table.act("equipmentBuy", { characterId, items: items.read() });
+      // While the feed is down, the shelves may show old prices.
+      const maxCost = Math.min(items.shownCost(), LARGEST);
+      const report = await table.act("equipmentBuy", { characterId, items: items.read(), maxCost });
+      if (report.userErrors[0]?.code === "VERSION_CONFLICT") {
+        toast(report.userErrors[0].message, "bad"); // The form is about to be drawn again.
+        table.refresh();
+      }
+      return report;
     },
     done(report) {
       tell(report);
@@ -133,22 +145,22 @@ function counter(table, characterId) {
   });
   const till = /** @type {HTMLElement} */ (node.querySelector(".submit"));
   till.classList.add("till");
-  // The quote is asked again when the buyer, a price or a rule changes under the cart.
-  const quoted = live(
-    table,
-    () => [buyer(), table.state.catalog, table.state.campaign],
-    () => announce(node) && null,
-  );
-  return [node, quoted.node];
+  const requote = () => node.dispatchEvent(new Event("stale"));
+  follow(table, node, () => [buyer(), table.state.campaign], requote);
+  return node;
 }
 
 /**
+ * The shelves are drawn again when a price changes, and the cart's draft fills them in.
  * @param {Table} table
  * @param {string} id
  */
 export function shop(table, id) {
-  const buyer = () => table.state.characters.find((each) => each.id === id && table.controls(each))?.name;
-  return live(table, buyer, (name) =>
+  const read = () => ({
+    name: table.state.characters.find((each) => each.id === id && table.controls(each))?.name,
+    stock: table.state.catalog.filter(({ intangible, retired }) => !intangible && !retired),
+  });
+  return live(table, read, ({ name, stock }) =>
     name
       ? [
           h(
@@ -157,7 +169,7 @@ export function shop(table, id) {
             h("h2", {}, t("shop")),
             h("a", { href: table.link("sheet", id) }, name),
           ),
-          counter(table, id),
+          counter(table, id, stock),
         ]
       : h("p", { class: "empty" }, t("noSuchCharacter")),
   ).node;

@@ -6,13 +6,13 @@ import { counted, kindsOf } from "../fight/kinds.js";
 import { figure, language, percent, t } from "../language.js";
 import { chancesChart } from "../show/chances.js";
 import { figures } from "../show/odds.js";
+import { readWhole } from "../state/reading.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { number, select } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { cautions, hint } from "../ui/parts.js";
-import { attacksOf } from "./attacks.js";
 import { USUAL_METRES } from "./rolls.js";
 
 /**
@@ -29,26 +29,14 @@ const MOST_ROUNDS = 100;
 const MOST_FIGHTERS = 100;
 const FEWEST_BARS = 12;
 
-/** @param {Shown} foe */
-const build = ({ sheet }) => [sheet.health, sheet.defense, sheet.absorption, sheet.load];
+/** @param {Shown} foe Foes are of one kind only if all but their purses is the same. */
+const likeness = ({ sheet }) => ({ ...sheet, gold: 0 });
 
 /**
- * Each makes its first attack every round.
- * @param {Table} table
  * @param {Shown} character
- * @returns {Promise<Api.FighterInput>}
+ * @returns {Api.FighterInput}
  */
-async function fighter(table, character) {
-  const whole = /** @type {Shown | null} */ (await table.whole(character.id));
-  const { kind, item } = attacksOf(table, whole ?? character).find(({ barred }) => !barred) ?? {};
-  const weapon = kind === "STAFF" ? undefined : item?.id;
-  return {
-    characterId: character.id,
-    attack: kind,
-    weapon,
-    distance: kind === "SHOT" ? USUAL_METRES : undefined,
-  };
-}
+const fighter = ({ id }) => ({ characterId: id, attack: "BEST" });
 
 /**
  * @param {Api.FightSummary[]} summaries One for each number of that kind, from 1.
@@ -130,12 +118,13 @@ function follow(table, id, kinds, place) {
 }
 
 /** @type {NonNullable<import("../games.js").Fight["simulate"]>} */
-export function simulate(table, chosen) {
-  const fighters = /** @type {Shown[]} */ (chosen);
+export async function simulate(table, chosen) {
+  const ids = chosen.map(({ id }) => id);
+  const fighters = /** @type {Shown[]} */ (await readWhole(table.client, "TWO_D6", ids));
   const party = fighters.filter(({ side }) => side === "PARTY");
   const kinds = kindsOf(
     fighters.filter(({ side }) => side === "FOES"),
-    build,
+    likeness,
   );
   if (!party.length || !kinds.length) return void openDialog(t("howHard"), hint(t("needsTwoSides")));
 
@@ -149,13 +138,13 @@ export function simulate(table, chosen) {
 
   async function send() {
     const [kind, most] = [kinds[Number(varied.read())], upTo.read()];
-    const foes = kinds.map(async (each) => ({
-      ...(await fighter(table, each.model)),
+    const foes = kinds.map((each) => ({
+      ...fighter(each.model),
       ...(each === kind ? { count: 1, upTo: most } : { count: each.count }),
     }));
     const sides = [
-      { fighters: await Promise.all(party.map((each) => fighter(table, each))), targeting: "WEAKEST" },
-      { fighters: await Promise.all(foes), targeting: "RANDOM" },
+      { fighters: party.map(fighter), targeting: "WEAKEST" },
+      { fighters: foes, targeting: "RANDOM" },
     ];
     const input = /** @type {Api.FightSimulationStartInput} */ ({
       sides,
@@ -170,7 +159,7 @@ export function simulate(table, chosen) {
   const node = form({
     body: group({ varied, upTo }),
     submit: t("simulateAgain"),
-    draft: [chosen.map(({ id }) => id), "simulation"],
+    draft: [ids, "simulation"],
     send,
     done({ job, kind }) {
       giveUp();

@@ -31,13 +31,14 @@ function road(table, party) {
   function inn() {
     const nights = number(t("nights"), { value: 1, least: 1 });
     const fields = { characterIds: who(), nights, healing: healingField(table, "restHealing", true) };
-    const price = table.state.catalog.find(({ id }) => id === "inn-night")?.price ?? 0;
     /** @param {Api.InnStayInput} stay */
-    const preview = async (stay) =>
-      figures(
+    async function preview(stay) {
+      const price = table.state.catalog.find(({ id }) => id === "inn-night")?.price ?? 0;
+      return figures(
         [t("aNight"), t("price", { n: figure(price) })],
         [t("eachPays"), t("price", { n: figure(price * Math.max(0, stay.nights ?? 1)) })],
       );
+    }
     roll(table, "innStay", { title: t("inn"), submit: t("pay"), fields, preview });
   }
 

@@ -4,16 +4,18 @@ import { t } from "../language.js";
 import { fill, h } from "./dom.js";
 import { choice, Unreadable } from "./fields.js";
 
+/** @import { Path } from "../api/merge.js" */
+
 /**
  * The nodes of the fields along a path, as far as the form has them.
  * @param {Element} node
- * @param {string[]} path
+ * @param {Path} path
  * @returns {Element[]}
  */
 function along(node, [step, ...rest]) {
   if (step === undefined) return [];
-  const next = node.matches(".rows")
-    ? [...node.querySelectorAll(".row")].find((row) => row.querySelector("input")?.value === step)
+  const next = Array.isArray(step)
+    ? [...node.querySelectorAll(".row")].find((row) => step.includes(row.querySelector("input")?.value))
     : node.querySelector(`[data-name="${step}"]`);
   return next ? [next, ...along(next, rest)] : [];
 }
@@ -47,7 +49,7 @@ export function conflicts(mine) {
   const asked = new Map();
 
   /**
-   * @param {string[]} path
+   * @param {Path} path
    * @param {HTMLElement} theirs
    */
   function question(path, theirs) {

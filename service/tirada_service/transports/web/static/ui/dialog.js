@@ -3,6 +3,8 @@
 import { t } from "../language.js";
 import { h, newId } from "./dom.js";
 import { button, icon } from "./parts.js";
+import { rescueToasts } from "./toast.js";
+import { unansweredNotice } from "./unanswered.js";
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -28,9 +30,11 @@ export function openDialog(title, ...content) {
     "dialog",
     { "aria-labelledby": id },
     h("div", { class: "title" }, heading, close),
+    unansweredNotice(),
     ...content,
   );
   dialog.addEventListener("close", () => {
+    rescueToasts(dialog);
     dialog.remove();
     // What opened it may have been drawn again since.
     if (document.activeElement === document.body)

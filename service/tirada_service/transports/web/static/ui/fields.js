@@ -3,6 +3,7 @@
 import { t } from "../language.js";
 import { h, newId } from "./dom.js";
 import { button } from "./parts.js";
+import { isAmbiguous, parseNumber, typedAs } from "./typed-numbers.js";
 
 /**
  * @template [T=unknown]
@@ -18,7 +19,7 @@ import { button } from "./parts.js";
  */
 
 /** GraphQL's `Int` has 32 bits. */
-const LARGEST = 2 ** 31 - 1;
+export const LARGEST = 2 ** 31 - 1;
 
 /** What was typed cannot be sent at all. */
 export class Unreadable extends Error {
@@ -29,6 +30,20 @@ export class Unreadable extends Error {
   constructor(node, message) {
     super(message);
     this.node = node;
+  }
+}
+
+/**
+ * A field's value, or undefined while it cannot be read.
+ * @template T
+ * @param {Field<T>} field
+ */
+export function legible({ read }) {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
   }
 }
 
@@ -120,28 +135,19 @@ export function text(label, { value, hint, example, optional, narrow, kind = "li
     kind === "prose"
       ? h("textarea", { rows: 2 })
       : h("input", { type: kind === "secret" ? "password" : "text", autocomplete: "off", ...verbatim });
-  control.value = value ?? "";
+  control.defaultValue = value ?? "";
   control.placeholder = example ?? "";
   // The API clears dice with a null, and prose with an empty text.
   const cleared = kind === "dice" ? null : "";
   function read() {
     if (control.value.trim()) return control.value;
-    if (optional) return value ? cleared : undefined;
+    if (optional) return control.defaultValue ? cleared : undefined;
     if (kind === "dice") throw new Unreadable(node, t("needsDice"));
     return control.value;
   }
   const node = labelled(label, control, hint);
   node.classList.toggle("narrow", Boolean(narrow));
   return { ...field(node, read), control };
-}
-
-/**
- * Reads a number as people type it: with a real minus sign, a decimal comma or stray spaces.
- * @param {string} typed
- */
-export function parseNumber(typed) {
-  const plain = typed.normalize("NFKC").replace(/\s/g, "").replace(/[−–]/, "-").replace(",", ".");
-  return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : Number.NaN;
 }
 
 /**
@@ -158,10 +164,14 @@ export function parseNumber(typed) {
 export function number(label, { value, least = -LARGEST, most = LARGEST, hint, optional, decimal } = {}) {
   // A phone's number pad has no minus sign.
   const inputmode = least < 0 ? "text" : decimal ? "decimal" : "numeric";
-  const control = h("input", { type: "text", inputmode, autocomplete: "off", value });
+  const control = h("input", { type: "text", inputmode, autocomplete: "off" });
+  control.defaultValue = typeof value === "number" ? typedAs(value) : "";
   /** @param {number} by */
-  const step = (by) =>
-    write(control, Math.min(most, Math.max(least, (parseNumber(control.value) || 0) + by)));
+  function step(by) {
+    const typed = control.value.trim() ? parseNumber(control.value) : 0;
+    if (Number.isNaN(typed)) control.select();
+    else write(control, typedAs(Math.min(most, Math.max(least, typed + by))));
+  }
   const stepper = h(
     "div",
     { class: "stepper" },
@@ -173,7 +183,11 @@ export function number(label, { value, least = -LARGEST, most = LARGEST, hint, o
   node.classList.add("narrow");
 
   function read() {
-    if (optional && !control.value.trim()) return typeof value === "number" ? null : undefined;
+    if (optional && !control.value.trim()) return control.defaultValue ? null : undefined;
+    if (isAmbiguous(control.value)) {
+      const typed = control.value.trim();
+      throw new Unreadable(node, t("ambiguousNumber", { typed, plain: typed.replace(/[.,]/, "") }));
+    }
     const typed = parseNumber(control.value);
     if (Math.abs(typed) > LARGEST) throw new Unreadable(node, t("tooLarge"));
     if (decimal ? Number.isNaN(typed) : !Number.isInteger(typed)) {

@@ -1,11 +1,13 @@
 /** A form that previews as it is filled in, is sent once, and keeps what was typed until it is accepted. */
 
-import { intend } from "../api/intent.js";
+import { holdUp, intend, outbox, retryNow } from "../api/outbox.js";
 import { asFailure } from "../api/transport.js";
+import { t } from "../language.js";
 import { fill, h } from "./dom.js";
-import { keepDraft } from "./drafts.js";
+import { isSending, keepDraft, keyOfDraft } from "./drafts.js";
 import { clearFaults, showFault, Unreadable } from "./fields.js";
 import { shieldFromSecondTap } from "./taps.js";
+import { toast, toastFailure } from "./toast.js";
 
 /**
  * @import { Content } from "./dom.js"
@@ -62,7 +64,7 @@ function previewer(body, preview) {
  * @param {(answer: A) => void} parts.done Called unless it was refused.
  * @param {Preview} [parts.preview]
  * @param {boolean} [parts.grave] Whether it is hard to take back.
- * @param {unknown} [parts.draft] What tells its draft from others, if the names of its fields do not.
+ * @param {unknown} parts.draft What tells its draft from others, as JSON.
  * @param {unknown} [parts.origin] What an editor began from, to keep with the draft.
  */
 export function form({ body, submit, send, done, preview, grave, draft, origin }) {
@@ -71,17 +73,16 @@ export function form({ body, submit, send, done, preview, grave, draft, origin }
   const submitter = h("button", { class: grave ? "primary grave" : "primary" }, submit);
   const footer = h("div", { class: "submit" }, previewed?.node, submitter);
   const node = h("form", { novalidate: true }, body.node, general, footer);
-  const fields = () => [...node.querySelectorAll("[data-name]")];
+  const draftKey = keyOfDraft(draft);
   // By then its maker has put it on the page, and listens to it.
-  queueMicrotask(() =>
-    keepDraft(node, draft ?? fields().map((each) => each.getAttribute("data-name")), origin),
-  );
+  queueMicrotask(() => keepDraft(node, draftKey, origin));
 
   async function attempt() {
     try {
       const answer = await send(body.read());
       if (!answer.userErrors.length) {
-        for (const each of [node, ...fields()]) each.dispatchEvent(new Event("sent"));
+        for (const each of [node, ...node.querySelectorAll("[data-name]")])
+          each.dispatchEvent(new Event("sent"));
         return done(answer);
       }
       for (const fault of answer.userErrors) {
@@ -89,24 +90,39 @@ export function form({ body, submit, send, done, preview, grave, draft, origin }
       }
     } catch (error) {
       if (error instanceof Unreadable) showFault(error.node, error.message);
-      else showFault(general, asFailure(error).message);
+      else if (asFailure(error).code !== "SAVED") showFault(general, asFailure(error).message);
+      else {
+        node.closest("dialog")?.close();
+        toastFailure(error);
+      }
     }
-    node.querySelector(".fault")?.scrollIntoView({ block: "center" });
-    /** @type {HTMLElement | null} */ (node.querySelector("[aria-invalid]"))?.focus({ preventScroll: true });
+    const fault = node.querySelector(".fault");
+    if (fault && !node.isConnected) toast(t("refusedMeanwhile", { why: String(fault.textContent) }), "bad");
+    fault?.scrollIntoView({ block: "center" });
+  }
+
+  /** What is waiting to arrive can no longer be changed. */
+  function freeze() {
+    body.node.inert = isSending(node) && Boolean(holdUp());
   }
 
   node.addEventListener("input", () => {
     clearFaults(node);
     previewed?.update();
   });
+  node.addEventListener("stale", () => node.offsetParent && previewed?.update());
   node.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (submitter.hasAttribute("aria-busy")) return;
-    intend(node);
+    if (isSending(node)) return void retryNow();
+    intend(draftKey);
     if (event.submitter) shieldFromSecondTap();
     submitter.setAttribute("aria-busy", "true");
     clearFaults(node);
+    outbox.addEventListener("change", freeze);
     await attempt().finally(() => submitter.removeAttribute("aria-busy"));
+    outbox.removeEventListener("change", freeze);
+    freeze();
+    /** @type {HTMLElement | null} */ (node.querySelector("[aria-invalid]"))?.focus({ preventScroll: true });
   });
   return node;
 }

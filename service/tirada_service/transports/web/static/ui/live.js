@@ -3,16 +3,20 @@
 import { asFailure } from "../api/transport.js";
 import { fill, h } from "./dom.js";
 
+/** @import { Table } from "../table.js" */
+
 /**
- * Reads again at each change, and draws again only if what it read is different.
+ * Reads again at each change of the campaign, for as long as the node is on the page.
  * @template T
- * @param {import("../table.js").Table} table
+ * @param {Table} table
+ * @param {Node} node
  * @param {() => T | Promise<T>} read
- * @param {(value: T) => import("./dom.js").Content} draw
+ * @param {(value: T) => void} changed Called only if what it read is different.
+ * @param {(message: string) => void} [failed] Called if nothing has been read yet.
+ * @returns {() => Promise<void>} Reads now.
  */
-export function live(table, read, draw) {
-  const node = h("div", { class: "live" });
-  let drawn = "";
+export function follow(table, node, read, changed, failed) {
+  let last = "";
   let readings = 0;
 
   async function update() {
@@ -20,16 +24,35 @@ export function live(table, read, draw) {
     try {
       const value = await read();
       const print = JSON.stringify([value]);
-      if (mine !== readings || print === drawn) return;
-      drawn = print;
-      fill(node, draw(value));
+      if (mine !== readings || print === last) return;
+      last = print;
+      changed(value);
     } catch (error) {
       const { message } = asFailure(error);
-      if (!drawn) fill(node, h("p", { class: "caution" }, message));
+      if (!last) failed?.(message);
     }
   }
 
   table.watch(node, update);
+  return update;
+}
+
+/**
+ * Draws what it reads, now and whenever that changes.
+ * @template T
+ * @param {Table} table
+ * @param {() => T | Promise<T>} read
+ * @param {(value: T) => import("./dom.js").Content} draw
+ */
+export function live(table, read, draw) {
+  const node = h("div", { class: "live" });
+  const update = follow(
+    table,
+    node,
+    read,
+    (value) => fill(node, draw(value)),
+    (message) => fill(node, h("p", { class: "caution" }, message)),
+  );
   update();
   return { node, update };
 }

@@ -3,24 +3,31 @@
 import { t } from "../language.js";
 import { recall, remember } from "../memory.js";
 import { fill, h } from "./dom.js";
-import { parseNumber, text, toggle, Unreadable, write } from "./fields.js";
+import { isSending } from "./drafts.js";
+import { text, toggle, Unreadable, write } from "./fields.js";
 import { button } from "./parts.js";
+import { parseNumber } from "./typed-numbers.js";
 
 /** A larger die's face is typed. */
 const MOST_KEYS = 20;
 
 /**
- * The `dice` of an input, for those who may enter them.
+ * The `dice` of an input. It is on show for as long as the viewer may enter them.
  * @param {import("../table.js").Table} table
- * @returns {import("./fields.js").Field<Api.DiceInput | undefined> | false}
+ * @returns {import("./fields.js").Field<Api.DiceInput | undefined>}
  */
 export function ownDice(table) {
-  if (!table.isGm && !table.state.campaign.houseRules.playersEnterDice) return false;
   const wanted = toggle(t("ownDice"), recall("ownDice"));
   const typed = text(t("faces"), { kind: "dice", hint: t("facesHint") });
+  const [asked, keys] = [h("p"), h("div", { role: "group" })];
   const pad = h("div", { class: "pad", "aria-live": "polite" });
   const entry = h("div", { hidden: !wanted.read() }, typed.node, pad);
   const node = h("div", { class: "own-dice" }, wanted.node, entry);
+
+  const isAllowed = () => table.isGm || table.state.campaign.houseRules.playersEnterDice;
+  const offer = () => node.toggleAttribute("hidden", !isAllowed());
+  if (!table.isGm) table.watch(node, offer);
+  offer();
 
   wanted.node.addEventListener("input", () => {
     remember("ownDice", wanted.read());
@@ -31,20 +38,23 @@ export function ownDice(table) {
     fill(pad);
   });
 
-  /** The faces as the keys last left them. */
-  let keyed = "";
+  /** The faces as the keys last left them, and as they were last sent. */
+  let [keyed, sent] = ["", ""];
 
-  /** @param {number} face */
-  function enter(face) {
-    // Until the server answers, these keys may be those of the wrong die.
-    if (typed.control.form?.querySelector("[aria-busy]")) return;
-    keyed = `${typed.control.value} ${face}`.trim();
-    write(typed.control, keyed);
+  function send() {
+    sent = typed.control.value;
     typed.control.form?.requestSubmit();
   }
 
+  /** @param {number} face One that is tapped before the answer to the last goes after that answer. */
+  function enter(face) {
+    keyed = `${typed.control.value} ${face}`.trim();
+    write(typed.control, keyed);
+    if (!isSending(typed.control.form)) send();
+  }
+
   function read() {
-    if (!wanted.read()) return undefined;
+    if (!isAllowed() || !wanted.read()) return undefined;
     const faces = typed.control.value
       .split(/[\s,;]+/)
       .filter(Boolean)
@@ -52,6 +62,16 @@ export function ownDice(table) {
     // As `face | 0` is only itself for a whole number that GraphQL can carry.
     if (faces.some((face) => face !== (face | 0))) throw new Unreadable(typed.node, t("facesHint"));
     return { faces };
+  }
+
+  /** @param {number} sides */
+  function askFor(sides) {
+    if (keys.childElementCount === sides) return; // New keys would lose a tap that is under way.
+    keys.setAttribute("aria-label", `d${sides}`);
+    fill(
+      keys,
+      Array.from({ length: sides }, (_, index) => button(index + 1, () => enter(index + 1))),
+    );
   }
 
   /** @param {number} sides A key adds a face, so it cannot mend one that this die lacks. */
@@ -67,8 +87,14 @@ export function ownDice(table) {
         fill(pad);
         return typed.blame(path, fault);
       }
-      const keys = Array.from({ length: sides }, (_, index) => button(index + 1, () => enter(index + 1)));
-      fill(pad, h("p", {}, fault.message), h("div", { role: "group", "aria-label": `d${sides}` }, keys));
+      if (keyed === typed.control.value && keyed !== sent) {
+        keyed = ""; // They were tapped before their die was known.
+        setTimeout(send);
+        return true;
+      }
+      asked.textContent = fault.message;
+      askFor(sides);
+      if (!pad.firstChild) fill(pad, asked, keys);
       node.closest("details")?.setAttribute("open", "");
       pad.scrollIntoView({ block: "center" });
       return true;

@@ -1,10 +1,9 @@
 /** The small pieces that screens are made of. */
 
-import { intend } from "../api/intent.js";
-import { asFailure } from "../api/transport.js";
+import { intend, retryNow } from "../api/outbox.js";
 import { h, svg } from "./dom.js";
 import { shieldFromSecondTap } from "./taps.js";
-import { toast } from "./toast.js";
+import { toastFailure } from "./toast.js";
 
 /** @import { Attributes, Content } from "./dom.js" */
 
@@ -36,8 +35,8 @@ export const icon = (name) =>
 export function button(label, press, attributes = {}) {
   const node = h("button", { type: "button", ...attributes }, label);
   node.addEventListener("click", async () => {
-    if (node.hasAttribute("aria-busy")) return;
-    intend(node);
+    if (node.hasAttribute("aria-busy")) return void retryNow();
+    intend(null);
     const work = press();
     if (!(work instanceof Promise)) return;
     shieldFromSecondTap();
@@ -45,7 +44,7 @@ export function button(label, press, attributes = {}) {
     try {
       await work;
     } catch (error) {
-      toast(asFailure(error).message, "bad");
+      toastFailure(error);
     } finally {
       node.removeAttribute("aria-busy");
     }

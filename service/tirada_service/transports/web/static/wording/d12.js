@@ -10,7 +10,7 @@ export const D12 = {
   trait: ["Rasgo", "Trait"],
   traits: ["Rasgos mágicos", "Magic traits"],
   tags: ["Etiquetas", "Tags"],
-  tagsHint: ["Una en cada línea", "One on each line"],
+  tagsHint: ["Una en cada línea, o con comas", "One on each line, or with commas"],
   tagsThatCount: ["Etiquetas que cuentan", "Tags that count"],
   gift: ["Don", "Gift"],
   gifts: ["Dones", "Gifts"],

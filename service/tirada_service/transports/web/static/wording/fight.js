@@ -94,8 +94,8 @@ export const FIGHT = {
   chanceOfDying: ["Probabilidad de morir", "Chance of dying"],
   numberOf: ["Cuántos: {name}", "How many: {name}"],
   simulatedHow: [
-    "{fights} luchas a muerte por barra; asaltos de media: {rounds}. Cada cual repite su primer ataque, sin conjuros, y dispara a {metres} m. El grupo va a por el más débil y los enemigos, a por cualquiera. Nadie huye ni se cura.",
-    "{fights} fights to the death for each bar; mean rounds: {rounds}. Each repeats its first attack, with no spells, and shoots from {metres} m. The party goes for the weakest, and the foes for anyone. Nobody flees or heals.",
+    "{fights} luchas a muerte por barra; asaltos de media: {rounds}. Cada cual repite el ataque o conjuro que más hiere, y dispara a {metres} m. El grupo va a por el más débil y los enemigos, a por cualquiera. Nadie huye ni se cura.",
+    "{fights} fights to the death for each bar; mean rounds: {rounds}. Each repeats the attack or spell that wounds most, and shoots from {metres} m. The party goes for the weakest, and the foes for anyone. Nobody flees or heals.",
   ],
 
   foes: ["Enemigos", "Foes"],
@@ -107,4 +107,6 @@ export const FIGHT = {
   needsSomeone: ["Elige a alguien.", "Choose someone."],
   needsRating: ["Elige un atributo o una habilidad.", "Choose an attribute or a skill."],
   noTargetChosen: ["Sin blancos, no cae sobre nadie.", "With no targets, it falls on nobody."],
+  outOfUnits: ["de {n}", "of {n}"],
+  noLongerFights: ["Ya no está en esta lucha.", "It is no longer in this fight."],
 };

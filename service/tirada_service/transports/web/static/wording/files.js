@@ -38,8 +38,8 @@ export const FILES = {
   batchAsFiles: ["Solo archivos", "Only files"],
   batchNames: ["Nombres", "Names"],
   batchNamesHint: [
-    "Uno por línea. Los que falten se inventan.",
-    "One to a line. Any that are missing are invented.",
+    "Uno por línea, o todos en una con comas. Los que falten se inventan.",
+    "One to a line, or all on one with commas. Any that are missing are invented.",
   ],
   batchClass: ["De clase", "Of the class"],
   batchAnyClass: ["Cualquiera", "Any"],
@@ -74,4 +74,34 @@ export const FILES = {
   SUCCEEDED: ["Terminado: {done} de {total}.", "Finished: {done} of {total}."],
   FAILED: ["Ha fallado.", "It failed."],
   CANCELLED: ["Cancelado.", "Cancelled."],
+  campaignFull: [
+    "La campaña está llena, y no se puede jugar. Expórtala, y pide más sitio a quien lleve el servidor.",
+    "The campaign is full, and play is refused. Export it, and ask whoever runs the server for more room.",
+  ],
+  fileTooLarge: [
+    "El archivo es demasiado grande para este servidor.",
+    "The file is too large for this server.",
+  ],
+  import: ["Importar", "Import"],
+  exportedFile: ["Archivo exportado", "Exported file"],
+  importCampaign: ["Importar campaña", "Import a campaign"],
+  importCampaignWhy: [
+    "Se crea una copia, con su diario, y tú eres su DJ. Los demás necesitarán enlaces nuevos.",
+    "This makes a copy, with its log, and you are its GM. The others will need new links.",
+  ],
+  importCharacter: ["Importar un personaje", "Import a character"],
+  importCharacterWhy: [
+    "El archivo que da «Exportar» en su ficha, en cualquier campaña de este juego.",
+    'The file that "Export" gives on its sheet, in any campaign of this game.',
+  ],
+  exportCharacter: ["Exportar", "Export"],
+  cancelWhy: [
+    "No se puede reanudar, y no deja archivos. Los personajes ya guardados se quedan.",
+    "It cannot be resumed, and leaves no files. Any characters already saved stay.",
+  ],
+  cancelIt: ["Cancelarlo", "Cancel it"],
+  rosterOfNpcs: ["Son PNJ", "They are NPCs"],
+  batchSpells: ["Conjuros de los conjuradores", "The conjurers' spells"],
+  batchSpellCount: ["Cuántos sabe cada uno", "How many each knows"],
+  blankForAll: ["En blanco, todos", "Blank for all"],
 };

@@ -50,4 +50,8 @@ export const FORMS = {
     'What you typed in "{title}" is still there. Open it again.',
   ],
   theOption: ["la opción «{name}»", 'the option "{name}"'],
+  ambiguousNumber: [
+    "«{typed}» puede ser miles o decimales. Para miles, escribe {plain}.",
+    '"{typed}" could be thousands or decimals. For thousands, type {plain}.',
+  ],
 };

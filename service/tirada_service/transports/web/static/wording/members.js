@@ -15,7 +15,6 @@ export const MEMBERS = {
     "Have them scan it, or send it to them. It is for one person, and is shown only now.",
   ],
   link: ["Enlace", "Link"],
-  links: ["Enlaces", "Links"],
   newLink: ["Nuevo enlace", "New link"],
   noLinks: ["No le queda ningún enlace.", "No link is left."],
   inUseHere: ["El que usas aquí", "The one in use here"],

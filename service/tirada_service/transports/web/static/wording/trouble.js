@@ -26,4 +26,25 @@ export const TROUBLE = {
     "El servidor no ha entendido a la página. Recárgala y vuelve a intentarlo.",
     "The server did not understand the page. Reload it, and try again.",
   ],
+  noConnection: ["No hay conexión con el servidor.", "There is no connection to the server."],
+  serverBusy: ["El servidor no puede atenderte ahora.", "The server cannot take it just now."],
+  changeKept: [
+    "Lo que enviaste se reintenta solo, y se hará una sola vez.",
+    "What you sent is being retried, and will happen only once.",
+  ],
+  stopRetrying: ["Dejar de intentarlo", "Stop trying"],
+  stoppedRetrying: [
+    "Puede que llegara. Mira el diario antes de cambiarlo: si lo envías igual, se hará una sola vez.",
+    "It may have arrived. Look at the log before you change it: sent as it is, it happens only once.",
+  ],
+  earlierUnanswered: [
+    "Esto no se ha enviado, porque lo anterior aún esperaba respuesta. Mira primero en qué queda.",
+    "This was not sent, as the last one was still waiting for its answer. See what becomes of that first.",
+  ],
+  wentThrough: ["Ha llegado, y está hecho.", "It went through."],
+  refusedMeanwhile: ["Lo último que enviaste no se ha hecho: {why}", "What you last sent was refused: {why}"],
+  tooOldToSend: [
+    "Algo que enviaste lleva un día sin respuesta, y no está en el diario. Ya no se reintentará.",
+    "Something that you sent has had no answer for a day, and is not in the log. It will not be retried.",
+  ],
 };
