@@ -37,10 +37,14 @@ BROKEN_WORDS = """() => {
         word.setStart(texts.currentNode, index);
         word.setEnd(texts.currentNode, index + letters.length);
         const lines = new Set([...word.getClientRects()].map(({top}) => top));
-        if (lines.size > 1 && letters.length <= 20 && !texts.currentNode.parentElement.closest(".unseen, .toast"))
+        if (lines.size > 1 && letters.length <= 20 && !texts.currentNode.parentElement.closest(".unseen, .toast, code"))
             broken.push(letters);
     }
     return broken;
+}"""
+IN_OWN_LANGUAGE = """async (english) => {
+    const [{ WORDING }, { language }] = await Promise.all([import("/table/wording.js"), import("/table/language.js")]);
+    return (language() === "es" && Object.values(WORDING).find(([, en]) => en === english)?.[0]) || english;
 }"""
 # Whatever any test puts on the table's screen is read for the API's names, and for a path such as "items.0: ".
 WATCH_FOR_API_NAMES = f"""if (location.pathname === "/") new MutationObserver((changes) => {{
@@ -101,6 +105,29 @@ class Person:
         self.view.locator("form").get_by_role("button", name=name, exact=True).click()
         expect(self.page.locator("dialog")).to_have_count(0)
 
+    def says(self, english):
+        """A phrase of the page's, in this person's language. Any other text stays as it is."""
+        return self.page.evaluate(IN_OWN_LANGUAGE, english)
+
+    def reach(self, control):
+        """Press Tab until a control has the focus."""
+        expect(control).to_be_visible()
+        for _ in range(80):
+            if control.evaluate("(control) => control === document.activeElement"):
+                return control
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not lead to {control}")
+
+    def key_in(self, *names):
+        for name in names:
+            self.reach(self.button(self.says(name)).and_(self.page.locator(":not([aria-busy=true])")))
+            self.page.keyboard.press("Enter")
+
+    def type_in(self, label, text):
+        self.reach(self.field(self.says(label)))
+        self.page.keyboard.press("Control+A")
+        self.page.keyboard.type(text)
+
     def roll(self, faces):
         self.field("I roll my own dice").check()
         self.fill({"Faces": faces})
@@ -125,6 +152,7 @@ class Person:
 
     def _photograph(self, folder, name):
         page, size = self.page, self.page.viewport_size
+        name += "-" + page.locator("html").get_attribute("lang")
         whole = not page.locator("dialog[open], .till").count()
         for viewport, scheme in product((PHONE, DESK), ("light", "dark")):
             page.set_viewport_size(viewport)
@@ -144,6 +172,11 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()
+
+
+@pytest.fixture(params=["en-GB", "es-ES"])
+def locale(request):
+    return request.param
 
 
 @pytest.fixture

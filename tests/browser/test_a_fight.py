@@ -195,28 +195,11 @@ def test_a_fight_of_d12_from_initiative_to_clearing_the_fallen(visit, d12_gm):
     ]
 
 
-def reach(person, name):
-    """Press Tab until a button has the focus."""
-    button = person.button(name)
-    expect(button).to_be_visible()
-    for _ in range(60):
-        if button.evaluate("(button) => button === document.activeElement"):
-            return button
-        person.page.keyboard.press("Tab")
-    raise AssertionError(f"Tab does not lead to {name}")
-
-
-def key_in(person, *names):
-    for name in names:
-        reach(person, name)
-        person.page.keyboard.press("Enter")
-
-
 def test_a_fight_is_played_by_keyboard_and_the_focus_stays_through_what_others_do(visit, gm):
     knight = blessed(gm, gm.knight(), "MELEE")
     goblin, ogre = gm.goblin(maxHealth=1), gm.goblin(name="Ogro", maxHealth=500)
     dj, ana = at_the_fight(visit, gm, wide=True), at_the_fight(visit, gm.invite(characters=[knight]))
-    key_in(dj, "All or none: Non-player characters", "Start the fight")
+    dj.key_in("All or none: Non-player characters", "Start the fight")
     expect(dj.page.get_by_role("heading", name="Fight", exact=True)).to_be_focused()
     ids = [each["id"] for each in (knight, goblin, ogre)]
     gm.do("encounterEdit", order=ids)
@@ -224,24 +207,24 @@ def test_a_fight_is_played_by_keyboard_and_the_focus_stays_through_what_others_d
         gm.do("encounterNext")
 
     expect(order(ana)).to_have_text(["Brunilda", "Trasgo", "Ogro"])
-    strike = reach(ana, "Strike Ogro (Axe)")
+    strike = ana.reach(ana.button("Strike Ogro (Axe)"))
     gm.do("npcReveal", characterIds=[ogre["id"]])
     gm.do("encounterEdit", order=ids[::-1])
     gm.do("healthAdjust", characterId=goblin["id"], amount=-1)
     expect(row(ana, "Trasgo")).to_contain_text("Dead")
     expect(row(ana, "Ogro")).to_contain_text("500 / 500")
     expect(strike).to_be_focused()
-    key_in(ana, "Strike Ogro (Axe)", "Roll", "End turn")
+    ana.key_in("Strike Ogro (Axe)", "Roll", "End turn")
     expect(turn(ana)).to_contain_text("Now acting Ogro")
     expect(ana.page.locator("main :focus, main:focus")).to_have_count(1)
 
     gm.do("encounterEdit", order=ids)
-    key_in(dj, "End turn")
+    dj.key_in("End turn")
     expect(turn(dj)).to_contain_text("Now acting Brunilda")
     expect(dj.button("End turn")).to_be_focused()
-    key_in(dj, "End the fight")
+    dj.key_in("End the fight")
     expect(dj.page.locator("dialog")).to_be_visible()
-    key_in(dj, "End the fight", "Loot and clear", "Loot")
+    dj.key_in("End the fight", "Loot and clear", "Loot")
     dj.hears("Brunilda loots Trasgo and takes Knife. The bodies are archived.")
     assert len(gm.history(kind="meleeRoll")) == 1
 

@@ -121,6 +121,12 @@ CHANGES = {
         lambda gm: gm.campaign("members")["totalCount"],
         "Have them scan it",
     ),
+    "table's link": Change(
+        steps("Party", "Invite", "One link for the whole table"),
+        "Make the link",
+        lambda gm: len(gm.campaign("invitations")),
+        "Have them scan it",
+    ),
     "link": Change(steps("GM", "Options: Ana"), "New link", links_of_ana, "Have them scan it"),
     "webhook": Change(
         steps("GM", "New webhook", lambda dj, _: dj.choose("A program"), {"Address": "http://127.0.0.1:9/"}),
@@ -200,6 +206,14 @@ def test_a_campaign_whose_answers_are_lost_is_made_once(visit, server, gm, impor
         insist(someone, steps(None, "New campaign", {"Campaign name": "La Marca"}), "Create", gm)
     someone.sees("Keep your GM link")
     assert server.count_campaigns() == before + 1
+
+
+def test_a_guest_whose_answers_are_lost_gets_one_seat(visit, server, gm):
+    link = f"{server.url}/#invite={gm.do('invitationCreate')['code']}"
+    guest = visit(address=link)
+    insist(guest, steps(None, lambda *_: guest.page.goto(link), {"Your name": "Carme"}), "Sit down", gm)
+    guest.sees("Brunilda")
+    assert [each["label"] for each in gm.campaign("members")["nodes"]] == ["GM", "Ana", "Carme"]
 
 
 def test_the_admin_key_is_typed_again_after_a_reload_and_makes_no_second_campaign(visit):

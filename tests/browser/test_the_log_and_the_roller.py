@@ -80,3 +80,33 @@ def test_the_roller_runs_typed_commands(visit, gm):
     ana.inspect("command-roll")
     last = gm.history()[-1]
     assert (last["kind"], last["secret"], last["reason"]) == ("checkRoll", True, "the gate")
+
+
+def test_a_command_is_completed_from_suggestions(visit, gm, locale):
+    gm.goblin(name="Trasgo", hidden=False)
+    gm.goblin(name="Traidor")
+    ana = visit(gm.invite(characters=[gm.knight()]), locale=locale)
+    ana.tab(ana.says("Dice"))
+    verb = "/pega" if locale == "es-ES" else "/strike"
+    ana.type_in("Dice", verb[:4])
+    ana.key_in(verb)
+    ana.page.keyboard.type("tra")
+    offered = ana.view.get_by_role("group", name=ana.says("Suggestions")).get_by_role("button")
+    expect(offered).to_have_text([f"{verb} Trasgo"])
+    ana.inspect("suggestions")
+    ana.key_in(f"{verb} Trasgo")
+    ana.page.keyboard.press("Enter")
+    ana.hears("Trasgo")
+    assert gm.history()[-1]["kind"] == "meleeRoll"
+
+
+def test_the_rules_are_a_tap_away_and_can_be_searched(visit, gm, locale):
+    ana = visit(gm.invite(), locale=locale)
+    topics = gm.speaking(locale[:2]).call("rules")
+    ana.tab(ana.says("Dice"))
+    ana.key_in("Rules")
+    expect(ana.view.locator("summary")).to_have_text([each["title"] for each in topics])
+    ana.inspect("rules")
+    ana.type_in("Search the rules", topics[1]["text"][:40].upper())
+    expect(ana.view.locator("details p")).to_have_text([topics[1]["text"]], use_inner_text=True)
+    ana.inspect("rules-found")

@@ -17,7 +17,6 @@ def opened(visit, event, **options):
     return stranger
 
 
-@pytest.mark.parametrize("locale", ["en-GB", "es-ES"])
 def test_it_shows_the_dice_and_keeps_the_proof_folded(visit, gm, locale):
     knight = gm.knight()
     gm.do("modifierSet", characterId=knight["id"], name="Luck", stat="MELEE", value=30)
@@ -27,11 +26,11 @@ def test_it_shows_the_dice_and_keeps_the_proof_folded(visit, gm, locale):
     proof = stranger.page.get_by_text(event["proof"])
     expect(proof).to_be_hidden()
     expect(stranger.page.locator(".thrown")).to_have_count(2)
-    stranger.inspect(f"permalink-{locale}")
+    stranger.inspect("permalink")
     stranger.page.keyboard.press("Tab")
     stranger.page.keyboard.press("Enter")
     expect(proof).to_be_visible()
-    stranger.inspect(f"permalink-proof-{locale}")
+    stranger.inspect("permalink-proof")
 
 
 def test_it_draws_every_kind_of_die_and_says_that_a_roll_was_undone(visit, gm, d12_gm):

@@ -48,4 +48,4 @@ def test_a_roster_is_told_of_its_encoding_without_the_routes_parameters(visit, g
     dj.press("Import a roster")
     file = {"name": "party.csv", "mimeType": "text/csv", "buffer": roster.encode("cp1252")}
     dj.field("CSV or XLSX file").set_input_files(file)
-    dj.sees("name its encoding, as in mac_roman or cp850.")
+    dj.sees('such as mac_roman or cp850, with the option "CSV encoding".')

@@ -4,6 +4,7 @@ import { Client } from "./api/client.js";
 import { asFailure } from "./api/transport.js";
 import { language, t } from "./language.js";
 import { keepSeat, seatOf } from "./memory.js";
+import { invited } from "./people/invited.js";
 import { campaignFrame } from "./screens/frame.js";
 import { home } from "./screens/home.js";
 import { resumeAt, resumeWithNoSeat } from "./screens/sequels.js";
@@ -82,8 +83,14 @@ async function navigate() {
   noteInterruption();
   closeDialogs();
   tellOfInterruption();
-  const token = new URLSearchParams(location.hash.slice(1)).get("join")?.trim();
+  const [token, code] = ["join", "invite"].map((name) =>
+    new URLSearchParams(location.hash.slice(1)).get(name)?.trim(),
+  );
   if (token) return join(token);
+  if (code) {
+    leave();
+    return page.replaceChildren(invited(code));
+  }
 
   const [, seatId, ...path] = location.hash.split("/");
   const seat = seatOf(seatId);

@@ -8,11 +8,13 @@
  * @property {Api.GameSystem} system
  * @property {Api.Role} role
  * @property {boolean} [linkKept] Whether a GM has said that their own link is safe.
+ * @property {Record<string, string>} [codes] Of the invitations made here, by their ids. The server keeps none.
  * @property {string} [characterId] The sheet last opened.
  * @property {{ id: string, title: "makeBatch" | "importRoster" }} [lastMade] The last job that made characters.
  * @property {{ pay?: string }} [counters] The d12 counter that last paid.
  *
- * @typedef {{ language: "es" | "en", ownDice: boolean, seats: Seat[] }} Memory
+ * @typedef {{ language: "es" | "en", ownDice: boolean, seats: Seat[], accepted: Record<string, string> }} Memory
+ *   `accepted` has the seat that each invitation's code gave.
  */
 
 /** @type {Partial<Memory>} */

@@ -145,14 +145,9 @@ export class Table {
     return /** @type {Promise<T>} */ (this.#remembered.get(key));
   }
 
-  /**
-   * For what no event tells of: it is read once by each screen that shows it, and again with the whole campaign
-   * or after `forget`.
-   * @template T
-   * @param {() => Promise<T>} read
-   */
-  readerOf(read) {
-    return Object.assign(() => this.remember(read, read), { forget: () => this.#remembered.delete(read) });
+  /** @param {unknown} key */
+  forget(key) {
+    this.#remembered.delete(key);
   }
 
   /** @param {Api.Stat} stat */

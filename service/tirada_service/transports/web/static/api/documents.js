@@ -28,7 +28,7 @@ const ATTACK_ODDS = `odds { hit ${CHANCE} critical ${CHANCE} fumble ${CHANCE} ki
 export const QUERIES = {
   server: "{ server { adminKeyRequired } }",
   seat: "{ viewer { memberId role } campaign { name system } }",
-  table: `{ server { publicUrl } viewer { tokenId role } stats { stat label attribute }
+  table: `{ server { publicUrl } viewer { tokenId role label } stats { stat label attribute }
     difficulties { label value usual } classes { characterClass name }
     catalog(retired: true) ${ITEM}
     campaign { name system version encounters { id ${TURNS} }
@@ -52,6 +52,9 @@ export const QUERIES = {
   diceOdds: `query($expression: String!, $difficulty: Int) {
     diceOdds(expression: $expression, difficulty: $difficulty) { userErrors ${FAULT}
       odds { outcomes { total probability } mean minimum maximum success ${CHANCE} } } }`,
+  invitations: "{ campaign { invitations { id role usesLeft expiresAt } } }",
+  suggestions: "query($text: String!) { commandSuggestions(text: $text, first: 8) { text } }",
+  rules: "{ rules { title text } }",
   storage: "{ campaign { storage { bytes quotaBytes nearlyFull } } }",
   webhooks: `{ campaign { webhooks {
     id url format kinds active lastDeliveredAt lastError lastErrorAt failingSince
@@ -92,6 +95,10 @@ const ANSWERS = {
   campaignCreate: "token",
   tokenCreate: "token",
   tokenRevoke: "tokenId",
+  invitationCreate: "invitationId code",
+  invitationRevoke: "invitationId",
+  invitationAccept: "memberId token",
+  jobUndo: "archivedCount",
   diceRoll: `${REPORT} success roll ${ROLL}`,
   characterCreate: `${REPORT} character { id }`,
   d12CharacterCreate: `${REPORT} character { id }`,
@@ -108,7 +115,7 @@ const ANSWERS = {
 };
 
 /** The mutations that take no idempotency key, as they are safe to repeat. */
-export const KEYLESS = ["tokenRevoke", "webhookDelete", "jobCancel"];
+export const KEYLESS = ["tokenRevoke", "webhookDelete", "invitationRevoke", "jobCancel", "jobUndo"];
 
 /** @param {keyof typeof STUDIES} name */
 export function studyDocument(name) {

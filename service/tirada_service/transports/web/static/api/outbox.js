@@ -192,7 +192,7 @@ export async function deliver(token, change) {
  * Takes up the calls that an earlier visit left with no answer, and says what became of each.
  * @param {string | null} token
  * @param {string} owner
- * @param {(name: string, answer: Answer) => void} wentThrough
+ * @param {(call: Call, answer: Answer) => void} wentThrough
  */
 export async function resume(token, owner, wentThrough) {
   /** @param {Call} call */
@@ -201,7 +201,7 @@ export async function resume(token, owner, wentThrough) {
       const answer = await pursue(token, call, true);
       const [refusal] = answer.userErrors;
       if (refusal) toast(t("refusedMeanwhile", { why: refusal.message }), "bad");
-      else wentThrough(call.name, answer);
+      else wentThrough(call, answer);
     } catch (error) {
       toastFailure(error);
     }

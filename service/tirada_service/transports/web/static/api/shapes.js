@@ -5,7 +5,8 @@ const TERMS = "terms { key label value }";
 export const CHANCE = "{ probability fraction }";
 export const FAULT = "{ code field message nextDie }";
 export const ROLL = `{ expression ${DICE} total }`;
-export const JOB = "{ id kind status progress { done total } error warnings { message } files { name url } }";
+export const JOB =
+  "{ id kind status savedCount progress { done total } error warnings { message } files { name url } }";
 
 export const ITEM = `{ id version name category price load packSize slot damage use twoHanded ammunition
   effects { stat value } consumable heals intangible custom retired hidden description }`;

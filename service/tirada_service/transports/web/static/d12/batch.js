@@ -18,7 +18,7 @@ function rolled(legend, one) {
   return mapped(rows(legend, one, row), (all) => (all.length ? all : undefined));
 }
 
-/** @type {import("../screens/batches.js").BatchForm} */
+/** @type {import("../gm/batches.js").BatchForm} */
 export const d12Batch = (table) => ({
   mutation: "d12CharacterBatchStart",
   fields: {

@@ -1,15 +1,15 @@
 /** A character's screen: what both games share, around the sheet of one. */
 
 import { download } from "../api/files.js";
+import { printSheets } from "../gm/jobs.js";
 import { t } from "../language.js";
+import { readMembers } from "../people/members.js";
 import { h } from "../ui/dom.js";
 import { choice, several, text } from "../ui/fields.js";
 import { badge, button, buttons, hint, panel } from "../ui/parts.js";
 import { act, ask } from "./actions.js";
 import { conditionLines, setCondition } from "./conditions.js";
 import { edit, readCharacter } from "./editing.js";
-import { printSheets } from "./jobs.js";
-import { readMembers } from "./members.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
 

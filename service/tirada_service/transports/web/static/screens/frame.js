@@ -2,15 +2,16 @@
 
 import { fightScreen } from "../fight/screen.js";
 import { ownTurn } from "../fight/turns.js";
+import { gmScreen } from "../gm/screen.js";
 import { t } from "../language.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/parts.js";
 import { banner } from "./banner.js";
 import { characterScreen } from "./character.js";
-import { gmScreen } from "./gm.js";
 import { log } from "./log.js";
 import { partyScreen } from "./party.js";
 import { roller } from "./roller.js";
+import { rulesButton } from "./rules.js";
 
 /**
  * @import { Table } from "../table.js"
@@ -40,7 +41,11 @@ function screenAt(table, [name, id]) {
   }
   if (name === "shop" && game.shop && id) return ["sheet", game.shop(table, id)];
   if (name === "fight") return ["fight", fightScreen(table, id)];
-  if (name === "dice") return ["dice", [h("h2", {}, t("dice")), roller(table)]];
+  if (name === "dice")
+    return [
+      "dice",
+      [h("div", { class: "heading" }, h("h2", {}, t("dice")), rulesButton(table)), roller(table)],
+    ];
   if (name === "gm" && table.isGm) return ["gm", gmScreen(table)];
   // A wide screen always shows the log, and needs something beside it.
   return [name === "log" ? "log" : "party", partyScreen(table)];

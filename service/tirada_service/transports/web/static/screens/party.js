@@ -1,13 +1,15 @@
 /** Everyone at a glance. */
 
 import { t } from "../language.js";
+import { invite } from "../people/invitations.js";
+import { ownLink, ownLinkReminder } from "../people/links.js";
+import { ownSeat } from "../people/own-seat.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { live } from "../ui/live.js";
 import { button, buttons, hint } from "../ui/parts.js";
 import { marks } from "./character.js";
 import { conditionBadge } from "./conditions.js";
-import { invite, ownLink, ownLinkReminder } from "./invitations.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
 
@@ -92,6 +94,7 @@ export function partyScreen(table) {
         ),
       table.isGm && button(t("newNpc"), () => table.game.newNpc(table)),
       button(t("myLink"), () => ownLink(table)),
+      button(t("mySeat"), () => ownSeat(table)),
     ),
     table.game.partyActions?.(table),
     npcs.node,

@@ -67,6 +67,31 @@ async function runCommand(table, { expression = "", secret, dice }) {
   };
 }
 
+/**
+ * Ways to go on with a command, each a tap away.
+ * @param {Table} table
+ * @param {HTMLInputElement | HTMLTextAreaElement} control
+ */
+async function suggestions(table, control) {
+  const { commandSuggestions } = await table.client.read("suggestions", { text: control.value });
+  /** @param {string} line */
+  function take(line) {
+    write(control, `${line.trimEnd()} `);
+    control.focus();
+  }
+  const lines = commandSuggestions
+    .map(({ text }) => text)
+    .filter((line) => line.trim() !== control.value.trim());
+  return (
+    lines.length > 0 &&
+    h(
+      "div",
+      { class: "suggestions", role: "group", "aria-label": t("suggestions") },
+      lines.map((line) => button(line, () => take(line))),
+    )
+  );
+}
+
 /** @param {Table} [table] With one, its members see the roll. */
 export function roller(table) {
   const expression = text(t("dice"), { value: EXAMPLES[0], kind: "dice", hint: t("orCommand") });
@@ -98,7 +123,8 @@ export function roller(table) {
     submit: t("roll"),
     draft: "roller",
     async preview({ expression: typed, difficulty: toReach }) {
-      if (!String(typed).trim() || isCommand(typed)) return null;
+      if (isCommand(typed)) return table && suggestions(table, expression.control);
+      if (!String(typed).trim()) return null;
       const answer = (table?.client ?? stranger).read("diceOdds", { expression: typed, difficulty: toReach });
       return oddsOf(
         answer.then(({ diceOdds }) => diceOdds),

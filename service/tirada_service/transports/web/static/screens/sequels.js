@@ -1,15 +1,17 @@
 /** What follows a change that went through after a reload, when the form that sent it is no longer there. */
 
 import { NO_SEAT, resume } from "../api/outbox.js";
+import { followJob, followMaking } from "../gm/jobs.js";
+import { showSecret } from "../gm/webhooks.js";
 import { t } from "../language.js";
+import { showInvitation } from "../people/invitations.js";
+import { sitDown } from "../people/invited.js";
+import { showLink } from "../people/links.js";
 import { takeSeat } from "./home.js";
-import { showLink } from "./invitations.js";
-import { followJob, followMaking } from "./jobs.js";
-import { showSecret } from "./webhooks.js";
 
 /**
  * @import { Table } from "../table.js"
- * @typedef {Api.TokenCreatePayload & Api.WebhookCreatePayload & Api.JobPayload & { id: string }} Answer
+ * @typedef {Api.TokenCreatePayload & Api.WebhookCreatePayload & Api.JobPayload & Api.InvitationCreatePayload & Api.InvitationAcceptPayload & { id: string }} Answer
  */
 
 /** @type {(table: Table, answer: Answer) => void} */
@@ -17,7 +19,8 @@ const followBatch = (table, { job }) => followMaking(table, { id: String(job?.id
 
 /** @type {Record<string, typeof followBatch | undefined>} The answers that hold what no event does. */
 const SEQUELS = {
-  tokenCreate: (table, { token }) => showLink(table, String(token), t("link"), t("invitationWhy")),
+  tokenCreate: (table, { token }) => showLink(table, `join=${token}`, t("link"), t("invitationWhy")),
+  invitationCreate: showInvitation,
   webhookCreate: (_, created) => showSecret(created),
   sheetsStart: (table, { job }) => followJob(table, String(job?.id), t("sheetsPdf")),
   characterBatchStart: followBatch,
@@ -27,11 +30,14 @@ const SEQUELS = {
 
 /** @param {Table} table */
 export const resumeAt = (table) =>
-  resume(table.seat.token, table.seat.id, (name, answer) => {
+  resume(table.seat.token, table.seat.id, ({ name }, answer) => {
     SEQUELS[name]?.(table, /** @type {Answer} */ (answer));
     table.refresh();
   });
 
 /** With no seat, every change ends in one. */
 export const resumeWithNoSeat = () =>
-  resume(null, NO_SEAT, (_, answer) => takeSeat(/** @type {Answer} */ (answer)));
+  resume(null, NO_SEAT, ({ input }, answer) => {
+    const seated = /** @type {Answer} */ (answer);
+    return "code" in input ? sitDown(String(input.code), seated) : takeSeat(seated);
+  });

@@ -5,7 +5,7 @@ import { choice, number, optionsOf, several, toggle } from "../ui/fields.js";
 import { group, mapped, when } from "../ui/groups.js";
 import { attributeFields } from "./choices.js";
 
-/** @type {import("../screens/batches.js").BatchForm} */
+/** @type {import("../gm/batches.js").BatchForm} */
 export function twoD6Batch(table) {
   const classes = table.state.classes.map(({ characterClass: value, name: label }) => ({ value, label }));
   /** @param {string} legend */

@@ -5,6 +5,8 @@ import { fill, h } from "./dom.js";
 
 /** @import { Table } from "../table.js" */
 
+const POLL_MS = 8000;
+
 /**
  * Reads again at each change of the campaign, for as long as the node is on the page.
  * @template T
@@ -55,4 +57,24 @@ export function live(table, read, draw) {
   );
   update();
   return { node, update };
+}
+
+/**
+ * For what no event tells of. It is read again now and then, with the whole campaign, and at `update`.
+ * @template T
+ * @param {Table} table
+ * @param {() => Promise<T>} read
+ * @param {(value: T) => import("./dom.js").Content} draw
+ */
+export function polled(table, read, draw) {
+  const { node, update } = live(table, () => table.remember(read, read), draw);
+  function readAgain() {
+    table.forget(read);
+    return update();
+  }
+  const timer = setInterval(() => {
+    if (!node.isConnected) clearInterval(timer);
+    else if (!document.hidden) readAgain();
+  }, POLL_MS);
+  return { node, update: readAgain };
 }

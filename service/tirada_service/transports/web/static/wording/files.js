@@ -104,4 +104,10 @@ export const FILES = {
   batchSpells: ["Conjuros de los conjuradores", "The conjurers' spells"],
   batchSpellCount: ["Cuántos sabe cada uno", "How many each knows"],
   blankForAll: ["En blanco, todos", "Blank for all"],
+  takeThemBack: ["Archivarlos todos", "Archive them all"],
+  takeThemBackWhy: [
+    "Todos los personajes que se añadieron pasan al archivo. Solo se traen de vuelta uno a uno.",
+    "Every character that was added is archived. They can only be brought back one at a time.",
+  ],
+  takenBack: ["Están archivados.", "They are archived."],
 };

@@ -32,4 +32,8 @@ export const TABLE = {
   ],
   undo: ["Deshacer", "Undo"],
   undone: ["Deshecho", "Undone"],
+  rules: ["Reglas", "Rules"],
+  searchTheRules: ["Buscar en las reglas", "Search the rules"],
+  noRuleFound: ["Ninguna regla dice eso.", "No rule says that."],
+  suggestions: ["Sugerencias", "Suggestions"],
 };

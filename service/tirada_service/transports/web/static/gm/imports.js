@@ -1,12 +1,12 @@
 /** Bringing in a character that was exported from any campaign of the same game. */
 
 import { t } from "../language.js";
+import { tell } from "../screens/actions.js";
 import { openDialog } from "../ui/dialog.js";
 import { fileField } from "../ui/file-field.js";
 import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { hint } from "../ui/parts.js";
-import { tell } from "./actions.js";
 
 /** @param {import("../table.js").Table} table */
 export function importCharacter(table) {

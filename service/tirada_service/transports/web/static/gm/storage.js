@@ -2,7 +2,7 @@
 
 import { language, t } from "../language.js";
 import { h } from "../ui/dom.js";
-import { live } from "../ui/live.js";
+import { polled } from "../ui/live.js";
 
 const UNITS = ["kilobyte", "megabyte", "gigabyte"];
 
@@ -26,11 +26,6 @@ const usage = ({ bytes, quotaBytes, nearlyFull }) => [
   nearlyFull && h("p", { class: "caution" }, t(bytes < Number(quotaBytes) ? "nearlyFull" : "campaignFull")),
 ];
 
-/**
- * As it was when the screen was opened: a roll adds too little to ask again.
- * @param {import("../table.js").Table} table
- */
-export function campaignSize(table) {
-  const read = table.readerOf(async () => (await table.client.read("storage")).campaign.storage);
-  return live(table, read, usage).node;
-}
+/** @param {import("../table.js").Table} table */
+export const campaignSize = (table) =>
+  polled(table, async () => (await table.client.read("storage")).campaign.storage, usage).node;

@@ -1,12 +1,10 @@
-/** Links that seat someone at the table. The token is in the fragment, which no server ever sees. */
+/** Links that seat someone at the table. The token or the code is in the fragment, which no server ever sees. */
 
 import { t } from "../language.js";
 import { qrCode } from "../show/qr.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { choice, optionsOf, several, text } from "../ui/fields.js";
-import { form } from "../ui/form.js";
-import { group, when } from "../ui/groups.js";
+import { text } from "../ui/fields.js";
 import { button, buttons, hint } from "../ui/parts.js";
 
 /** @import { Table } from "../table.js" */
@@ -36,12 +34,12 @@ export function copyButton(control) {
 /**
  * A token is shown only once, so the dialog opens with the link before anything else can fail.
  * @param {Table} table
- * @param {string} token
+ * @param {string} fragment `join=` and a token, or `invite=` and a code.
  * @param {string} title
  * @param {string} about
  */
-export function showLink(table, token, title, about) {
-  const address = new URL(`${table.state.server.publicUrl}/#join=${token}`);
+export function showLink(table, fragment, title, about) {
+  const address = new URL(`${table.state.server.publicUrl}/#${fragment}`);
   const link = text(t("link"), { value: address.href });
   link.control.readOnly = true;
   const code = h("div", { class: "qr-place" });
@@ -60,7 +58,7 @@ export function showLink(table, token, title, about) {
 }
 
 /** @param {Table} table */
-export const ownLink = (table) => showLink(table, table.seat.token, t("myLink"), t("myLinkWhy"));
+export const ownLink = (table) => showLink(table, `join=${table.seat.token}`, t("myLink"), t("myLinkWhy"));
 
 /** @param {Table} table */
 export function ownLinkReminder(table) {
@@ -79,28 +77,4 @@ export function ownLinkReminder(table) {
     ),
   );
   return node;
-}
-
-/** @param {Table} table */
-export function invite(table) {
-  const roles = /** @type {const} */ (["PLAYER", "OBSERVER", "GM"]);
-  const role = choice(
-    t("role"),
-    roles.map((value) => ({ value, label: t(value) })),
-  );
-  const label = text(t("name"), { optional: true });
-  const characters = optionsOf(table.state.characters.filter(({ npc }) => !npc));
-  const characterIds =
-    characters.length > 0 && when(role, (value) => value === "PLAYER", several(t("plays"), characters));
-  const node = form({
-    body: group({ label, role, characterIds }),
-    submit: t("makeLink"),
-    draft: "tokenCreate",
-    send: (input) => table.client.mutate("tokenCreate", input),
-    done({ token }) {
-      showLink(table, String(token), label.read() ?? t("invite"), t("invitationWhy"));
-      table.refresh();
-    },
-  });
-  openDialog(t("invite"), node);
 }

@@ -30,11 +30,9 @@ const ratings = ({ attributes, skills }) =>
  * @param {{ message: string }} remark
  */
 const byLabel = ({ message }) => ({
-  message: message
-    .replace(/\?encoding=(?=\w)/g, "")
-    .replace(/\?(sheet|encoding)=/g, (_, name) =>
-      t("theOption", { name: t(name === "sheet" ? "workbookTab" : "encoding") }),
-    ),
+  message: message.replace(/\?(sheet|encoding)=/g, (_, name) =>
+    t("theOption", { name: t(name === "sheet" ? "workbookTab" : "encoding") }),
+  ),
 });
 
 /**

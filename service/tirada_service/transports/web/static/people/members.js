@@ -1,16 +1,16 @@
 /** Who sits at the table, for its GM. */
 
 import { moment, t } from "../language.js";
+import { ask } from "../screens/actions.js";
+import { confirm } from "../screens/confirming.js";
 import { readPeople } from "../state/reading.js";
-import { closeDialogs, openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
-import { form } from "../ui/form.js";
-import { group } from "../ui/groups.js";
-import { live } from "../ui/live.js";
+import { openDialog } from "../ui/dialog.js";
+import { text } from "../ui/fields.js";
+import { polled } from "../ui/live.js";
 import { button, buttons, dotted, line, list, panel } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
-import { ask } from "./actions.js";
-import { invite, showLink } from "./invitations.js";
+import { invitationLines, invite } from "./invitations.js";
+import { showLink } from "./links.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -19,30 +19,38 @@ export const readMembers = (table) => readPeople(table.client, "members");
 
 /**
  * @param {Table} table
+ * @param {string} memberId
+ * @param {string} label
+ */
+export const rename = (table, memberId, label) =>
+  ask(table, "memberEdit", {
+    title: t("rename"),
+    about: t("renameWhy"),
+    submit: t("save"),
+    given: { memberId },
+    fields: { label: text(t("name"), { value: label }) },
+  });
+
+/**
+ * @param {Table} table
  * @param {Api.Member} member
  */
 function manage(table, { id: memberId, label, tokens }) {
   /** @param {string} tokenId */
-  function revoke(tokenId) {
-    const node = form({
-      body: group({}),
+  const revoke = (tokenId) =>
+    confirm(`${t("revoke")}: ${label}`, {
+      about: t("revokeWhy", { name: label }),
       submit: t("revoke"),
-      grave: true,
-      draft: "tokenRevoke",
       send: () => table.client.mutate("tokenRevoke", { tokenId }),
       done() {
-        closeDialogs();
         toast(t("linkRevoked"));
         table.refresh();
       },
     });
-    openDialog(`${t("revoke")}: ${label}`, h("p", {}, t("revokeWhy", { name: label })), node);
-  }
 
   async function newLink() {
     const { token, userErrors } = await table.client.mutate("tokenCreate", { memberId });
-    closeDialogs();
-    if (token) showLink(table, token, label, t("invitationWhy"));
+    if (token) showLink(table, `join=${token}`, label, t("invitationWhy"));
     else toast(userErrors[0].message, "bad");
     table.refresh();
   }
@@ -64,6 +72,7 @@ function manage(table, { id: memberId, label, tokens }) {
     list(links, t("noLinks")),
     buttons(
       button(t("newLink"), newLink, { class: "primary" }),
+      button(t("rename"), () => rename(table, memberId, label)),
       memberId !== table.seat.id && button(t("removeMember"), remove),
     ),
   );
@@ -71,17 +80,11 @@ function manage(table, { id: memberId, label, tokens }) {
 
 /** @param {Table} table */
 export function membersPanel(table) {
-  // No event tells of an invitation, so each visit reads them anew.
-  const visit = Date.now();
   async function read() {
-    const { characters } = table.state;
-    // A player who makes a character comes to play it.
-    const all = await table.remember(`members ${visit} ${characters.filter(({ npc }) => !npc).length}`, () =>
-      readMembers(table),
-    );
+    const all = await readMembers(table);
     return all.map((member) => ({
       member,
-      played: characters.filter(({ id }) => member.characterIds.includes(id)).map(({ name }) => name),
+      played: member.characterIds.flatMap((id) => table.character(id)?.name ?? []),
     }));
   }
   /** @param {{ member: Api.Member, played: string[] }} seat */
@@ -96,6 +99,11 @@ export function membersPanel(table) {
       button("···", () => manage(table, member), { "aria-label": t("moreFor", { what: member.label }) }),
     );
   }
-  const members = live(table, read, (all) => list(all.map(entry)));
-  return panel(t("members"), members.node, buttons(button(t("invite"), () => invite(table))));
+  const members = polled(table, read, (all) => list(all.map(entry)));
+  return panel(
+    t("members"),
+    members.node,
+    invitationLines(table),
+    buttons(button(t("invite"), () => invite(table))),
+  );
 }

@@ -2,12 +2,25 @@
 
 import { subscribe } from "../api/subscription.js";
 import { language, t } from "../language.js";
+import { confirm } from "../screens/confirming.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { button, buttons, cautions, hint } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Table } from "../table.js" */
+
+/**
+ * @param {Table} table
+ * @param {string} jobId
+ */
+const takeBack = (table, jobId) =>
+  confirm(t("takeThemBack"), {
+    about: t("takeThemBackWhy"),
+    submit: t("takeThemBack"),
+    send: () => table.client.mutate("jobUndo", { jobId }),
+    done: () => toast(t("takenBack")),
+  });
 
 /**
  * @param {Table} table
@@ -46,7 +59,8 @@ export function followJob(table, id, title) {
       );
       const print =
         printable && button(t("printThem"), () => startSheets(table, { jobId: id }), { class: "primary" });
-      fill(ending, cautions(job.warnings), buttons(print, files));
+      const undo = job.savedCount > 0 && button(t("takeThemBack"), () => takeBack(table, id));
+      fill(ending, cautions(job.warnings), buttons(print, files, undo));
     },
   });
   const dialog = openDialog(title, bar, status, ending);

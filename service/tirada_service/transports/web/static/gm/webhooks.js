@@ -1,23 +1,22 @@
 /** Webhooks, for the GM: the addresses to which the server posts what happens at the table. */
 
 import { moment, t } from "../language.js";
-import { closeDialogs, openDialog } from "../ui/dialog.js";
+import { copyButton } from "../people/links.js";
+import { confirm } from "../screens/confirming.js";
+import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, text } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
-import { live } from "../ui/live.js";
+import { polled } from "../ui/live.js";
 import { badge, button, buttons, dotted, hint, line, list, panel } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
-import { copyButton } from "./invitations.js";
 
 /** @import { Table } from "../table.js" */
 
 /** A little longer than the server waits for a receiver. */
 const TEST_MS = 20_000;
 const POLL_MS = 700;
-/** No event tells that a webhook has failed or recovered. */
-const REREAD_MS = 5000;
 const FORMATS = /** @type {const} */ (["DISCORD", "EVENT"]);
 const ERRORS = /** @type {const} */ ([
   "TIMEOUT",
@@ -114,11 +113,10 @@ function manage(table, webhook, name, changed) {
   const state = h("p", {}, stateOf(webhook));
   const verdict = h("p", { role: "status" });
 
-  /** @param {Promise<{ userErrors: Api.UserError[] }>} answer */
-  async function settle(answer) {
-    const [refusal] = (await answer).userErrors;
+  async function turn() {
+    const [refusal] = (await table.client.mutate("webhookEdit", { webhookId, active: !active })).userErrors;
     if (refusal) toast(refusal.message, "bad");
-    else closeDialogs();
+    else dialog.close();
     changed();
   }
 
@@ -129,14 +127,15 @@ function manage(table, webhook, name, changed) {
     changed();
   }
 
-  function remove() {
-    const confirmed = () => settle(table.client.mutate("webhookDelete", { webhookId }));
-    const confirm = button(t("webhookRemove"), confirmed, { class: "primary grave" });
-    openDialog(name, h("p", {}, t("webhookRemoveWhy")), buttons(confirm));
-  }
+  const remove = () =>
+    confirm(name, {
+      about: t("webhookRemoveWhy"),
+      submit: t("webhookRemove"),
+      send: () => table.client.mutate("webhookDelete", { webhookId }),
+      done: changed,
+    });
 
   const testable = active && (kinds?.includes("noteAdd") ?? true);
-  const turn = () => settle(table.client.mutate("webhookEdit", { webhookId, active: !active }));
   const dialog = openDialog(
     name,
     state,
@@ -185,11 +184,8 @@ function create(table, changed) {
 
 /** @param {Table} table */
 export function webhooksPanel(table) {
-  const read = table.readerOf(() => readWebhooks(table));
-  function changed() {
-    read.forget();
-    webhooks.update();
-  }
+  /** @type {() => void} */
+  const changed = () => webhooks.update();
   /** @type {(webhook: Api.Webhook, place: number, all: Api.Webhook[]) => HTMLElement} */
   function entry(webhook, _, all) {
     const name = nameOf(webhook, all);
@@ -202,11 +198,11 @@ export function webhooksPanel(table) {
       }),
     );
   }
-  const webhooks = live(table, read, (all) => list(all.map(entry)));
-  const timer = setInterval(() => {
-    if (!webhooks.node.isConnected) clearInterval(timer);
-    else if (webhooks.node.firstChild && !document.hidden) changed();
-  }, REREAD_MS);
+  const webhooks = polled(
+    table,
+    () => readWebhooks(table),
+    (all) => list(all.map(entry)),
+  );
   return panel(
     t("webhooks"),
     hint(t("webhooksWhy")),

@@ -2,6 +2,8 @@
 
 import { download } from "../api/files.js";
 import { t } from "../language.js";
+import { membersPanel } from "../people/members.js";
+import { edit } from "../screens/editing.js";
 import { readCast } from "../state/reading.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -10,10 +12,8 @@ import { group } from "../ui/groups.js";
 import { button, buttons, hint, line, list, panel } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 import { makeBatch } from "./batches.js";
-import { edit } from "./editing.js";
 import { importCharacter } from "./imports.js";
 import { followMaking, printSheets } from "./jobs.js";
-import { membersPanel } from "./members.js";
 import { importRoster } from "./rosters.js";
 import { campaignSize } from "./storage.js";
 import { webhooksPanel } from "./webhooks.js";
