@@ -21,7 +21,7 @@ def test_it_shows_the_dice_and_keeps_the_proof_folded(visit, gm, locale):
     knight = gm.knight()
     gm.do("modifierSet", characterId=knight["id"], name="Luck", stat="MELEE", value=30)
     blow = {"attackerId": knight["id"], "targetId": gm.goblin(hidden=False)["id"], "reason": "por la Marca"}
-    event = gm.do("meleeRoll", **blow, select=SHOWN)["event"]
+    event = gm.speaking(locale[:2]).do("meleeRoll", **blow, select=SHOWN)["event"]
     stranger = opened(visit, event, locale=locale)
     proof = stranger.page.get_by_text(event["proof"])
     expect(proof).to_be_hidden()

@@ -93,7 +93,7 @@ def _throws(event: Event, language: Language) -> str:
         and type(part) is not Die
     ] or [(result, event.dice)]
     damage = result.damage or result.d12_damage or (result.d12_magic and result.d12_magic.damage)
-    lines = []
+    lines: list[str] = []
     for part, dice in rolls[:_MOST_THROWS]:
         judged = result if part is result.roll else part
         verdicts = [
