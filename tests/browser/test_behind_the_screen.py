@@ -53,6 +53,19 @@ def test_a_roster_is_reported_on_before_it_is_saved_as_reported(visit, gm):
 
 
 @pytest.mark.usefixtures("worker")
+def test_advice_on_a_roster_names_a_field_of_the_form_before_and_after_it_is_saved(visit, gm):
+    dj = behind_the_screen(visit, gm)
+    dj.press("Import a roster")
+    pick(dj, HEADINGS.replace("motto", "defense") + "Íñigo;hunter;7;2;4;3;2;2;12")
+    advice = 'If they are NPCs, use the option "They are NPCs".'
+    dj.sees(advice)
+    expect(dj.field("They are NPCs")).to_be_visible()
+    dj.press("Upload")
+    dj.sees("Finished: 1 of 1")
+    dj.sees(advice)
+
+
+@pytest.mark.usefixtures("worker")
 def test_a_roster_of_the_d12_game(visit, d12_gm):
     dj = behind_the_screen(visit, d12_gm)
     dj.press("Import a roster")

@@ -25,7 +25,8 @@ export async function download(token, path) {
 }
 
 /**
- * @typedef {{ npc?: boolean, sheet?: string | null, encoding?: string | null, seed?: string, dryRun?: true }} RosterOptions
+ * @typedef {{ npc?: boolean, sheet?: string | null, encoding?: string | null, interface: string, seed?: string,
+ *   dryRun?: true }} RosterOptions
  *
  * @typedef {object} RosterReport What a roster would do.
  * @property {number} count The rows with no fault.

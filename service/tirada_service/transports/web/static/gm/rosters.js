@@ -26,29 +26,19 @@ const ratings = ({ attributes, skills }) =>
   dotted(...[...attributes, ...skills].map(({ name, circles }) => `${name} ${circles}`));
 
 /**
- * The server names the options as parameters of its route, as in `?sheet=` and `?encoding=cp850`.
- * @param {{ message: string }} remark
- */
-const byLabel = ({ message }) => ({
-  message: message.replace(/\?(sheet|encoding)=/g, (_, name) =>
-    t("theOption", { name: t(name === "sheet" ? "workbookTab" : "encoding") }),
-  ),
-});
-
-/**
  * @param {string} fileName
  * @param {RosterReport} report
  */
 function reportOn(fileName, { count, characters, warnings, faults }) {
   /** @param {RosterReport["faults"][number]} fault */
   const faulty = ({ row, column, message }) =>
-    line(row ? dotted(t("rowNumber", { row }), column) : fileName, byLabel({ message }).message);
+    line(row ? dotted(t("rowNumber", { row }), column) : fileName, message);
   /** @param {RosterReport["characters"][number]} character */
   const good = ({ name, sheet, d12Sheet }) => line(name, sheet ? inBrief(sheet) : ratings(d12Sheet));
   const verdict = t(faults.length ? "rosterFaulty" : "rosterReady", { file: fileName, n: figure(count) });
   return [
     h("p", { class: faults.length ? "caution" : "verdict", role: "status" }, verdict),
-    cautions(warnings.map(byLabel)),
+    cautions(warnings),
     list(faults.length ? faults.map(faulty) : characters.map(good)),
     !faults.length &&
       count > characters.length &&
@@ -69,7 +59,8 @@ export function importRoster(table) {
 
   /** @param {Promise<File>} copy */
   async function tryOut(copy) {
-    const [file, reading] = [await copy, { npc: npc.read(), sheet: sheet.read(), encoding: encoding.read() }];
+    const file = await copy;
+    const reading = { npc: npc.read(), sheet: sheet.read(), encoding: encoding.read(), interface: "PAGE" };
     return { file, reading, report: await tryRoster(token, file, reading) };
   }
 

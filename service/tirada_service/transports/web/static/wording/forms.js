@@ -49,7 +49,6 @@ export const FORMS = {
     "Lo que escribiste en «{title}» sigue ahí. Ábrelo de nuevo.",
     'What you typed in "{title}" is still there. Open it again.',
   ],
-  theOption: ["la opción «{name}»", 'the option "{name}"'],
   ambiguousNumber: [
     "«{typed}» puede ser miles o decimales. Para miles, escribe {plain}.",
     '"{typed}" could be thousands or decimals. For thousands, type {plain}.',
