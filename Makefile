@@ -8,7 +8,7 @@ DEV := .venv/.dev-installed
 # There is no lock file: each package.json gives exact versions.
 PAGE_TOOLS := node_modules/.installed
 CONFORMANCE_TOOLS := tests/conformance/audits/node_modules/.installed tests/conformance/frontends/node_modules/.installed \
-	examples/live-feed/node_modules/.installed
+	examples/live-feed/node_modules/.installed examples/companion/node_modules/.installed
 PYTHON_CLIENT := tests/conformance/python-client/.venv/.installed
 
 .PHONY: run test test-browser test-conformance test-deploy test-install fault-run lint lint-page schema schema-check compatibility wheels baseline bench dev

@@ -28,7 +28,7 @@ _SECRET_IN_TEXT = re.compile(
       (\bBearer\s+) [^\s"']+
     | (://[^\s:/@]*:) [^\s/]+ (?=@)          # the password of a URL
     | ([?&\#]\w*{_SECRET_NAME}=) [^\s&"']+
-    | (tirada_) [0-9a-f]{{24}}_\w+               # a member's token
+    | (tirada_(?:account_)?) [0-9a-f]{{24}}_\w+  # a token
     | (/files/) [^\s"'?{{]+                   # the link to a job's file is all that it takes to read it
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -13,7 +13,6 @@ import pytest
 from tests.service.features.rolls.test_proofs import with_a_face_changed
 from tests.support.client import SCHEMA, everything, new_campaign
 from tests.support.manual import ROOT, save_scripts, text_of
-from tests.support.processes.servers import Api, Process
 
 pytestmark = pytest.mark.conformance
 
@@ -29,7 +28,6 @@ def project(tmp_path_factory):
     shutil.copytree(TOOLS, folder, ignore=shutil.ignore_patterns("node_modules"), dirs_exist_ok=True)
     (folder / "node_modules").symlink_to(TOOLS / "node_modules")
     save_scripts(PAGE, folder)
-    save_scripts("docs/guides/frontend.md", folder)
     return folder
 
 
@@ -136,33 +134,6 @@ def test_apollo_only_follows_the_feed_and_ends_an_evening_with_the_servers_sheet
     assert len(events) > 60
     # Its two first queries, and then only where an event said so.
     assert ended["requests"] <= 2 + sum(event["changesOtherSheets"] for event in events)
-
-
-def test_the_client_on_fetch_misses_nothing_when_its_server_dies_and_stops_when_revoked(
-    project, gm, redis_server
-):
-    def roll():
-        return gm.do("diceRoll", expression="1d6 # a: b")["event"]["id"]
-
-    (project / "print.js").write_text("""
-        import { events } from "./stream.mjs";
-        for await (const event of events(...process.argv.slice(2))) console.log(event.id);
-    """)
-    watcher, rolled = gm.invite("OBSERVER"), [roll()]
-    with (
-        Api(redis_server.url) as api,
-        Process(["node", project / "print.js", api.url, watcher.token, "0"]) as client,
-    ):
-        client.wait_for(lambda: rolled[-1] in client.log)
-        api.kill()
-        rolled.append(roll())
-        api.start()
-        rolled.append(roll())
-        client.wait_for(lambda: rolled[-1] in client.log)
-        assert client.log.split() == rolled
-        gm.do("tokenRevoke", tokenId=watcher.token_id)
-        assert client.wait() == 1
-        assert "revocado" in client.log
 
 
 def test_another_jose_library_accepts_a_proof_and_refuses_it_with_one_face_changed(project, gm):

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.conformance  # They need jq and Node.js, which `make te
 API = "docs/reference/api.md"
 OPERATOR = "docs/guides/operator.md"
 ORGANISER = "docs/guides/organiser.md"
-TESTED_APART = ("README.md", OPERATOR, ORGANISER)
+TESTED_APART = ("README.md", OPERATOR, ORGANISER, "docs/guides/frontend.md")
 
 
 @pytest.fixture(scope="module")

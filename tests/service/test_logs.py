@@ -39,6 +39,7 @@ def test_a_users_text_stays_text(text):
         ("redis://:s3c@r3t@valkey:6379/0 is down", "redis://:[hidden]@valkey:6379/0 is down"),
         ("unix:///socket?password=s3cr3t&db=1", "unix:///socket?password=[hidden]&db=1"),
         ("GET /files/j1/s3cr3t/sheets.pdf failed", "GET /files/[hidden] failed"),
+        (f"tirada_account_{'a' * 24}_{'b' * 24}_s3cr3t came", "tirada_account_[hidden] came"),
         ("compared with the-admin-key", "compared with [hidden]"),
         ("http://localhost:8000/files/{job}", "http://localhost:8000/files/{job}"),
     ],

@@ -5,7 +5,7 @@ from pathlib import Path
 import typer
 
 from tirada_cli.admin.operating import campaign_with_id, operate, require_consent
-from tirada_service.features.archives.campaigns import rescue_token
+from tirada_service.features.archives.campaigns import require_no_home, rescue_token
 from tirada_service.settings import Settings
 from tirada_service.store.archives.claims import delete_campaign, sweep
 from tirada_service.store.archives.directory import Overview, overviews
@@ -43,6 +43,7 @@ def list_sizes(data_dir: Path | None) -> None:
 
 def delete(id: str, data_dir: Path | None, *, yes: bool) -> None:
     async def work(store: Store, _: Settings) -> None:
+        await require_no_home(store, campaign.id)
         await delete_campaign(store, campaign.id)
         await sweep(store)
 

@@ -140,7 +140,12 @@ def delete(
 @subcommands.command("token")
 def token_(
     campaign: CampaignId,
-    member: Annotated[str | None, typer.Option(help="The id of a GM.", show_default="the first GM")] = None,
+    member: Annotated[
+        str | None,
+        typer.Option(
+            help="The id of a GM or, if none is left, of who is to be one.", show_default="the first GM"
+        ),
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Issue a new GM token. The others go on working until they are revoked."""

@@ -60,6 +60,8 @@ class Access:
                     f"Esto no se hace en nombre de otro. Quita {HEADER}.",
                     f"This is not done on behalf of another. Leave out {HEADER}.",
                 )
+            if self.role is None and caller.is_admin:
+                return
             if self.role is None and caller.has_account:
                 await caller.account()
                 return

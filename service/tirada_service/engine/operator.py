@@ -1,4 +1,4 @@
-"""Running an action for whoever runs the server, who is no member and has no token."""
+"""Running an action for whoever runs the server, or for a deleted account: neither has a token."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -23,20 +23,25 @@ _OPERATOR = MemberRecord("f" * 24, Role.GM, "Tirada")
 
 
 async def as_operator(
-    caller: Caller, campaign_id: str, action: Callable[[AnyTable, E], Report], input: E
+    caller: Caller,
+    campaign_id: str,
+    action: Callable[[AnyTable, E], Report],
+    input: E,
+    member_id: str | None = None,
 ) -> None:
-    """With a GM's rights. The action throws no dice, and its event's actor is Tirada."""
+    """As that member, or else as a GM called Tirada. The action throws no dice."""
 
     def decide(reads: ReadSet) -> Commit:
-        if (campaign := reads.get(CampaignRecord, campaign_id)) is None:
+        member = reads.get(MemberRecord, member_id) if member_id else _OPERATOR
+        if (campaign := reads.get(CampaignRecord, campaign_id)) is None or member is None:
             raise gone_since()
         seat = Seat(
             caller.language,
             campaign,
             caller.budget.limits,
-            _OPERATOR.id,
-            is_gm=True,
-            member=_OPERATOR,
+            member.id,
+            is_gm=member.role is Role.GM,
+            member=member,
             token_id="",
             last_event_id=START,
         )

@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tirada_service.engine.service import Service
+from tirada_service.features.accounts.deleting import finish_deletions
 from tirada_service.settings import Settings
 from tirada_service.store.archives import claims
 from tirada_service.store.erasures.eraser import LEASE_SECONDS
@@ -110,6 +111,7 @@ async def _running(gateway: Gateway) -> AsyncIterator[dict[str, Gateway]]:
         ),  # Some rolls are proven only if it is older.
         asyncio.create_task(_every(_METRICS_SECONDS, store.metrics.flush)),
         asyncio.create_task(_every(LEASE_SECONDS, eraser.resume)),
+        asyncio.create_task(_every(LEASE_SECONDS, partial(finish_deletions, gateway.service))),
         asyncio.create_task(_every(_SWEEP_SECONDS, partial(claims.sweep, store))),
     ]
     gc.freeze()  # The schema and the modules live for good, and every full collection would walk them.

@@ -195,6 +195,8 @@ EITHER_GAME = [
     ("Account.membership", (NULL,) * 6, {"key": "mesa"}),
     ("accountEdit", NO_ACCOUNT, {"label": "Ana"}),
     ("characterBring", NO_ACCOUNT, {"fromCampaignId": foe, "characterId": hero}),
+    ("accountDelete", NO_ACCOUNT, {"accountId": lambda scene: scene.nobody.sign_in().account_id}),
+    ("memberLeave", ("INVALID_INPUT", OK, OK, OK, WHO, OK), {}),
     ("Campaign.invitations", GMS, {}),
     ("invitationCreate", GMS, {}),
     ("invitationRevoke", ITS_GM, {"invitationId": Scene.invitation}),
@@ -426,7 +428,7 @@ def test_every_operation_has_a_row():
     ("row", "outcome"), TRIALS, ids=[f"{row.operation} {through.__name__}" for row, through in TRIALS]
 )
 def test_each_caller_gets_what_its_row_says_and_only_those_let_in_leave_a_trace(api, scenes, row, outcome):
-    ends_it = row.operation == "campaignDelete"
+    ends_it = row.operation in ("campaignDelete", "memberLeave")
     scene = Scene(api, "TWO_D6") if ends_it else scenes[row.game or "TWO_D6"]
 
     def prepared():

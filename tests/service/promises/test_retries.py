@@ -35,6 +35,7 @@ HARMLESS = {
     "tokenRevoke": "No other token ever gets its id, so a retry finds nothing.",
     "invitationRevoke": "No other invitation ever gets its id, so a retry finds nothing.",
     "accountSignIn": "A retry gives one more token. With no identity it makes an empty account, which nobody has.",
+    "accountDelete": "The token ends with the account, and no other account ever gets its id.",
     "accountEdit": "It sets a label that nobody else sees.",
     "webhookDelete": "No other webhook ever gets its id, so a retry finds nothing.",
     "jobDelete": "No other job ever gets its id, so a retry finds nothing.",
@@ -215,7 +216,7 @@ def test_every_typed_command_has_a_line_or_only_reads():
     [
         (name, variant)
         for name in KEYED
-        if name not in UPLOADS
+        if name not in (*UPLOADS, "memberLeave")  # Its retry finds no member: see test_leaving.py.
         for variant in range(1 + len(VARIANTS.get(name, ())))
     ],
 )

@@ -348,7 +348,15 @@ TOUCH_NO_SECRET = {
         "jobCancel",
         "jobDelete",
     ),
-    *("accountSignIn", "accountEdit", "invitationCreate", "invitationRevoke", "invitationAccept"),
+    *(
+        "accountSignIn",
+        "accountEdit",
+        "accountDelete",
+        "memberLeave",
+        "invitationCreate",
+        "invitationRevoke",
+        "invitationAccept",
+    ),
 }
 READ_BY_HAND = {"campaignExport", "characterExport", "eventStream", "jobFile", "events", "jobProgress"}
 FOR_GMS_OR_OF_NO_CAMPAIGN = {"campaignImport", "characterImport", "rosterStart", "rosterTemplate"}

@@ -25,7 +25,9 @@ class LaidTable:
         return Client(self.gm.url).sign_in().join(self.gm.code(), key="mesa")
 
     def caller_of(self, operation):
-        """Its GM, unless it takes an account."""
+        """Its GM, unless it takes an account, or the last GM may not."""
+        if operation == "memberLeave":
+            return self.player
         return self.account if operation in FOR_ACCOUNTS else self.gm
 
 

@@ -24,6 +24,7 @@ _STAND_INS = {
     "MEMBER_ID": lambda table: table.player.member_id,
     "TOKEN_ID": lambda table: table.player.token_id,
     "JOB_ID": _job,
+    "ACCOUNT_ID": lambda table: table.account.account_id,
     "INVITATION_ID": lambda table: table.gm.do("invitationCreate")["invitationId"],
     "WEBHOOK_ID": lambda table: table.gm.do("webhookCreate", **UNUSED_WEBHOOK)["webhook"]["id"],
     "ENCOUNTER_ID": lambda table: _encounter(table)["encounter"]["id"],

@@ -53,7 +53,7 @@ def follow_access(commit: Commit, seat: Seat, reads: ReadSet, store: Store) -> N
         if removed or (before.role is Role.GM and member.role is not Role.GM):
             _require_not_at_home(before, reads)
             _end_access(member, commit, seat, reads, store)
-        if removed and member.id != seat.member_id:
+        if member.removed and member.id != seat.member_id:
             _keep_out(before, commit, reads)
 
 
@@ -68,7 +68,7 @@ def _require_not_at_home(member: MemberRecord, reads: ReadSet) -> None:
 
 
 def _keep_out(member: MemberRecord, commit: Commit, reads: ReadSet) -> None:
-    """One whom a GM removes does not come back by the way that it came, nor by any other that was open."""
+    """One whom a GM removes or erases does not come back by the way that it came, nor by another that was open."""
     invitation = reads.get(InvitationRecord, member.invitation_id) if member.invitation_id else None
     if invitation and invitation not in commit.deletions:
         commit.records = [each for each in commit.records if each.record_name != invitation.record_name]

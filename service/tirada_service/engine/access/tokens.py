@@ -6,6 +6,7 @@ import re
 import secrets
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from tirada_rules.text import Text
 from tirada_service.engine.errors.request_errors import (
@@ -98,6 +99,7 @@ def linked_member(link_id: str, reads: ReadSet) -> MemberRecord | None:
     return member if member and member.account and not member.removed else None
 
 
+@lru_cache(maxsize=4096)
 def read_token(token: str, campaign_id: str | None = None) -> Credential:
     """`campaign_id` is the one that the request names, which an account's token needs away from home."""
     if form := _MEMBERS_FORM.fullmatch(token):

@@ -14,11 +14,9 @@ from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import CharacterListArguments, V, page_of_characters
 from tirada_service.features.members.actions import Token, tokens_of
 from tirada_service.model.records import AccountRecord, Role
-from tirada_service.model.records.account import hashed, key_index, memberships_index
-from tirada_service.store import keys
-from tirada_service.store.accounts.directory import newest_in, prune_memberships
+from tirada_service.model.records.account import hashed, key_index
+from tirada_service.store.accounts.directory import list_memberships, newest_in
 from tirada_service.store.campaigns.commits import Commit
-from tirada_service.store.campaigns.listing import list_ids
 from tirada_service.store.campaigns.reads import ReadSet
 
 
@@ -74,8 +72,7 @@ class Membership(Elsewhere):
 async def memberships(caller: Caller, input: PageArguments) -> Connection[Membership]:
     """Its place in each campaign, its home among them. The oldest campaign comes first."""
     size, id = page_size(caller, input.first), (await caller.account()).id
-    await prune_memberships(caller.store, id)
-    listing = await list_ids(caller.store, keys.SHARED, memberships_index(id), size, input.after_id())
+    listing = await list_memberships(caller.store, id, size, input.after_id())
     found = await asyncio.gather(*(work.metered(_membership(caller, each)) for each in listing.ids))
     return page_of(filter(None, found), listing, input.after)
 

@@ -110,10 +110,14 @@ async def campaign_import(caller: Caller, file: TextIO, input: CampaignImportInp
 async def rescue_token(
     store: Store, campaign_id: str, member_id: str | None = None
 ) -> tuple[MemberRecord, str]:
-    """A new token for that GM, or for the campaign's first. If it holds all that it may, its oldest goes."""
-    ids = [member_id] if member_id else (await list_ids(store, campaign_id, MEMBERS, MOST_MEMBERS + 1)).ids
+    """A new token for that GM, or for the campaign's first. Where none is left, the member named becomes one.
+
+    If it holds all the tokens that it may, its oldest goes.
+    """
+    ids = (await list_ids(store, campaign_id, MEMBERS, MOST_MEMBERS + 1)).ids
     members = await load_all(store, campaign_id, MemberRecord, ids)
-    gm = next((each for each in members if each.role is Role.GM and not each.removed), None)
+    eligible = [each for each in members if each.role is Role.GM] or (members if member_id else [])
+    gm = next((each for each in eligible if member_id in (None, each.id)), None)
     if gm is None and member_id:
         raise not_found(Text("ningún DJ", "GM"), member_id, "member")
     id = gm.id if gm else new_id()
@@ -126,7 +130,10 @@ async def rescue_token(
         member = reads.get(MemberRecord, id) or MemberRecord(id, Role.GM, "GM")
         if member.removed:
             raise not_found(Text("ningún DJ", "GM"), id, "member")
-        issued = issue_token(campaign_id, replace(member, tokens=member.tokens[1 - MOST_TOKENS :]))
+        member = replace(
+            member, role=Role.GM, tokens=member.tokens[1 - MOST_TOKENS :], revision=member.revision + 1
+        )
+        issued = issue_token(campaign_id, member)
         return Commit([issued[0]])
 
     await store.transact(campaign_id, [CampaignRecord.named(campaign_id), MemberRecord.named(id)], decide)

@@ -19,6 +19,7 @@ from tirada_service.model.events import StoredEvent, character_events, citing_ev
 from tirada_service.model.records import (
     BANS,
     RUNNING,
+    AccountLink,
     Bans,
     CharacterRecord,
     ChatPreferences,
@@ -97,7 +98,7 @@ def member_erase(table: AnyTable, input: MemberEraseInput) -> Report:
     """Remove a member as `memberRemove` does, and redact all its events, for good.
 
     Its label, external id, token labels, macros and jobs go too. Its characters stay, with the GM, and so does what
-    others typed about it. A delegate token cannot bring it back.
+    others typed about it. A delegate token cannot bring it back, and its account needs a newer invitation.
     """
     if (member := table.reads.get(MemberRecord, input.member_id)) is None:
         raise not_found(Text("ningún miembro", "member"), input.member_id, "memberId")
@@ -109,7 +110,11 @@ def member_erase(table: AnyTable, input: MemberEraseInput) -> Report:
 
 
 def erase_member(table: AnyTable, member: MemberRecord, *, banned: bool) -> Report:
-    erasure = Erasure(member.id, Subject.MEMBER)
+    tie = member.account
+    link = table.reads.get(AccountLink, AccountLink.id_for(tie.campaign_id, tie.account_id)) if tie else None
+    if link and link.member_id == member.id and not (banned or link.barred_at):
+        table.deletions.append(link)
+    erasure = Erasure(member.id, Subject.MEMBER, link_id=link.id if link else None)
     names = [member.record_name, ChatPreferences.named(member.id)]
     if member.external_id is not None:
         names.append(ExternalIdRecord.named(ExternalIdRecord.id_for(member.external_id)))

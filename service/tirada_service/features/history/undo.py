@@ -25,6 +25,7 @@ _FOR_GOOD = {
         "An undo is not undone. Do the action again.",
     ),
     "memberEdit": Text("Edita de nuevo a ese miembro.", "Edit that member again."),
+    "memberLeave": Text("Se fue por su voluntad. Puede volver.", "It left of its own will. It may return."),
     "memberRemove": Text(
         "Sus tokens ya no existen. Invítale de nuevo.",
         "Its tokens are gone. Invite it again.",
@@ -81,7 +82,12 @@ def event_undo(table: AnyTable, input: EventUndoInput) -> Report:
 
 def _is_own_bookkeeping(table: AnyTable, event: EventRecord) -> bool:
     """What a player who keeps its own sheet may take back."""
-    if event.member_id != table.seat.member_id or event.dice_source or event.hidden_ids:
+    if (
+        event.member_id != table.seat.member_id
+        or event.hidden_ids
+        or event.dice_source
+        or event.content.result.dice()
+    ):
         return False
     names = {*map(CharacterRecord.named, event.character_ids), *(each.record for each in event.differences)}
     table.reads.need(names)

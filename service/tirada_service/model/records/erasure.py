@@ -22,6 +22,8 @@ class Erasure(Record, kind="erasure", undone=False, exported=Export.NEVER, backe
     subject: Subject
     actor_too: bool = False
     """Of an event: whether its actor goes, for being other than its member's label."""
+    link_id: str | None = None
+    """Of a member that was an account's: its `AccountLink`, by which its receipts are named."""
 
 
 BANS = "all"

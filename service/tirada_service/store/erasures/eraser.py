@@ -13,9 +13,10 @@ from typing import Any
 
 from tirada_service import work
 from tirada_service.model.erasing import Erased
-from tirada_service.model.records import Erasure
+from tirada_service.model.records import AccountLink, Erasure
 from tirada_service.store import keys
 from tirada_service.store.campaigns.entries import body_of
+from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.pages import EventFilter, EventJson, read_page
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
@@ -99,7 +100,7 @@ class _Pass:
         erased = Erased.of(erasures := await _under_way(store, id))
         # First, since a job that is running adds events.
         await delete_jobs_with(store, id, without_jobs := {*erased.member_ids, *erased.character_ids})
-        await self._clear_receipts(erased)
+        await self._clear_receipts({*erased.member_ids, *await _idle_links(store, id, erasures)})
         pages = _all_events(store, id) if without_jobs else _listed_events(store, id, erased)
         unreported = 0
         async for page in pages:
@@ -111,11 +112,11 @@ class _Pass:
             await work.pace()
         await self._step(ended=[each.id for each in erasures], erasing=keys.ERASING, erased=keys.ERASED)
 
-    async def _clear_receipts(self, erased: Erased) -> None:
+    async def _clear_receipts(self, holder_ids: set[str]) -> None:
         """No receipt says whose words it has, so all lose theirs. A typed command that is sent again is then planned
         again, and its calls find their own receipts. Those of an erased member go whole, since its keys name them."""
         start, cursor = f"{keys.prefix(self._id)}receipt:", None
-        theirs = tuple(f"{start}{id}:".encode() for id in erased.member_ids)
+        theirs = tuple(f"{start}{id}:".encode() for id in holder_ids)
         found: Any
         while cursor != 0:
             cursor, found = await self._store.redis.scan(cursor or 0, f"{start}*", 500)
@@ -146,6 +147,13 @@ class _Pass:
 async def _under_way(store: Store, campaign_id: str) -> list[Erasure]:
     stored: Any = await store.redis.hvals(keys.erasing(campaign_id))
     return [decode(Erasure, each) for each in stored]
+
+
+async def _idle_links(store: Store, campaign_id: str, erasures: list[Erasure]) -> set[str]:
+    """Those of erased members, but for an account that has returned, whose retries still need their receipts."""
+    member_ids = {each.link_id: each.id for each in erasures if each.link_id}
+    links = await load_all(store, campaign_id, AccountLink, list(member_ids))
+    return member_ids.keys() - {each.id for each in links if each.member_id != member_ids[each.id]}
 
 
 async def _listed_events(store: Store, campaign_id: str, erased: Erased) -> AsyncIterator[list[EventJson]]:

@@ -88,7 +88,7 @@ class Gateway:
             local=local,
             network=self._network(scope),
             on_behalf_of=person if person is None else person.decode("latin-1"),
-            campaign_id=campaign if campaign is None else campaign.decode("latin-1").strip().lower(),
+            campaign_id=campaign if campaign is None else campaign[:64].decode("latin-1").strip().lower(),
         )
 
     def request_id(self, headers: dict[bytes, bytes]) -> str:

@@ -68,6 +68,9 @@ def test_the_same_call_gets_the_same_answer_and_a_key_replays_it_in_either_langu
     kind, answer = both(tables, name, inputs)
     assert kind == "done", answer
     assert answer is not None
+    if name == "memberLeave":
+        assert codes(both(tables, name, inputs)) == ["UNAUTHENTICATED"]
+        return
     if key:
         assert both(tables, name, inputs) == (kind, answer)
     if key or not mutates:
