@@ -60,8 +60,11 @@ def test_a_house_rule_takes_the_place_of_what_it_changes():
         changed = said(HouseRules(**{name: value}))
         assert (new in usual, new in changed, changed.count("In this campaign")) == (False, True, 1), name
         assert old is None or (old in usual, old in changed) == (True, False), name
-    # On paper, everyone throws their own dice.
-    assert {each.name for each in fields(HouseRules)} - CHANGED.keys() == {"players_enter_dice"}
+    # These two say what players may do in the service, and mean nothing on paper.
+    assert {each.name for each in fields(HouseRules)} - CHANGED.keys() == {
+        "players_enter_dice",
+        "players_keep_sheets",
+    }
 
 
 @pytest.mark.parametrize("language", Language)
