@@ -57,6 +57,8 @@ class TokenCreateInput(ReasonInput, KeyedInput):
     """What this token is for, such as a phone or a bot. Its member and the GMs see it."""
     delegate: bool = False
     """The token may act for others, with the header `Tirada-On-Behalf-Of`. Only a GM issues one."""
+    actor_label: OptionalName = None
+    """From a delegate: the label of the person that it acts for, if this call makes that person a member."""
 
 
 @dataclass(frozen=True, slots=True)
