@@ -53,6 +53,26 @@ services:
       timeout: 10s
       start_period: 30s
 
+  # Only with the profile `discord`. docs/guides/discord.md has the steps.
+  discord:
+    <<: *tirada
+    profiles: [discord]
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+      args:
+        EXTRAS: "[discord]"
+    command: [tirada, discord]
+    env_file: []  # It is a client, so it gets neither the admin key nor the storage's password.
+    environment:
+      TIRADA_URL: http://api:8000
+      TIRADA_TOKEN: ${BOT_ACCOUNT_TOKEN:-}
+      DISCORD_TOKEN: ${DISCORD_TOKEN:-}
+    depends_on:
+      api:
+        condition: service_healthy
+    networks: [front]
+
   valkey:
     image: valkey/valkey:9.1-alpine
     user: valkey

@@ -1,10 +1,12 @@
 # From the project's root: docker build -f deploy/Dockerfile -t tirada .
 FROM python:3.13-slim AS build
+# Such as "[discord]".
+ARG EXTRAS=""
 WORKDIR /src
 COPY . .
 # py-rattler only installs the storage of `tirada serve`, and containers have theirs beside them.
 RUN python -m venv /opt/tirada \
- && /opt/tirada/bin/pip install --no-cache-dir --constraint constraints.txt . \
+ && /opt/tirada/bin/pip install --no-cache-dir --constraint constraints.txt ".$EXTRAS" \
  && /opt/tirada/bin/pip uninstall --yes py-rattler pip
 
 FROM python:3.13-slim

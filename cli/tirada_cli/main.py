@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from tirada_cli.client.remote import ServerRefusal
-from tirada_cli.commands import accounts, archives, dice, fights, jobs, proofs, running
+from tirada_cli.commands import accounts, archives, bots, dice, fights, jobs, proofs, running
 from tirada_cli.failures import Failure
 from tirada_rules import Refusal
 
@@ -32,7 +32,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (running, dice, jobs, fights, archives, accounts, proofs):
+for module in (running, dice, jobs, fights, archives, accounts, proofs, bots):
     app.add_typer(module.commands)
 
 

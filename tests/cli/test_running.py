@@ -87,7 +87,7 @@ def test_the_api_starts_before_its_storage_and_warns_of_a_misspelt_setting():
 @pytest.mark.parametrize(
     ("module", "foreign"),
     [
-        ("tirada_cli.serve.api_server", {"tirada_worker", "numpy", "typst"}),
+        ("tirada_cli.serve.api_server", {"tirada_worker", "numpy", "typst", "discord", "mcp"}),
         ("tirada_worker.runner.process", {"starlette", "strawberry", "uvicorn"}),
         ("tirada_cli.serve.standalone", {"tirada_worker", "numpy", "starlette", "strawberry", "rattler"}),
     ],

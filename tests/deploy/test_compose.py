@@ -59,6 +59,17 @@ def test_the_recipes_combine_in_either_order(tmp_path):
         assert api["environment"]["TIRADA_TRUSTED_PROXIES"] == caddy
 
 
+def test_the_bot_comes_only_with_its_profile_and_holds_no_secret_of_the_servers(tmp_path):
+    assert "discord" not in configured(tmp_path)["services"]
+
+    services = configured(tmp_path, "discord", "tls", DISCORD_TOKEN="d", BOT_ACCOUNT_TOKEN="a")["services"]
+
+    bot = services["discord"]
+    assert bot["environment"] == {"TIRADA_URL": "http://api:8000", "TIRADA_TOKEN": "a", "DISCORD_TOKEN": "d"}
+    assert (bot["build"]["args"], list(bot["networks"])) == ({"EXTRAS": "[discord]"}, ["front"])
+    assert "front" in services["api"]["networks"]
+
+
 @pytest.mark.parametrize(
     "recipes",
     [(), ("tls",), ("replicated",), ("replicated", "tls")],

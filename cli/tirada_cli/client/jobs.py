@@ -80,6 +80,13 @@ class JobClient:
             "POST", "/v1/rosters", "faults", content=content, params=query | {"dryRun": "true"}
         )
 
+    def delete_finished(self) -> None:
+        for id in self.deletable:
+            try:
+                self.remote.request("DELETE", f"/v1/jobs/{id}")
+            except Failure as failure:
+                typer.echo(f"Warning: job {id} was not deleted, and is left to expire. {failure}", err=True)
+
     def _follow(self, title: str) -> Job:
         job, pause, started = self.outcome.jobs[-1], _FIRST_POLL, time.monotonic()
         path = f"/v1/jobs/{job['id']}"
@@ -156,7 +163,7 @@ def job_client(
             yield client
         finally:
             if not keep:
-                _delete(remote, client.deletable)
+                client.delete_finished()
 
 
 @contextmanager
@@ -182,14 +189,6 @@ def told(*, as_json: bool) -> Iterator[JobResult]:
         elif files:
             more = f" and {len(files) - 3} more" * (len(files) > 3)
             typer.echo(f"Saved in {files[0].parent}: {', '.join(each.name for each in files[:3])}{more}")
-
-
-def _delete(remote: Remote, ids: list[str]) -> None:
-    for id in ids:
-        try:
-            remote.request("DELETE", f"/v1/jobs/{id}")
-        except Failure as failure:
-            typer.echo(f"Warning: job {id} was not deleted, and is left to expire. {failure}", err=True)
 
 
 def require_writable(out: Path | None) -> None:

@@ -18,7 +18,9 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 Url = Annotated[str, typer.Option(envvar="TIRADA_URL", help="The address of the server.")]
 TokenOption = Annotated[str | None, typer.Option(envvar="TIRADA_TOKEN", help="A campaign's token.")]
 
-_TIMEOUT_SECONDS = 120
+CAMPAIGN_HEADER = "Tirada-Campaign"
+_NOT_TIRADA = "What answered is not a Tirada server. Check --url."
+_WORTH_A_RETRY = ("RATE_LIMITED", "UNAVAILABLE", "INTERNAL")
 
 
 class ServerRefusal(Failure):
@@ -58,7 +60,19 @@ class Remote:
             answer = self.request(method, path, **options).json()
             if isinstance(answer, dict) and expected in answer:
                 return answer
-        raise Failure("What answered is not a Tirada server. Check --url.")
+        raise Failure(_NOT_TIRADA)
+
+    def graphql(
+        self, document: str, variables: dict[str, Any] | None = None, **options: Any
+    ) -> dict[str, Any]:
+        """The `data` of an answer with no error of the request."""
+        asked = {"query": document, "variables": variables}
+        response = self.request("POST", "/graphql", json=asked, **options)
+        with suppress(ValueError, LookupError, TypeError):
+            if "errors" in (answer := response.json()):
+                raise _graphql_failure(answer)
+            return dict(answer["data"])
+        raise Failure(_NOT_TIRADA)
 
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator["httpx.Response"]:
@@ -95,13 +109,29 @@ class Remote:
         told = response.headers.get("content-type", "").startswith("application/problem+json")
         if told and status not in (429, 503):
             return ServerRefusal(response.json())
+        with suppress(ValueError, LookupError, TypeError):
+            return _graphql_failure(response.json())
         said = response.json()["detail"] if told else f"{self._address} answered {status}. Check --url."
         return Unreachable(said) if status in (429, 502, 503, 504) else Failure(said)
 
 
+def _graphql_failure(answer: dict[str, Any]) -> Failure:
+    code, message = answer["errors"][0]["extensions"]["code"], answer["errors"][0]["message"]
+    return (
+        Unreachable(message) if code in _WORTH_A_RETRY else ServerRefusal({"code": code, "detail": message})
+    )
+
+
 @contextmanager
-def connected(url: str, token: str | None, *, tokenless: bool = False) -> Iterator[Remote]:
-    """The server's messages come in English, like the rest of the command line."""
+def connected(
+    url: str,
+    token: str | None,
+    *,
+    tokenless: bool = False,
+    timeout: float = 120,
+    headers: dict[str, str] | None = None,
+) -> Iterator[Remote]:
+    """The server's messages come in English, like the rest of the command line, unless `headers` say otherwise."""
     import httpx
 
     from tirada_cli.client.proxies import proxy_for, transport_to
@@ -117,8 +147,9 @@ def connected(url: str, token: str | None, *, tokenless: bool = False) -> Iterat
         address = httpx.URL()
     if address.scheme not in ("http", "https") or not address.host:
         raise Failure(f"--url must be an address such as {DEFAULT_URL}.")
-    headers = {"Accept-Language": "en"} | ({"Authorization": f"Bearer {token}"} if token else {})
+    bearer = {"Authorization": f"Bearer {token}"} if token else {}
+    headers = {"Accept-Language": "en"} | bearer | (headers or {})
     with httpx.Client(
-        base_url=address, headers=headers, timeout=_TIMEOUT_SECONDS, transport=transport_to(address)
+        base_url=address, headers=headers, timeout=timeout, transport=transport_to(address)
     ) as client:
         yield Remote(client, proxied=bool(proxy_for(address)))

@@ -28,6 +28,7 @@ ELSEWHERE = "198.51.100.2"
 _RECIPES = {
     "secrets": ("docs/operating.md", "VALKEY_PASSWORD="),
     "tls": ("docs/operating.md", "compose.tls.yml"),
+    "discord": ("docs/guides/discord.md", "COMPOSE_PROFILES"),
     "replicated": ("docs/reference/replication.md", "compose.replicated.yml"),
 }
 _DOCKER = """docker() {

@@ -1,4 +1,4 @@
-"""What the fork server loads, once: all of the `tirada` command, and its GraphQL schema."""
+"""What the fork server loads, once: the `tirada` command but for its extras, and its GraphQL schema."""
 
 import gc
 import pkgutil
@@ -8,7 +8,7 @@ import tirada_cli
 
 gc.disable()
 for module in pkgutil.walk_packages(tirada_cli.__path__, "tirada_cli."):
-    if not module.name.endswith("__main__"):
+    if module.name.split(".")[1] not in ("__main__", "assistant", "discord_bot"):
         import_module(module.name)
 import_module("tirada_worker.runner.process")
 import_module("tirada_service.transports.graphql.schema").schema()
