@@ -1,8 +1,9 @@
-"""Latency in a huge campaign beside a new one, and memory: python -m benchmarks.scale"""
+"""Latency in a huge campaign beside a new one, erasing a member of it, and memory: python -m benchmarks.scale"""
 
 import asyncio
 import json
 import random
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -10,8 +11,9 @@ from http.client import HTTPConnection
 
 import psutil
 
+from benchmarks import fairness
 from benchmarks.api import AS_SHIPPED, BUY, CHECK_ROLL, graphql
-from benchmarks.measure import Contender, exit_code, race, slow_down
+from benchmarks.measure import Contender, Timing, exit_code, race, slow_down
 from tests.support.client import Client, new_campaign
 from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
@@ -25,6 +27,7 @@ from tirada_service.store.campaigns.store import Store
 CHARACTERS, EVENTS = 10_000, 1_000_000
 NEW_CHARACTERS, NEW_EVENTS = 5, 100
 REQUESTS = 200
+PLAYERS, ERASING_SECONDS = 5, 60
 PAGE = "{ campaign { events(last: 50) { nodes { id kind at actor summary undone } } } }"
 
 
@@ -37,21 +40,22 @@ class Table:
         self.admin = stack.enter_context(self.redis.client())
         self.gm: Client = new_campaign(self.api)
         self.campaign, self.ids = self.gm.campaign("id"), [self.gm.knight()["id"]]
+        self.players = [self.gm.invite().member_id for _ in range(PLAYERS)]
         self.gm.do("lootGrant", characterId=self.ids[0], gold=900_000)
         self.gm.do("checkRoll", characterId=self.ids[0], attribute="STRENGTH")
         self.gm.do("equipmentBuy", characterId=self.ids[0], items=[{"item": "knife"}])
 
-    def grow(self, characters: int, events: int) -> tuple[float, float]:
-        """Copy the real character, roll and purchase through the commit script. Gives the bytes of each copy."""
+    def grow(self, characters: int, events: int) -> float:
+        """Copy the real character, roll and purchase through the commit script. Gives the bytes of a character."""
         empty = self._settled_bytes()
         asyncio.run(self._commit_all(characters - 1, self._character_copies))
         peopled = self._settled_bytes()
         asyncio.run(self._commit_all(events, self._event_copies))
-        grown = self._settled_bytes()
+        self._settled_bytes()
         after = None
         while page := self.gm.campaign("characters", "nodes { id }", first=100, after=after)["nodes"]:
             after = page[-1]["id"]  # As on a server that has been up for a while, each has been seen.
-        return (peopled - empty) / characters, (grown - peopled) / events
+        return (peopled - empty) / characters
 
     def requests(self, name: str, body: Callable[[str], object], proof: bytes) -> Contender:
         def run() -> None:
@@ -77,7 +81,12 @@ class Table:
 
     async def _event_copies(self, store: Store) -> Callable[[], Commit]:
         models = [entry.event for entry in await read_events(store, self.campaign, 2, backward=True)]
-        return lambda: Commit(event=replace(random.choice(models), character_ids=(random.choice(self.ids),)))
+
+        def copy() -> Commit:
+            who = {"member_id": random.choice(self.players), "character_ids": (random.choice(self.ids),)}
+            return Commit(event=replace(random.choice(models), **who))
+
+        return copy
 
     async def _commit_all(self, count: int, copies: Callable) -> None:
         store = Store(Settings(redis_url=self.redis.url, redis_timeout=60))
@@ -103,6 +112,27 @@ def resident_megabytes(pid: int) -> str:
     return f"{psutil.Process(pid).memory_info().rss / 1e6:.0f} MB"
 
 
+def erasing(huge: Table) -> Iterator[bool]:
+    """Another table plays on the same API process for as long as it takes. Its worst five seconds count."""
+    table = fairness.Table(huge.api)
+    table.play(0.2)
+    alone, _ = table.play(fairness.SECONDS / 2)
+    started, stretches = time.perf_counter(), []
+    huge.gm.do("memberErase", memberId=huge.players[0])
+    while huge.admin.exists("tirada:erasing"):
+        stretches.append(table.play(fairness.SECONDS))
+    yield fairness.within(
+        "Erasing the maker of a fifth of them",
+        time.perf_counter() - started,
+        "s",
+        ERASING_SECONDS,
+    )
+    beside, megabytes = map(max, zip(*stretches, strict=True))
+    timings = Timing("beside it", (beside,)), Timing("alone", (alone,))
+    yield slow_down("    another table's 99th percentile", *timings, at_most=fairness.AT_MOST)
+    yield fairness.within("    the API process", megabytes, "MB", fairness.MOST_MEGABYTES)
+
+
 def verdicts() -> Iterator[bool]:
     with ExitStack() as stack:
         new, huge = Table(stack), Table(stack)
@@ -112,10 +142,7 @@ def verdicts() -> Iterator[bool]:
                 f"Memory: idle API {resident_megabytes(new.api.pid)}, idle worker {resident_megabytes(worker.pid)}"
             )
         new.grow(NEW_CHARACTERS, NEW_EVENTS)
-        character, event = huge.grow(CHARACTERS, EVENTS)
-        print(
-            f"Memory in Redis, with indexes: a character {character:,.0f} bytes, an event {event:,.0f} bytes"
-        )
+        print(f"Memory in Redis, with indexes: a character {huge.grow(CHARACTERS, EVENTS):,.0f} bytes")
         work: dict[str, tuple[Callable[[str], object], bytes]] = {
             "A roll": (
                 lambda id: graphql(CHECK_ROLL, {"characterId": id, "attribute": "STRENGTH"}),
@@ -134,6 +161,7 @@ def verdicts() -> Iterator[bool]:
             yield slow_down(
                 f"{title}, with {CHARACTERS:,} characters and {EVENTS:,} events", large, small, at_most=1.2
             )
+        yield from erasing(huge)
 
 
 def main() -> int:

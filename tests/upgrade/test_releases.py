@@ -19,6 +19,7 @@ from tests.support import jobs
 from tests.support.campaigns.sagas import KEY, SAGAS, assert_answers_as_before, contents, imported, token_for
 from tests.support.client import Client, new_campaign
 from tests.support.exports import as_far_as
+from tests.support.leftovers import holding
 from tests.support.processes.releases import COMMITS
 from tests.support.processes.servers import (
     Api,
@@ -314,6 +315,44 @@ def test_its_events_are_undone(left, upgraded):
                 "Maná": 3,
             }
             assert sheet["items"] == []
+
+
+@only_1_1
+def test_a_player_whom_it_could_not_erase_is_erased(left):
+    """Its undo quoted her, and its rename and its removal named her with no id."""
+    address, insult = "ana@correo.example", "mastuerzo"
+
+    def call(member, operation, select="userErrors { message }", **given):
+        return member.do(operation, select=select, **given)
+
+    with RedisServer() as redis:
+        with run_by(left.python, Api(redis.url)) as old:
+            old_url, made = old.url, call(Client(old.url), "campaignCreate", "token", name="La Marca")
+            gm = Client(old.url, made["token"])
+            her = call(gm, "tokenCreate", "token memberId", role="PLAYER", label=address)
+            ana, typed = Client(old.url, her["token"]), {"expression": f"1d6 [{insult}]", "reason": insult}
+            roll = call(ana, "diceRoll", "event { id permalink }", **typed, idempotencyKey=address)["event"]
+            call(ana, "commandRun", text=f"/tira 20#1d6 # {insult}", idempotencyKey="k")
+            call(ana, "commandRun", text=f"/macro a = tira 1d6 # {insult}")
+            call(
+                ana,
+                "diceRoll",
+                expression=f"1d2/(3d10000/30000) # {insult}",
+                select="summary",
+                idempotencyKey="v",
+            )
+            call(ana, "bulkRollStart", rolls=[{"expression": "1d6", "label": insult}])
+            assert insult in call(gm, "eventUndo", "summary", eventId=roll["id"])["summary"]
+            call(gm, "memberEdit", memberId=her["memberId"], label="Ana")
+            call(gm, "memberRemove", memberId=her["memberId"])
+        with Api(redis.url) as api:
+            assert all(holding(redis, word) for word in (address, insult))
+            gm.at(api).do("memberErase", memberId=her["memberId"])
+            page = (
+                Client(api.url).http("GET", roll["permalink"].removeprefix(old_url)).raise_for_status().text
+            )
+            assert (address in page, insult in page) == (False, False)
+            assert [holding(redis, word) for word in (address, insult, "Ana ")] == [{}] * 3
 
 
 def test_the_examples_of_the_first_release_run_unchanged(release, tmp_path):

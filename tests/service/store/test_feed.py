@@ -117,6 +117,24 @@ def test_a_slow_reader_is_told_to_resume_and_holds_nobody_up(gm, replica):
         assert heard + cursors(feed, len(rolled) - len(heard)) == rolled
 
 
+def test_what_waits_for_a_slow_reader_loses_what_is_redacted_meanwhile(gm, api):
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    narrow.connect(("127.0.0.1", api.port))
+    with gm.socket(sock=narrow, max_queue=1) as slow, gm.subscribed("events", "cursor", after="0") as quick:
+        slow.start(document("events", "node { id reason dice { label } }")[0], {"after": "0"})
+        stalled = (data["events"]["node"] for data in slow.answers())
+        rolled = [roll(gm)]
+        heard = [next(stalled)]
+        rolled += [roll(gm, f"1000d6[{'x' * 150}]") for _ in range(60)]  # They fill the sockets' buffers.
+        rolled.append(gm.do("noteAdd", text="x", reason="mastuerzo")["event"]["id"])
+        assert cursors(quick, len(rolled)) == rolled
+        rolled.append(gm.do("eventRedact", eventId=rolled[-1])["event"]["id"])
+        assert cursors(quick, 1) == rolled[-1:]
+        heard += islice(stalled, len(rolled) - 1)
+    assert [(each["id"], each["reason"]) for each in heard] == [(id, None) for id in rolled]
+
+
 def test_subscriptions_are_limited_for_a_token_and_for_a_process_and_a_closed_one_frees_its_place(replica):
     gm, other_gm = new_campaign(replica), new_campaign(replica)
     roll(gm)

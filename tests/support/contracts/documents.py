@@ -22,6 +22,7 @@ SCALARS = {
     "Boolean": [True, False],
     "String": ["a", 'ñ"', ""],
     "ID": ["0"],
+    "DateTime": ["2020-01-01T00:00:00Z"],
 }
 # Validation refuses three of these, one inside another.
 INTROSPECTION_LISTS = {"fields", "inputFields", "interfaces", "possibleTypes"}

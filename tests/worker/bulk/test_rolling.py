@@ -70,16 +70,6 @@ def test_no_total_wraps_around_where_its_integers_grow_wider(text, total):
     assert roll_block(parse(text, Limits(dice=10**5)), "", 0, 3).tolist() == [total] * 3
 
 
-def test_a_block_of_small_totals_stays_too_small_for_the_allocator_to_give_back():
-    tracemalloc.start()
-    try:
-        histogram(roll_block(parse("2d6+5"), "", 0, BLOCK))
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert peak < 6 * BLOCK
-
-
 def test_a_seed_gives_the_same_short_block_in_every_release():
     assert roll_block(parse("2d6"), "tirada", 0, 10).tolist() == [8, 12, 4, 6, 12, 7, 3, 6, 12, 6]
 

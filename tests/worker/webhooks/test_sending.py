@@ -114,6 +114,15 @@ def test_every_event_arrives_in_order_and_signed_through_failures_stalls_and_a_k
     assert "/rough" not in world.api.log + world.worker.log + exported(gm).decode()
 
 
+def test_a_post_that_is_waiting_loses_what_is_redacted_meanwhile(world):
+    gm = new_campaign(world.api)
+    world.hook(gm, "/late", 200, kinds=["diceRoll"])
+    _, insult = roll(gm), roll(gm, reason="mastuerzo")
+    gm.do("eventRedact", eventId=insult)
+    (post,) = world.taken("/late", 1)
+    assert (json.loads(post.body)["redacted"], b"mastuerzo" in post.body) == (True, False)
+
+
 def state_of(gm):
     return gm.campaign("webhooks")[0]
 

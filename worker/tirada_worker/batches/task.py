@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
+from tirada_rules.narration import annotated
 from tirada_rules.refusals import Notice
 from tirada_rules.text import Text, counted, first_few, say, verbatim
 from tirada_service.model.adapters import adapter
@@ -74,7 +75,8 @@ class _CharactersTask(Task[OrderT]):
             kind=kind,
             member_id=self.head.member_id,
             actor=self.head.actor,
-            content=EventContent(summary),
+            content=EventContent(annotated(summary, self.head.reason, None)),
+            reason=self.head.reason,
             secret_for=audience.secret_for,
             character_ids=tuple(each.id for each in records),
             hidden_ids=audience.hidden_ids,

@@ -8,6 +8,7 @@ from tirada_rules.limits import LARGEST_INT
 from tirada_rules.refusals import Notice, WarningCode
 from tirada_rules.text import Language, Text
 from tirada_service.engine.fields import Name
+from tirada_service.engine.inputs import ReasonInput
 from tirada_service.features.jobs.starting import (
     JobPlan,
     SeededInput,
@@ -22,7 +23,7 @@ MOST_NAMES = 10_000
 _CHARACTER_BYTES, _FILES_BYTES = 250, 4_000
 
 
-class CharacterFilesInput(SeededInput):
+class CharacterFilesInput(ReasonInput, SeededInput):
     language: Language | None = None
     """Of its files. By default, the request's."""
 

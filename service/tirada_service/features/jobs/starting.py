@@ -10,7 +10,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import Access, Route
 from tirada_service.engine.fields import Seed
-from tirada_service.engine.inputs import KeyedInput
+from tirada_service.engine.inputs import KeyedInput, ReasonInput
 from tirada_service.engine.recording import room_for
 from tirada_service.engine.transaction import transact
 from tirada_service.features.jobs.following import visible_job
@@ -72,6 +72,7 @@ async def start(
             plan.warnings,
             secrets.token_hex(16),
             seat.member.demotions,
+            input.reason if isinstance(input, ReasonInput) else None,
         )
         commit = start_commit(head, plan.order, plan.reservation, caller.settings)
         if plan.reservation.saves:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Set
 from typing import Any
 
+from tirada_service.model.jobs.orders import SAVING_EVENTS
 from tirada_service.store import keys
 from tirada_service.store.campaigns.pages import EventJson
 from tirada_service.store.campaigns.store import Store
@@ -11,10 +12,13 @@ from tirada_service.store.jobs.state import delete_job, read_job
 
 
 def edited_in(page: Iterable[EventJson]) -> set[str]:
-    """The ids of the records whose old or new text these events are losing."""
-    versions = (each.erased for each in page if each.erased)
-    lost = (each for before, left in versions for each in before.differences if each not in left.differences)
-    return {each.record.partition(":")[2] for each in lost}
+    """The ids of the records whose old or new text these events are losing, and of one that each saving job made."""
+    ids = set()
+    for before, left in (each.erased for each in page if each.erased):
+        ids |= {each.record.partition(":")[2] for each in before.differences if each not in left.differences}
+        if before.kind in SAVING_EVENTS and before.reason != left.reason:
+            ids.update(before.character_ids[:1])
+    return ids
 
 
 async def delete_jobs_with(store: Store, campaign_id: str, ids: Set[str]) -> None:

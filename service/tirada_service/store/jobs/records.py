@@ -33,6 +33,8 @@ class JobHead:
     """Makes the ids of its characters unguessable. A job that an earlier release started has none."""
     demotions: int | None = None
     """Its member's, when it started. None if an earlier release started it."""
+    reason: str | None = None
+    """For the events in which it saves characters."""
 
     @property
     def owner(self) -> str:

@@ -4,6 +4,7 @@ import json
 import time
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
 from threading import Thread
 
 import jwt
@@ -133,7 +134,9 @@ def test_where_signup_is_closed_it_has_only_a_small_home_and_the_tables_that_inv
     assert {ana.denial("campaignCreate", name="Mía"), ana.denial("accountSignIn")} == {"FORBIDDEN"}
     assert ana.http("POST", "/v1/campaigns/import", content=b"").status_code == 403
     assert ana.campaign("storage")["quotaBytes"] == MIB // 32
-    notes = [ana.call("campaignEdit", gmNotes=letter * 20_000)["userErrors"] for letter in "abc"]
+    notes = [
+        ana.call("campaignEdit", gmNotes=Random(n).randbytes(10_000).hex())["userErrors"] for n in range(3)
+    ]
     assert "TIRADA_MAX_HOME_BYTES" in notes[-1][0]["message"]
     assert app.sign_in(idToken=identity(sub="modest")).join(gm.code()).do("diceRoll", expression="1")
 

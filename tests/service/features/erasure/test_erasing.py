@@ -1,7 +1,9 @@
 """Redacting an event, erasing a member and deleting a character, beside the features that they meet."""
 
-import asyncio
 import json
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -11,15 +13,32 @@ from tests.support import jobs
 from tests.support.campaigns.sagas import exported, imported
 from tests.support.client import Client, faces, new_campaign
 from tests.support.leftovers import holding
-from tests.support.processes.servers import Api, RedisServer, Worker, run_tirada
+from tests.support.processes.servers import Api, RedisServer, Worker, environment, run_tirada
 from tests.support.waiting import wait_until
-from tirada_service.settings import Settings
 from tirada_service.store.campaigns.entries import opened
-from tirada_service.store.campaigns.store import Store
 from tirada_service.store.erasures import eraser
 
 ADDRESS, INSULT = "ana@correo.example", "mastuerzo"
 VOID = "1d2/(3d10000/30000)"
+KILLED_HALFWAY = """
+import asyncio, os, signal, sys
+from tirada_service.settings import Settings
+from tirada_service.store.campaigns.store import Store
+from tirada_service.store.erasures.eraser import _Pass
+
+class Dying(_Pass):
+    async def _step(self, **fields):
+        await super()._step(**fields)
+        if fields.get("entries"):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+async def main():
+    dying = Dying(Store(Settings()), sys.argv[1])
+    dying._lease = "taken"
+    await dying.make()
+
+asyncio.run(main())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -220,6 +239,14 @@ def test_only_the_jobs_that_have_a_deleted_character_go(gm, redis):
     assert holding(redis, INSULT) == {}
 
 
+def test_a_batch_tells_its_reason_until_that_is_redacted(gm, redis):
+    jobs.run(gm, "characterBatchStart", count=2, save=True, reason=INSULT)
+    (saved,) = gm.history()
+    assert (saved["reason"], saved["summary"].endswith(f'"{INSULT}"')) == (INSULT, True)
+    gm.do("eventRedact", eventId=saved["id"])
+    assert holding(redis, INSULT) == {}
+
+
 def test_an_erased_person_stays_out_of_the_chat_until_a_gm_gives_her_id_to_a_member(gm, redis):
     bot = Client(gm.url, gm.do("tokenCreate", role="PLAYER", label="Bot", delegate=True)["token"])
     person = bot.on_behalf_of("discord:4815162342")
@@ -293,25 +320,12 @@ def test_no_read_gives_the_words_while_a_killed_erasure_waits_and_another_proces
         client.set(lease, "taken")  # So the API leaves it to the process below.
         gm.do("memberErase", memberId=ana.member_id)
 
-        class Killed(BaseException):
-            pass
-
-        class Dying(eraser._Pass):
-            async def _step(self, **fields):
-                await super()._step(**fields)
-                if fields.get("entries"):
-                    client.persist(lease)
-                    raise Killed
-
-        async def die_halfway():
-            store = Store(Settings(redis_url=redis.url))
-            dying = Dying(store, campaign)
-            dying._lease = "taken"
-            with pytest.raises(Killed):
-                await dying.make()
-            await store.close()
-
-        asyncio.run(die_halfway())
+        done = subprocess.run(
+            [sys.executable, "-c", KILLED_HALFWAY, campaign],
+            env=environment(redis_url=redis.url),
+            check=False,
+        )
+        assert (done.returncode, client.persist(lease)) == (-signal.SIGKILL, True)
         stored = [
             INSULT.encode() in opened(each)[1]
             for each in client.zrange(f"tirada:c:{campaign}:history", 0, -1)

@@ -15,13 +15,15 @@ from tirada_service.engine.inputs import KeyedInput
 from tirada_service.features.archives.characters import CharacterImportPayload
 
 MOMENT = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
+SIZE = r'(?<="bytes": )[\d.]+'
+"""How far events shrink depends on their ids."""
 SIGNED = r'(?<="token": ")[^"]+|account-[^"]+|[A-Z2-7]{5}(?:-[A-Z2-7]{5}){7}|whsec_[^"]+|eyJ[^"]+|http://[^"]+/rolls/[^"]+'
 ID = SIGNED + r'|\b[0-9a-f]{24}(?:-[0-9a-f]{8})?\b|(?<=")\d{16}(?=")'
 
 
 def comparable(outcome):
     """With no times, and ids numbered as they appear."""
-    ids, text = {}, re.sub(MOMENT, "then", json.dumps(outcome, sort_keys=True))
+    ids, text = {}, re.sub(SIZE, "0", re.sub(MOMENT, "then", json.dumps(outcome, sort_keys=True)))
     return json.loads(re.sub(ID, lambda found: f"#{ids.setdefault(found[0], len(ids))}", text))
 
 
