@@ -25,10 +25,10 @@ AGREES = """async () => {
         events.slice(-20).map(({ id, undone, applied, discarded }) => [id, undone, applied, discarded]),
     ]);
     const read = outline(await readState(table.client), campaign.events.nodes);
-    for (const end = Date.now() + 15000; outline(table.state, table.events) !== read && Date.now() < end; ) {
+    for (const end = Date.now() + 15000; outline(table.state, table.history.events) !== read && Date.now() < end; ) {
         await new Promise((wake) => setTimeout(wake, 20));
     }
-    return [outline(table.state, table.events), read].map((each) => JSON.parse(each));
+    return [outline(table.state, table.history.events), read].map((each) => JSON.parse(each));
 }"""
 # Counted in the page, so that a request is in the list as soon as it is made. The heartbeat is no request.
 COUNT_REQUESTS = """() => {

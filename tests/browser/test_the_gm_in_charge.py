@@ -35,3 +35,29 @@ def test_an_npc_leaves_the_screen_wounds_are_let_go_and_rest_heals_what_the_gm_f
     expect(ana.field("Healing")).to_have_count(0)
     ana.press("Rest")
     ana.sees("Brunilda regains 3 health")
+
+
+def test_under_a_house_rule_a_player_keeps_its_own_sheet_and_no_other(visit, gm, locale):
+    knight, _ = gm.knight(), gm.hunter()
+    dj, ana = visit(gm), visit(gm.invite(characters=[knight]), locale=locale, wide=True)
+    ana.follow("Brunilda")
+    ana.sees("17 / 17")
+    expect(ana.button(ana.says("Wound"))).to_have_count(0)
+    dj.tab("GM")
+    dj.press("House rules")
+    dj.field("Players keep their own sheets: wounds, gold and items").check()
+    dj.submit("Save")
+
+    ana.key_in("Wound")
+    ana.type_in("Amount", "3")
+    ana.key_in("Wound")
+    ana.sees("14 / 17")
+    ana.inspect("own-sheet")
+    ana.log.get_by_role("button", name=ana.says("Undo")).click()  # The only one that it is offered.
+    ana.key_in("Undo")
+    ana.sees("17 / 17")
+    ana.tab(ana.says("Party"))
+    expect(ana.button(ana.says("Import a character"))).to_be_visible()
+    ana.follow("Íñigo")
+    ana.sees(ana.says("Equipment"))
+    expect(ana.button(ana.says("Wound"))).to_have_count(0)

@@ -29,6 +29,10 @@ _MOST_THROWS = 12
 
 _MISSING = Text("No hay ninguna tirada con ese enlace.", "There is no roll with that link.")
 _UNDONE = Text("Esta tirada se deshizo después.", "This roll was undone later.")
+_REDACTED = Text(
+    "Se han tachado las palabras de esta tirada, y ya no tiene comprobante.",
+    "This roll's words were redacted, and it no longer has a proof.",
+)
 _DRAWN = Text("Estos dados los tiró el servidor", "The server drew these dice")
 _CHECKING = Text(
     "Nadie pudo elegirlos. Este comprobante se verifica con «tirada verify» y las claves públicas del servidor:",
@@ -52,17 +56,19 @@ async def _roll_page(caller: Caller, request: Request) -> Response:
         return _page(language, _MISSING[language], f'<h1 class="empty">{_MISSING[language]}</h1>', 404)
     event = roll.event
     summary, at = event.summary[language], event.at
-    body = f"""{f'<p class="caution">{_UNDONE[language]}</p>' * event.undone}
+    marks = [mark[language] for mark, due in ((_UNDONE, event.undone), (_REDACTED, event.redacted)) if due]
+    body = f"""{"".join(f'<p class="caution">{escape(mark)}</p>' for mark in marks)}
 <div class="outcome">{f'<p class="reason"><bdi>{escape(event.reason or "")}</bdi></p>' * bool(event.reason)}
 {_throws(event, language)}
 <h1>{escape(summary)}</h1>
 <small><bdi>{escape(event.actor)}</bdi> ·
 <time datetime="{at:%Y-%m-%dT%H:%M:%SZ}">{at:%Y-%m-%d %H:%M} UTC</time></small>
-</div>
-<details><summary>{_DRAWN[language]}</summary>
+</div>"""
+    if proof := roll.proof(caller):
+        body += f"""<details><summary>{_DRAWN[language]}</summary>
 <p>{escape(_CHECKING[language])} <a href="{_ROOT}/.well-known/jwks.json">jwks.json</a></p>
-<code>{roll.proof(caller)}</code></details>"""
-    return _page(language, f"{_UNDONE[language]} {summary}" if event.undone else summary, body)
+<code>{proof}</code></details>"""
+    return _page(language, " ".join([*marks, summary]), body)
 
 
 def _page(language: Language, title: str, body: str, status: int = 200) -> Response:
@@ -105,8 +111,9 @@ def _throws(event: Event, language: Language) -> str:
             f'<span class="dice">{_dice(dice, language)}</span>'
             f'<b class="total">{getattr(part, "total", getattr(part, "face", ""))}</b>'
             + (f"<small>{label[language]}</small>" if label else "")
+            + '<span class="verdicts">'
             + "".join(f'<span class="badge {tone}">{word[language]}</span>' for tone, word in verdicts)
-            + "</div>"
+            + "</span></div>"
         )
     return "".join(lines) + f"<small>{_MORE[language]}</small>" * (len(rolls) > _MOST_THROWS)
 

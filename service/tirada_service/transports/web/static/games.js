@@ -10,7 +10,8 @@ import { twoD6 } from "./two-d6/game.js";
  *
  * @typedef {object} Game
  * @property {(character: AnyCharacter, table: Table) => Content} glance What a card in the party shows.
- * @property {(table: Table, id: string, frame: Frame) => HTMLElement} sheet
+ * @property {(table: Table, character: AnyCharacter) => (Node | false)[]} sheet Of one whose sheet the viewer sees.
+ * @property {{ label: import("./language.js").Phrase, open: (table: Table, character: AnyCharacter) => unknown }} editor
  * @property {(table: Table) => Content} creation
  * @property {(table: Table, after?: (report: Api.EventPayload) => void) => void | Promise<void>} newNpc
  * @property {Fight} fight
@@ -29,9 +30,6 @@ import { twoD6 } from "./two-d6/game.js";
  * @property {(table: Table, fights: (character: AnyCharacter) => boolean) => void} hazard
  * @property {(table: Table, bodies: import("./two-d6/loot.js").Bodies) => void} [loot]
  * @property {(table: Table, fighters: AnyCharacter[]) => Promise<void>} [simulate]
- *
- * @typedef {(character: AnyCharacter | null, body: Content, editor: Content) => Content} Frame
- *   Puts what both games' sheets share around one game's part.
  */
 
 /** @param {import("./memory.js").Seat} seat */

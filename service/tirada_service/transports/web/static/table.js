@@ -7,7 +7,8 @@ import { asFailure } from "./api/transport.js";
 import { gameOf } from "./games.js";
 import { folded } from "./language.js";
 import { keepSeat, seatOf } from "./memory.js";
-import { afterEvent, characterIn, isWhole, outdates, withCharacters, withEvent } from "./state/changes.js";
+import { afterEvent, characterIn, isWhole, outdates, withCharacters } from "./state/changes.js";
+import { History } from "./state/history.js";
 import { readCast, readState, readWhole } from "./state/reading.js";
 
 /**
@@ -46,25 +47,27 @@ export class Table {
   static async open(seat, listener) {
     const client = new Client(seat.token, seat.id);
     // The history first: whatever happens while the rest is read comes after its cursor, and is not missed.
-    const { campaign } = await client.read("history");
-    return new Table(seat, client, campaign, await readState(client), listener);
+    const history = new History(client);
+    await history.readEarlier();
+    return new Table(seat, client, history, await readState(client), listener);
   }
 
   /**
    * @param {Seat} seat
    * @param {Client} client
-   * @param {Pick<Api.Campaign, "cursor" | "events">} history
+   * @param {History} history
    * @param {State} state
    * @param {Listener} listener
    */
-  constructor(seat, client, { cursor, events }, state, listener) {
+  constructor(seat, client, history, state, listener) {
     this.seat = seat;
     this.game = gameOf(seat);
     this.client = client;
     this.state = state;
-    /** Oldest first. */
-    this.events = events.nodes;
-    this.earlier = events.pageInfo;
+    this.history = history;
+    /** What the log shows: the history, or what a search has found of it. */
+    this.log = history;
+    let { cursor } = history;
     this.#listener = listener;
     this.#unsubscribe = subscribe(seat.token, "events", {
       variables: () => ({ after: cursor }),
@@ -93,6 +96,16 @@ export class Table {
   /** @param {AnyCharacter} character */
   controls(character) {
     return !character.archived && (this.isGm || (this.plays && character.mine));
+  }
+
+  /** Whether the viewer may use the GM's tools on the characters that it acts with. */
+  get keepsSheets() {
+    return this.isGm || (this.plays && this.state.campaign.houseRules.playersKeepSheets);
+  }
+
+  /** @param {AnyCharacter} character */
+  keeps(character) {
+    return this.keepsSheets && this.controls(character);
   }
 
   /** @param {string} id One that the page holds, archived or not. It may be only a glance. */
@@ -189,10 +202,15 @@ export class Table {
   }
 
   async readEarlier() {
-    const { campaign } = await this.client.read("history", { before: this.earlier.startCursor });
-    this.events.unshift(...campaign.events.nodes);
-    this.earlier = campaign.events.pageInfo;
+    await this.log.readEarlier();
     this.#notify();
+  }
+
+  /** @param {string} text Blank for all. */
+  async searchLog(text) {
+    this.log = text ? new History(this.client, text) : this.history;
+    this.#notify();
+    if (text) await this.readEarlier();
   }
 
   /** Reads the campaign again. Calls made meanwhile add up to one more reading. */
@@ -244,11 +262,15 @@ export class Table {
 
   /** @param {Api.Event} event */
   #receive(event) {
-    if (this.events.some(({ id }) => id === event.id)) return;
+    if (this.history.events.some(({ id }) => id === event.id)) return;
     const before = this.state;
     this.state = afterEvent(before, event);
-    // The log keeps its events for long, and has no use for their sheets.
-    this.events = withEvent(this.events, { ...event, characters: [], d12Characters: [] });
+    for (const history of new Set([this.history, this.log])) {
+      // It keeps its events for long, and has no use for their sheets.
+      history.receive({ ...event, characters: [], d12Characters: [] });
+      if (event.result.reread || event.result.rereadAll)
+        history.reread(event.result).then(() => this.#notify());
+    }
     for (const overtaking of this.#overtaking) overtaking.push(event);
     if (outdates(event, before, this.state)) this.refresh();
     this.#listener.arrived(event);

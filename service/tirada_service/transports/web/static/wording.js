@@ -4,6 +4,7 @@ import { CHARACTERS } from "./wording/characters.js";
 import { CONDITIONS } from "./wording/conditions.js";
 import { D12 } from "./wording/d12.js";
 import { EQUIPMENT } from "./wording/equipment.js";
+import { ERASING } from "./wording/erasing.js";
 import { FIGHT } from "./wording/fight.js";
 import { FILES } from "./wording/files.js";
 import { FORMS } from "./wording/forms.js";
@@ -22,6 +23,7 @@ export const WORDING = {
   ...CONDITIONS,
   ...D12,
   ...EQUIPMENT,
+  ...ERASING,
   ...FIGHT,
   ...FILES,
   ...FORMS,

@@ -33,14 +33,15 @@ export const QUERIES = {
     catalog(retired: true) ${ITEM}
     campaign { name system version encounters { id ${TURNS} }
       spells(retired: true) ${SPELL} houseRules { allowOverload shotModifiersStack
-      criticalDoublesDamage trackAmmunition sellPercent magicRule playersEnterDice restHealing herbHealing } } }`,
+      criticalDoublesDamage trackAmmunition sellPercent magicRule playersEnterDice playersKeepSheets
+      restHealing herbHealing } } }`,
   cast: `query($after: String, $search: String, $npc: Boolean, $archived: Boolean) { campaign {
     characters(first: 100, after: $after, search: $search, npc: $npc, archived: $archived) {
       nodes ${GLANCE} pageInfo { hasNextPage endCursor } }
     d12Characters(first: 100, after: $after, search: $search, npc: $npc, archived: $archived) {
       nodes ${D12_GLANCE} pageInfo { hasNextPage endCursor } } } }`,
-  history: `query($before: String) { campaign { cursor
-    events(last: 30, before: $before) { nodes ${EVENT} pageInfo { hasPreviousPage startCursor } } } }`,
+  history: `query($before: String, $search: String) { campaign { cursor
+    events(last: 30, before: $before, search: $search) { nodes ${EVENT} pageInfo { hasPreviousPage startCursor } } } }`,
   madeWith:
     "query($key: String) { campaign { events(idempotencyKey: $key, last: 1) { nodes { summary } } } }",
   players: `query($after: String) { campaign { players(first: 100, after: $after) {

@@ -38,10 +38,10 @@ export const TURNS = `name round ended current ${COMBATANT} combatants ${COMBATA
 
 const D12_DAMAGE = `{ ${DICE} total }`;
 export const EVENT_FIELDS = `id kind at actor memberId characterIds summary reason permalink
-  secret undone applied discarded changes { characterId }
+  secret undone applied discarded redacted dice { sides } changes { characterId }
   result {
     roll ${ROLL} healing ${ROLL} recoveries { name roll ${ROLL} } outcome heldForId citedEventId
-    difficulty success note encounter { encounterId }
+    difficulty success note reread rereadAll encounter { encounterId }
     check { ${DICE} total difficulty success critical fumble }
     opposed { sides { ${DICE} total critical fumble } winner }
     damage { ${DICE} total wounds }

@@ -116,7 +116,7 @@ export function newNpc(table, after) {
 
 /**
  * @param {Table} table
- * @param {Api.D12Character} character
+ * @param {{ id: string }} character
  */
 export const editSheet = (table, { id }) =>
   edit(table, "d12CharacterEdit", {

@@ -4,7 +4,7 @@ import { t } from "../language.js";
 import { choice } from "../ui/fields.js";
 import { gauge } from "../ui/parts.js";
 import { counterField, countersOf } from "./counters.js";
-import { creation, newNpc } from "./editor.js";
+import { creation, editSheet, newNpc } from "./editor.js";
 import { fight } from "./fighting.js";
 import { sheet } from "./sheet.js";
 
@@ -17,6 +17,7 @@ export const d12 = {
       .slice(0, COUNTERS_AT_A_GLANCE)
       .map(({ name, value, maximum }) => gauge(name, value, maximum)),
   sheet,
+  editor: { label: "editSheet", open: editSheet },
   creation,
   newNpc,
   fight,

@@ -4,10 +4,8 @@ import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { h } from "../ui/dom.js";
 import { number, text } from "../ui/fields.js";
-import { live } from "../ui/live.js";
 import { button, buttons, dotted, gauge, line, list, panel } from "../ui/parts.js";
 import { adjustCounter, countersOf, purseField, signedAmount } from "./counters.js";
-import { editSheet } from "./editor.js";
 import { damageRoll, giftRoll, magicRoll, skillRoll } from "./rolls.js";
 
 /**
@@ -125,11 +123,9 @@ function possessions(table, character) {
   );
 }
 
-/**
- * @param {Table} table
- * @param {Shown} character
- */
-function body(table, character) {
+/** @type {import("../games.js").Game["sheet"]} */
+export function sheet(table, anyone) {
+  const character = /** @type {Shown} */ (anyone);
   const { traits, gifts, weapons } = character.sheet;
   return [
     counters(table, character),
@@ -155,16 +151,3 @@ function body(table, character) {
     possessions(table, character),
   ];
 }
-
-/** @type {import("../games.js").Game["sheet"]} */
-export const sheet = (table, id, frame) =>
-  live(
-    table,
-    () => /** @type {Promise<Api.D12Character | null>} */ (table.whole(id)),
-    (character) =>
-      frame(
-        character,
-        character?.sheet && body(table, { ...character, sheet: character.sheet }),
-        character && button(t("editSheet"), () => editSheet(table, character)),
-      ),
-  ).node;

@@ -29,6 +29,7 @@ const editCampaign = (table) =>
       name: text(t("campaignName"), { value: name }),
       houseRules: group({
         playersEnterDice: toggle(t("playersEnterDice"), houseRules.playersEnterDice),
+        playersKeepSheets: toggle(t("playersKeepSheets"), houseRules.playersKeepSheets),
         ...table.game.houseRules(houseRules),
       }),
     }),

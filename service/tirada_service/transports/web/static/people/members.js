@@ -3,6 +3,7 @@
 import { moment, t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { confirm } from "../screens/confirming.js";
+import { eraseMember } from "../screens/erasing.js";
 import { readPeople } from "../state/reading.js";
 import { openDialog } from "../ui/dialog.js";
 import { text } from "../ui/fields.js";
@@ -73,7 +74,10 @@ function manage(table, { id: memberId, label, tokens }) {
     buttons(
       button(t("newLink"), newLink, { class: "primary" }),
       button(t("rename"), () => rename(table, memberId, label)),
-      memberId !== table.seat.id && button(t("removeMember"), remove),
+      memberId !== table.seat.id && [
+        button(t("removeMember"), remove),
+        button(t("eraseSomeone", { name: label }), () => eraseMember(table, memberId, label)),
+      ],
     ),
   );
 }

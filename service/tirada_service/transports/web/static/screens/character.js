@@ -6,10 +6,12 @@ import { t } from "../language.js";
 import { readMembers } from "../people/members.js";
 import { h } from "../ui/dom.js";
 import { choice, several, text } from "../ui/fields.js";
+import { live } from "../ui/live.js";
 import { badge, button, buttons, hint, panel } from "../ui/parts.js";
 import { act, ask } from "./actions.js";
 import { conditionLines, setCondition } from "./conditions.js";
 import { edit, readCharacter } from "./editing.js";
+import { deleteCharacter } from "./erasing.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
 
@@ -86,27 +88,29 @@ export function reveal(table, { id, visibility }) {
 /**
  * @param {Table} table
  * @param {AnyCharacter} character
- * @param {import("../ui/dom.js").Content} editor The game's button to edit it.
  */
-function footer(table, character, editor) {
+function footer(table, character) {
+  const { editor } = table.game;
   const given = { characterId: character.id };
   const archive = () =>
     ask(table, "characterArchive", { title: t("archive"), about: t("archiveWhy"), given });
+  const erase = button(t("deleteCharacter"), () => deleteCharacter(table, character));
   if (character.archived) {
-    return buttons(table.isGm && button(t("restore"), () => act(table, "characterRestore", given)));
+    return buttons(table.isGm && [button(t("restore"), () => act(table, "characterRestore", given)), erase]);
   }
   return buttons(
     table.plays && character.sheet && button(t("downloadPdf"), () => printSheets(table, [character.id])),
     table.plays &&
       character.sheet &&
       button(t("exportCharacter"), () => download(table.seat.token, `v1/characters/${character.id}/export`)),
-    table.controls(character) && editor,
+    table.controls(character) && button(t(editor.label), () => editor.open(table, character)),
+    table.keeps(character) && button(t("addCondition"), () => setCondition(table, character)),
     table.isGm && [
-      button(t("addCondition"), () => setCondition(table, character)),
       button(t("gmNotes"), () => editNotes(table, character)),
       character.npc && button(t("visibility"), () => reveal(table, character)),
       button(t("assign"), () => assign(table, character)),
       button(t("archive"), archive),
+      erase,
     ],
   );
 }
@@ -118,16 +122,17 @@ function footer(table, character, editor) {
 export function characterScreen(table, id) {
   if (table.state.characters.some((each) => each.id === id && table.controls(each)))
     table.note({ characterId: id });
-  return table.game.sheet(table, id, (character, body, editor) => {
+  const read = async () => ({ character: await table.whole(id), keepsSheets: table.keepsSheets });
+  return live(table, read, ({ character }) => {
     if (!character || (character.visibility === "OFFSTAGE" && !table.isGm))
       return h("p", { class: "empty" }, t("noSuchCharacter"));
     return [
       h("div", { class: "name" }, h("h2", {}, character.name), marks(table, character)),
       character.description && h("p", { class: "story" }, character.description),
       Boolean(character.sheet?.conditions.length) && panel(t("conditions"), conditionLines(table, character)),
-      character.sheet ? body : hint(t("hiddenSheet")),
+      ...(character.sheet ? table.game.sheet(table, character) : [hint(t("hiddenSheet"))]),
       character.gmNotes && panel(t("gmNotes"), h("p", { class: "story" }, character.gmNotes)),
-      footer(table, character, editor),
+      footer(table, character),
     ];
-  });
+  }).node;
 }

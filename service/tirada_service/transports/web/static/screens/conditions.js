@@ -1,4 +1,4 @@
-/** What a character is under for a while, such as poison: seen by whoever sees its sheet, and set by a GM. */
+/** What a character is under for a while, such as poison: seen by whoever sees its sheet, and set by whoever keeps it. */
 
 import { t } from "../language.js";
 import { effectsText } from "../two-d6/numbers.js";
@@ -34,7 +34,7 @@ export function conditionLines(table, character) {
         duration(rounds),
       );
       const lift = () => act(table, "conditionLift", { characterIds: [character.id], name });
-      const lifts = table.isGm && table.controls(character);
+      const lifts = table.keeps(character);
       return line(name, detail, lifts && button(t("lift"), lift, { "aria-label": `${t("lift")}: ${name}` }));
     },
   );

@@ -5,10 +5,32 @@ import { moment, t } from "../language.js";
 import { throws } from "../show/result.js";
 import { h } from "../ui/dom.js";
 import { text, toggle } from "../ui/fields.js";
-import { badge, button, buttons, hint } from "../ui/parts.js";
+import { badge, button, buttons, icon } from "../ui/parts.js";
+import { toastFailure } from "../ui/toast.js";
 import { act, ask } from "./actions.js";
+import { erasingFrom } from "./erasing.js";
 
 /** @import { Table } from "../table.js" */
+
+const TYPING_PAUSE_MS = 300;
+
+/** @param {Api.Event} event */
+const isErasure = ({ result }) => Boolean(result.reread ?? result.rereadAll);
+
+/**
+ * Whether undoing it is worth offering. The server has the last word.
+ * @param {Table} table
+ * @param {Api.Event} event
+ */
+function mayUndo(table, event) {
+  const { kind, changes, result, characterIds, memberId, dice } = event;
+  if (event.undone || kind === "eventUndo" || isErasure(event)) return false;
+  if (table.isGm) return changes.length > 0 || Boolean(result.encounter) || kind === "woundsDiscard";
+  const touched = [...characterIds, ...changes.map(({ characterId }) => characterId)];
+  const isOwn = (/** @type {string | null} */ id) => table.character(id ?? "")?.mine;
+  const byHand = memberId === table.seat.id && !dice.length && !result.encounter;
+  return table.keepsSheets && byHand && changes.length > 0 && touched.every(isOwn);
+}
 
 /**
  * @param {Table} table
@@ -16,12 +38,10 @@ import { act, ask } from "./actions.js";
  */
 function actionsOn(table, event) {
   const { id: eventId, result } = event;
-  const link =
-    event.permalink &&
-    h("a", { href: event.permalink, target: "_blank", "aria-label": t("rollLinkName") }, t("rollLink"));
-  if (event.undone) return buttons(link);
-  const pending = !event.applied && !event.discarded && (table.isGm || event.memberId === table.seat.id);
+  const settled = event.undone || event.applied || event.discarded;
+  const pending = !settled && (table.isGm || event.memberId === table.seat.id);
   const undo = () => ask(table, "eventUndo", { title: t("undo"), about: event.summary, given: { eventId } });
+  const erasable = table.isGm && !isErasure(event) && !(event.redacted && event.memberId === table.seat.id);
   return buttons(
     pending && result.heldForId && button(t("applyWounds"), () => act(table, "woundsApply", { eventId })),
     pending && result.heldForId && button(t("discardWounds"), () => act(table, "woundsDiscard", { eventId })),
@@ -30,11 +50,14 @@ function actionsOn(table, event) {
       !result.counterChanges?.length &&
       (table.isGm || result.d12Magic.outcome !== "MISHAP") &&
       button(t("dealDamage"), () => placeDamage(table, event)),
-    table.isGm &&
-      (event.changes.length > 0 || result.encounter || event.kind === "woundsDiscard") &&
-      event.kind !== "eventUndo" &&
-      button(t("undo"), undo, { class: "quiet" }),
-    link,
+    mayUndo(table, event) && button(t("undo"), undo, { class: "quiet" }),
+    event.permalink &&
+      h("a", { href: event.permalink, target: "_blank", "aria-label": t("rollLinkName") }, t("rollLink")),
+    erasable &&
+      button(icon("eraser"), () => erasingFrom(table, event), {
+        class: "quiet",
+        "aria-label": t("eraseFromLog"),
+      }),
   );
 }
 
@@ -53,6 +76,7 @@ const entry = (table, event) =>
       h("time", { datetime: event.at }, moment(event.at)),
       event.secret && badge(t("secret")),
       event.undone && badge(t("undone")),
+      event.redacted && badge(t("redacted")),
       actionsOn(table, event),
     ),
     throws(event.result),
@@ -68,11 +92,30 @@ const writeNote = (table) =>
   });
 
 /** @param {Table} table */
+function searchBox(table) {
+  const box = h("input", { type: "search", placeholder: t("search"), "aria-label": t("searchTheLog") });
+  let pause = 0;
+  box.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(() => table.searchLog(box.value.trim()).catch(toastFailure), TYPING_PAUSE_MS);
+  });
+  return box;
+}
+
+/** @param {import("../state/history.js").History} shown */
+function whyEmpty({ search, cursor, earlier }) {
+  if (!search) return t("emptyLog");
+  if (!cursor) return t("searching");
+  return t(earlier.hasPreviousPage ? "noneFoundYet" : "noneInTheLog");
+}
+
+/** @param {Table} table */
 export function log(table) {
   /** @type {Map<Api.Event, HTMLElement>} Each is drawn once, so that a new one disturbs no focus or selection. */
   const drawn = new Map();
   const entries = h("ol");
-  const empty = hint(t("emptyLog"));
+  const empty = h("p", { class: "hint", role: "status" });
+  let keeps = table.keepsSheets;
   const earlier = button(t("earlier"), () => table.readEarlier());
   const node = h(
     "section",
@@ -83,13 +126,16 @@ export function log(table) {
       h("h2", {}, t("log")),
       table.plays && button(t("writeNote"), () => writeNote(table)),
     ),
+    searchBox(table),
     entries,
     empty,
     earlier,
   );
 
   function update() {
-    const current = new Set(table.events);
+    const { events } = table.log;
+    const current = new Set(keeps === table.keepsSheets ? events : []);
+    keeps = table.keepsSheets;
     for (const [event, item] of drawn) {
       if (current.has(event)) continue;
       item.remove();
@@ -97,14 +143,15 @@ export function log(table) {
     }
     /** @type {HTMLElement | null} */
     let older = null;
-    for (const event of table.events) {
+    for (const event of events) {
       /** @type {HTMLElement} */
       const item = drawn.get(event) ?? entries.insertBefore(entry(table, event), older);
       drawn.set(event, item);
       older = item;
     }
-    empty.hidden = table.events.length > 0;
-    earlier.hidden = !table.earlier.hasPreviousPage;
+    empty.hidden = events.length > 0;
+    empty.textContent = empty.hidden ? "" : whyEmpty(table.log);
+    earlier.hidden = !table.log.earlier.hasPreviousPage || !table.log.cursor;
   }
 
   table.watch(node, update);

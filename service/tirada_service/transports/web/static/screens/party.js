@@ -1,5 +1,6 @@
 /** Everyone at a glance. */
 
+import { importCharacter } from "../gm/imports.js";
 import { t } from "../language.js";
 import { invite } from "../people/invitations.js";
 import { ownLink, ownLinkReminder } from "../people/links.js";
@@ -84,18 +85,24 @@ export function partyScreen(table) {
     h("h2", {}, t("party")),
     search.node,
     players.node,
-    buttons(
-      table.isGm && button(t("invite"), () => invite(table), { class: "primary" }),
-      table.plays &&
-        h(
-          "a",
-          { class: table.isGm ? "button" : "button primary", href: table.link("new") },
-          t("newCharacter"),
+    live(
+      table,
+      () => table.keepsSheets,
+      () =>
+        buttons(
+          table.isGm && button(t("invite"), () => invite(table), { class: "primary" }),
+          table.plays &&
+            h(
+              "a",
+              { class: table.isGm ? "button" : "button primary", href: table.link("new") },
+              t("newCharacter"),
+            ),
+          table.isGm && button(t("newNpc"), () => table.game.newNpc(table)),
+          table.keepsSheets && !table.isGm && button(t("importCharacter"), () => importCharacter(table)),
+          button(t("myLink"), () => ownLink(table)),
+          button(t("mySeat"), () => ownSeat(table)),
         ),
-      table.isGm && button(t("newNpc"), () => table.game.newNpc(table)),
-      button(t("myLink"), () => ownLink(table)),
-      button(t("mySeat"), () => ownSeat(table)),
-    ),
+    ).node,
     table.game.partyActions?.(table),
     npcs.node,
   ];

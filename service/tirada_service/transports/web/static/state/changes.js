@@ -7,7 +7,7 @@ import { MOST_BROUGHT } from "../api/documents.js";
  * @import { State } from "./reading.js"
  */
 
-const OF_MEMBERS = ["characterAssign", "memberEdit", "memberRemove"];
+const OF_MEMBERS = ["characterAssign", "memberEdit", "memberRemove", "memberLeave"];
 
 /** @param {AnyCharacter} [character] Whether it has all its sheet. A glance does not ask for the notes. */
 export const isWhole = (character) => character?.gmNotes !== undefined;
@@ -121,6 +121,7 @@ export function outdates(event, before, after) {
   const order = event.result.encounter?.combatants;
   return (
     event.changesOtherSheets ||
+    Boolean(event.result.rereadAll) ||
     event.changes.some(({ characterId }) => !characterId) ||
     OF_MEMBERS.includes(event.kind) ||
     (!order && event.characterIds.some(returnedOrTurned)) ||
@@ -135,21 +136,20 @@ export function outdates(event, before, after) {
 }
 
 /**
- * The history with one more event, and with the marks that it leaves on those that it undoes or settles.
- * @param {Api.Event[]} events
+ * Earlier events, with the marks that one leaves on those that it undoes or settles.
  * @param {Api.Event} event
+ * @param {Api.Event[]} events
  */
-export function withEvent(events, event) {
+export function markedBy(event, events) {
   /** @param {Api.Event} [citing] */
   const citedBy = (citing) => events.find(({ id }) => id === citing?.result.citedEventId);
   const undone = event.kind === "eventUndo" ? citedBy(event) : undefined;
   const settling = undone ?? event;
   const [mark, settled] = [markLeftBy(settling), citedBy(settling)];
-  const marked = events.map((each) => {
+  return events.map((each) => {
     if (each === undone) return { ...each, undone: true };
     return mark && each === settled ? { ...each, [mark]: !undone } : each;
   });
-  return [...marked, event];
 }
 
 /** @param {Api.Event} event */

@@ -1,4 +1,4 @@
-/** What only a GM may do to a sheet. */
+/** What a GM may do to a sheet, and under a house rule its player too. */
 
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
@@ -75,7 +75,7 @@ export function gmPanel(table, { id }) {
     });
 
   return panel(
-    t("gmHand"),
+    t(table.isGm ? "gmHand" : "keepTheSheet"),
     buttons(
       healthButtons(table, id),
       button(t("grantLoot"), loot),
@@ -83,7 +83,7 @@ export function gmPanel(table, { id }) {
       button(t("teachSpell"), teach),
       button(t("addModifier"), modify),
       button(t("attributes"), setAttributes),
-      table.character(id)?.npc && button(t("weaponsAndValues"), () => editNpc(table, id)),
+      table.isGm && table.character(id)?.npc && button(t("weaponsAndValues"), () => editNpc(table, id)),
     ),
   );
 }

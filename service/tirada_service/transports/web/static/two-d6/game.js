@@ -6,7 +6,7 @@ import { catalogPanel, effectsField, spellsPanel } from "./catalog.js";
 import { creation, newNpc } from "./creation.js";
 import { fight } from "./fighting.js";
 import { glance } from "./numbers.js";
-import { sheet } from "./sheet.js";
+import { editStory, sheet } from "./sheet.js";
 import { shop } from "./shop.js";
 import { partyActions } from "./upkeep.js";
 
@@ -14,6 +14,7 @@ import { partyActions } from "./upkeep.js";
 export const twoD6 = {
   glance: ({ sheet }, table) => glance(table, /** @type {Api.Sheet} */ (sheet)),
   sheet,
+  editor: { label: "nameAndStory", open: editStory },
   creation,
   newNpc,
   fight,

@@ -115,7 +115,7 @@ function handle(table, character, { item, quantity }) {
       othersThan(table, character).length > 0 && part("equipmentTransfer", t("give")),
       part("equipmentSell", t("sell")),
       part("equipmentDrop", t("drop")),
-      table.isGm && part("lootTake", t("takeAway")),
+      table.keeps(character) && part("lootTake", t("takeAway")),
     ),
   );
 }

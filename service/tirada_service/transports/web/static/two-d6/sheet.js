@@ -6,7 +6,6 @@ import { edit, readCharacter } from "../screens/editing.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
-import { live } from "../ui/live.js";
 import { button, dotted, line, list, panel } from "../ui/parts.js";
 import { gmPanel } from "./adjustments.js";
 import { combatPanel } from "./fighting.js";
@@ -68,7 +67,7 @@ function spells(table, character) {
     line(
       spell.name,
       dotted(spellDetail(spell), spell.description),
-      table.isGm &&
+      table.keeps(character) &&
         button(t("forget"), () => act(table, "spellForget", { characterId: character.id, spell: spell.id }), {
           class: "quiet",
         }),
@@ -86,12 +85,14 @@ function spells(table, character) {
  * @param {Table} table
  * @param {Shown} character
  */
-function modifiers(table, { id: characterId, sheet }) {
+function modifiers(table, character) {
+  const { id: characterId, sheet } = character;
   const lines = sheet.modifiers.map(({ name, stat, value }) =>
     line(
       name,
       `${table.labelOf(stat)} ${signed(value)}`,
-      table.isGm && button(t("lift"), () => act(table, "modifierLift", { characterId, name, stat })),
+      table.keeps(character) &&
+        button(t("lift"), () => act(table, "modifierLift", { characterId, name, stat })),
     ),
   );
   return lines.length > 0 && panel(t("modifiers"), list(lines));
@@ -99,9 +100,9 @@ function modifiers(table, { id: characterId, sheet }) {
 
 /**
  * @param {Table} table
- * @param {Api.Character} character
+ * @param {{ id: string }} character
  */
-const editStory = (table, { id }) =>
+export const editStory = (table, { id }) =>
   edit(table, "characterEdit", {
     title: t("nameAndStory"),
     given: { characterId: id },
@@ -113,24 +114,14 @@ const editStory = (table, { id }) =>
   });
 
 /** @type {import("../games.js").Game["sheet"]} */
-export function sheet(table, id, frame) {
-  const read = () => /** @type {Promise<Api.Character | null>} */ (table.whole(id));
-
-  /** @type {(character: Shown) => import("../ui/dom.js").Content} */
-  const body = (character) => [
+export function sheet(table, anyone) {
+  const character = /** @type {Shown} */ (anyone);
+  return [
     numbers(table, character),
     modifiers(table, character),
     table.controls(character) && combatPanel(table, character),
     spells(table, character),
     inventoryPanel(table, character),
-    table.isGm && table.controls(character) && gmPanel(table, character),
+    table.keeps(character) && gmPanel(table, character),
   ];
-
-  return live(table, read, (character) =>
-    frame(
-      character,
-      character?.sheet && body({ ...character, sheet: character.sheet }),
-      character && button(t("nameAndStory"), () => editStory(table, character)),
-    ),
-  ).node;
 }

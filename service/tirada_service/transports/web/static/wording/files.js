@@ -7,7 +7,7 @@ export const FILES = {
   sheetsPdf: ["Fichas en PDF", "Sheets as PDF"],
   partySheets: ["Fichas del grupo", "The party's sheets"],
   noParty: ["Aún no hay nadie en el grupo.", "Nobody is in the party yet."],
-  importRoster: ["Importar personajes", "Import a roster"],
+  importRoster: ["Importar una lista", "Import a roster"],
   rosterWhy: [
     "Una hoja de cálculo con un personaje en cada fila. Si alguna falla, no se crea ninguno.",
     "A spreadsheet with a character in each row. If any row is faulty, none is created.",

@@ -74,4 +74,9 @@ export const GM = {
   HEAVY: ["Pesada", "Heavy"],
   consumable: ["Se gasta al usarlo", "Spent when used"],
   heals: ["Cura", "It heals"],
+  playersKeepSheets: [
+    "Los jugadores llevan sus propias fichas: heridas, oro y objetos",
+    "Players keep their own sheets: wounds, gold and items",
+  ],
+  keepTheSheet: ["Anotar en la ficha", "Keep the sheet"],
 };

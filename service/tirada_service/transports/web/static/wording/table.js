@@ -36,4 +36,8 @@ export const TABLE = {
   searchTheRules: ["Buscar en las reglas", "Search the rules"],
   noRuleFound: ["Ninguna regla dice eso.", "No rule says that."],
   suggestions: ["Sugerencias", "Suggestions"],
+  searchTheLog: ["Buscar en el diario", "Search the log"],
+  searching: ["Buscando…", "Searching…"],
+  noneInTheLog: ["No hay nada así en el diario.", "Nothing in the log says that."],
+  noneFoundYet: ["No hay nada así en lo más reciente.", "Nothing recent says that."],
 };
