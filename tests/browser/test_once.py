@@ -127,6 +127,7 @@ CHANGES = {
         lambda gm: len(gm.campaign("invitations")),
         "Have them scan it",
     ),
+    "rename": Change(steps("Party", "My seat", "Rename", {"Name": "Xan"}), "Save", events("memberEdit")),
     "link": Change(steps("GM", "Options: Ana"), "New link", links_of_ana, "Have them scan it"),
     "webhook": Change(
         steps("GM", "New webhook", lambda dj, _: dj.choose("A program"), {"Address": "http://127.0.0.1:9/"}),
@@ -216,6 +217,21 @@ def test_a_guest_whose_answers_are_lost_gets_one_seat(visit, server, gm):
     assert [each["label"] for each in gm.campaign("members")["nodes"]] == ["GM", "Ana", "Carme"]
 
 
+@pytest.mark.parametrize("reloads", [False, True])
+def test_whoever_leaves_with_no_answer_is_told_that_it_has_left(visit, server, gm, reloads):
+    ana = visit(gm.invite(), server=server)
+    ana.excused = ["401"]
+    ana.press("My seat", "Leave the table")
+    lose(ana)
+    ana.press("Leave the table")
+    ana.sees("This link no longer works")
+    if reloads:
+        ana.page.reload()
+    reconnect(ana)
+    expect(ana.page.get_by_text("You have left La Marca.")).to_be_visible()
+    ana.sees("New campaign")
+
+
 def test_the_admin_key_is_typed_again_after_a_reload_and_makes_no_second_campaign(visit):
     key = "a long secret of the host's own"
     with (
@@ -273,14 +289,18 @@ def test_no_draft_outlives_its_call_and_a_refusal_gives_it_back(visit, server, g
     assert len(gm.history(kind="equipmentTransfer")) == 1
 
 
-def test_a_revocation_that_finds_its_own_work_done_went_through(visit, server, gm):
-    dj = visit(gm, server=server)
-    steps("GM", "Options: Ana", "Revoke")(dj, gm)
+def test_a_revocation_that_finds_its_own_work_done_went_through(visit, server, gm, locale):
+    dj = visit(gm, server=server, locale=locale)
+    dj.tab(dj.says("GM"))
+    dj.key_in(dj.says("Options: {what}").format(what="Ana"), "Revoke")
     lose(dj)
-    dj.press("Revoke")
-    waits(dj)
+    dj.key_in("Revoke")
+    dj.reach(dj.button(dj.says("Stop trying")))
+    dj.page.keyboard.press("Escape")
+    expect(dj.page.locator(".unanswered:visible")).to_have_count(1)
+    dj.inspect("unanswered-behind")
     reconnect(dj)
-    went_through(dj)
+    expect(dj.page.locator(".toast.late")).to_have_text(dj.says("It went through."))
     assert links_of_ana(gm) == 0
 
 

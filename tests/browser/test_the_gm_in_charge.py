@@ -61,3 +61,30 @@ def test_under_a_house_rule_a_player_keeps_its_own_sheet_and_no_other(visit, gm,
     ana.follow("Íñigo")
     ana.sees(ana.says("Equipment"))
     expect(ana.button(ana.says("Wound"))).to_have_count(0)
+
+
+@pytest.mark.parametrize(("new", "listed"), [("New item", "Price list"), ("New spell", None)])
+def test_an_item_or_a_spell_is_hidden_until_the_gm_says_so(visit, gm, new, listed):
+    member = gm.invite()
+
+    def known():
+        return [
+            each["name"] for each in (*member.call("catalog", "name"), *member.campaign("spells", "name"))
+        ]
+
+    dj = visit(gm)
+    dj.tab("GM")
+    dj.press(new)
+    dj.field("Name").first.fill("Ember")
+    dj.field("Hidden from the players").check()
+    dj.submit("Create")
+    if listed:
+        dj.view.get_by_text(listed).click()
+    expect(dj.view.get_by_role("listitem").filter(has_text="Ember")).to_contain_text(
+        "Hidden from the players"
+    )
+    assert "Ember" not in known()
+    dj.press("Edit")
+    dj.field("Hidden from the players").uncheck()
+    dj.submit("Save")
+    assert "Ember" in known()

@@ -71,3 +71,40 @@ def test_a_member_is_renamed_by_itself_and_by_the_gm(visit, gm, locale):
     dj.key_in("Save")
     ana.hears("Xela")
     assert member.call("viewer")["label"] == "Xela"
+
+
+def test_a_player_leaves_after_asking_and_takes_her_words(visit, gm, locale):
+    member = gm.invite()
+    member.do("noteAdd", text="My address")
+    ana, dj = visit(member, locale=locale), visit(gm)
+    ana.excused = ["401"]
+    dj.hears("My address")
+    ana.key_in("My seat", "Leave the table")
+    ana.reach(ana.field(ana.says("Erase my name and all that I typed, for good")))
+    ana.page.keyboard.press("Space")
+    ana.inspect("leave")
+    ana.key_in("Leave the table")
+    ana.sees(ana.says("New campaign"))
+    expect(ana.view).not_to_contain_text("La Marca")
+    expect(dj.page.locator("#page")).not_to_contain_text("My address")
+
+
+def test_the_last_gm_hands_the_table_over_before_leaving(visit, gm, locale):
+    ana, dj = visit(gm.invite()), visit(gm, locale=locale)
+    dj.excused = ["401"]
+    ana.sees("Party")
+    dj.key_in("My seat", "Leave the table", "Leave the table")
+    expect(dj.view.get_by_role("alert")).to_be_visible()
+    dj.key_in("Close")
+    dj.tab(dj.says("GM"))
+    dj.key_in(dj.says("Options: {what}").format(what="Ana"), "Change the role")
+    dj.reach(dj.view.get_by_role("radio", checked=True))
+    dj.page.keyboard.press("ArrowLeft")
+    dj.inspect("role")
+    dj.key_in("Save")
+    ana.tab("GM")
+    dj.tab(dj.says("Party"))
+    dj.key_in("My seat", "Leave the table", "Leave the table")
+    dj.sees(dj.says("New campaign"))
+    ana.press("House rules")
+    ana.sees("Campaign name")

@@ -7,7 +7,7 @@ import { keepSeat, seatOf } from "./memory.js";
 import { invited } from "./people/invited.js";
 import { campaignFrame } from "./screens/frame.js";
 import { home } from "./screens/home.js";
-import { resumeAt, resumeWithNoSeat } from "./screens/sequels.js";
+import { resumeAt, resumeLeaving, resumeWithNoSeat } from "./screens/sequels.js";
 import { trouble } from "./screens/trouble.js";
 import { Table } from "./table.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -108,8 +108,12 @@ async function navigate() {
       current = { table, frame: campaignFrame(table) };
       page.replaceChildren(current.frame.node);
       resumeAt(table);
+      // Every screen depends on the role.
+      const { role } = table.state.viewer;
+      table.watch(page, () => table.state.viewer.role === role || restart());
     } catch (error) {
       if (mine === turn) showTrouble(asFailure(error));
+      if (asFailure(error).code === "UNAUTHENTICATED") resumeLeaving(seat);
       return;
     }
   }

@@ -82,7 +82,7 @@ export class Table {
         this.#notify();
       },
     });
-    this.note({ campaign: state.campaign.name });
+    this.note({ campaign: state.campaign.name, role: state.viewer.role });
   }
 
   get isGm() {

@@ -99,6 +99,7 @@ const ANSWERS = {
   invitationCreate: "invitationId code",
   invitationRevoke: "invitationId",
   invitationAccept: "memberId token",
+  memberLeave: "memberId",
   jobUndo: "archivedCount",
   diceRoll: `${REPORT} success roll ${ROLL}`,
   characterCreate: `${REPORT} character { id }`,

@@ -114,7 +114,11 @@ async function answerTo(token, pursuit) {
       const gone = pursuit.late && KEYLESS.includes(pursuit.call.name);
       return gone && answer.userErrors[0]?.code === "NOT_FOUND" ? { userErrors: [] } : answer;
     } catch (error) {
-      if (!asFailure(error).passing) throw error;
+      const { code, passing } = asFailure(error);
+      // Leaving takes the token with it.
+      if (pursuit.late && pursuit.call.name === "memberLeave" && code === "UNAUTHENTICATED")
+        return { userErrors: [] };
+      if (!passing) throw error;
       Object.assign(pursuit, { late: true, failure: error });
       outbox.dispatchEvent(new Event("change"));
       await pause(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)]);

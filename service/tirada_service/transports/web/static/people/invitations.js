@@ -13,11 +13,15 @@ import { showLink } from "./links.js";
 
 /** @import { Table } from "../table.js" */
 
-/** @param {Api.Role[]} roles */
-const roleField = (...roles) =>
+/**
+ * @param {Api.Role} [chosen]
+ * @param {Api.Role[]} [roles]
+ */
+export const roleField = (chosen = "PLAYER", roles = ["PLAYER", "OBSERVER", "GM"]) =>
   choice(
     t("role"),
     roles.map((value) => ({ value, label: t(value) })),
+    chosen,
   );
 
 /**
@@ -45,7 +49,7 @@ function inviteEveryone(table) {
   ];
   const node = form({
     body: group({
-      role: roleField("PLAYER", "OBSERVER"),
+      role: roleField("PLAYER", ["PLAYER", "OBSERVER"]),
       hours: mapped(choice(t("itLasts"), spans, "168"), Number),
       uses: number(t("howManyPeople"), { least: 1, optional: true, hint: t("blankForAny") }),
     }),
@@ -89,7 +93,7 @@ export function invitationLines(table) {
 
 /** @param {Table} table */
 export function invite(table) {
-  const role = roleField("PLAYER", "OBSERVER", "GM");
+  const role = roleField();
   const label = text(t("name"), { optional: true });
   const characters = optionsOf(table.state.characters.filter(({ npc }) => !npc));
   const characterIds =

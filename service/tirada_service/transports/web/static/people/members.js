@@ -10,7 +10,7 @@ import { text } from "../ui/fields.js";
 import { polled } from "../ui/live.js";
 import { button, buttons, dotted, line, list, panel } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
-import { invitationLines, invite } from "./invitations.js";
+import { invitationLines, invite, roleField } from "./invitations.js";
 import { showLink } from "./links.js";
 
 /** @import { Table } from "../table.js" */
@@ -36,7 +36,7 @@ export const rename = (table, memberId, label) =>
  * @param {Table} table
  * @param {Api.Member} member
  */
-function manage(table, { id: memberId, label, tokens }) {
+function manage(table, { id: memberId, label, role, tokens }) {
   /** @param {string} tokenId */
   const revoke = (tokenId) =>
     confirm(`${t("revoke")}: ${label}`, {
@@ -56,6 +56,15 @@ function manage(table, { id: memberId, label, tokens }) {
     table.refresh();
   }
 
+  const changeRole = () =>
+    ask(table, "memberEdit", {
+      title: `${t("role")}: ${label}`,
+      about: t("changeRoleWhy"),
+      submit: t("save"),
+      given: { memberId },
+      subject: "role",
+      fields: { role: roleField(role) },
+    });
   const about = t("removeMemberWhy", { name: label });
   const remove = () =>
     ask(table, "memberRemove", { title: t("removeMember"), about, given: { memberId }, grave: true });
@@ -74,6 +83,7 @@ function manage(table, { id: memberId, label, tokens }) {
     buttons(
       button(t("newLink"), newLink, { class: "primary" }),
       button(t("rename"), () => rename(table, memberId, label)),
+      button(t("changeRole"), changeRole),
       memberId !== table.seat.id && [
         button(t("removeMember"), remove),
         button(t("eraseSomeone", { name: label }), () => eraseMember(table, memberId, label)),

@@ -7,19 +7,28 @@ import { t } from "../language.js";
 import { showInvitation } from "../people/invitations.js";
 import { sitDown } from "../people/invited.js";
 import { showLink } from "../people/links.js";
+import { giveUpSeat } from "../people/own-seat.js";
 import { takeSeat } from "./home.js";
 
 /**
  * @import { Table } from "../table.js"
- * @typedef {Api.TokenCreatePayload & Api.WebhookCreatePayload & Api.JobPayload & Api.InvitationCreatePayload & Api.InvitationAcceptPayload & { id: string }} Answer
+ * @typedef {Api.TokenCreatePayload & Api.WebhookCreatePayload & Api.JobPayload & Api.InvitationCreatePayload & Api.InvitationAcceptPayload & { id: string, character: { id: string } }} Answer
  */
 
 /** @type {(table: Table, answer: Answer) => void} */
 const followBatch = (table, { job }) => followMaking(table, { id: String(job?.id), title: "makeBatch" });
 
-/** @type {Record<string, typeof followBatch | undefined>} The answers that hold what no event does. */
+/** @type {typeof followBatch} */
+function openSheet(table, { character }) {
+  if (/\/(sheet|new)$/.test(location.hash)) location.replace(table.link("sheet", character.id));
+}
+
+/** @type {Record<string, typeof followBatch | undefined>} Where there is more to do than to say so. */
 const SEQUELS = {
   tokenCreate: (table, { token }) => showLink(table, `join=${token}`, t("link"), t("invitationWhy")),
+  memberLeave: (table) => giveUpSeat(table.seat),
+  characterCreate: openSheet,
+  d12CharacterCreate: openSheet,
   invitationCreate: showInvitation,
   webhookCreate: (_, created) => showSecret(created),
   sheetsStart: (table, { job }) => followJob(table, String(job?.id), t("sheetsPdf")),
@@ -34,6 +43,9 @@ export const resumeAt = (table) =>
     SEQUELS[name]?.(table, /** @type {Answer} */ (answer));
     table.refresh();
   });
+
+/** @param {import("../memory.js").Seat} seat One whose link no longer works, perhaps because it has left. */
+export const resumeLeaving = (seat) => resume(seat.token, seat.id, () => giveUpSeat(seat));
 
 /** With no seat, every change ends in one. */
 export const resumeWithNoSeat = () =>

@@ -89,4 +89,23 @@ export const MEMBERS = {
     "Lo que ya está en el diario conserva el nombre anterior.",
     "What is already in the log keeps the old name.",
   ],
+  changeRole: ["Cambiar el papel", "Change the role"],
+  changeRoleWhy: [
+    "Un DJ ve todos los secretos. Si deja de serlo, sus invitaciones y sus webhooks se acaban.",
+    "A GM sees every secret. If it stops being one, its invitations and its webhooks end.",
+  ],
+  leaveTable: ["Dejar la mesa", "Leave the table"],
+  leaveWhy: [
+    "Tus enlaces dejan de servir, y tus personajes se quedan con el DJ. Para volver necesitarás otra invitación.",
+    "Your links stop working, and your characters stay with the GM. To come back you will need a new invitation.",
+  ],
+  leaveAsGmWhy: [
+    "Tus enlaces dejan de servir. Si no queda nadie más, nadie podrá abrir esta campaña: expórtala antes.",
+    "Your links stop working. If nobody else is left, nobody will be able to open this campaign: export it first.",
+  ],
+  eraseMyWords: [
+    "Borrar para siempre mi nombre y cuanto escribí",
+    "Erase my name and all that I typed, for good",
+  ],
+  youHaveLeft: ["Has dejado {campaign}.", "You have left {campaign}."],
 };
