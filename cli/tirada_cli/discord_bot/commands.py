@@ -1,5 +1,6 @@
 """The slash commands: one for each typed command that the server lists, and the bot's own."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from textwrap import shorten
@@ -90,8 +91,13 @@ def _line_command(
 ) -> Command[Any, ..., None]:
     """Its one option is what follows `opening` in a typed line."""
 
+    repeated = re.compile(
+        r"\A\s*[/!]" if opening == "/" else rf"\A\s*[/!](?:{name.es}|{name.en})(?: |\Z)", re.I
+    )
+
     def line_of(text: str) -> str:
-        return opening + (text.strip().lstrip("/!") if opening == "/" else text)
+        """People also paste a whole line into the option."""
+        return opening + repeated.sub("", text)
 
     @app_commands.command(name=_both(name.es, name.en), description=_both(does.es, does.en))
     @app_commands.rename(text=_both("texto", "text"))

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 _TURN = "id secret result { encounter { encounterId round ended current { characterId } } }"
 _PLAY = f"""mutation($input: CommandRunInput!) {{
-  commandRun(input: $input) {{ recognized reply privateReply userErrors {{ code }} events {{ {_TURN} }} }}
+  commandRun(input: $input) {{ reply privateReply events {{ {_TURN} }} }}
 }}"""
 _SUGGESTIONS = (
     "query($text: String!, $first: Int) { commandSuggestions(text: $text, first: $first) { text } }"
@@ -39,13 +39,10 @@ class Speaker:
     interaction: discord.Interaction
 
     def play(self, line: str) -> Reply:
-        """Nobody else has seen the line. So the channel hears only of an open event, or of an open answer."""
+        """The channel hears only of open events. A public answer would also show the line, such as a macro's."""
         answer = self._ask(_PLAY, self._as_author, input={"text": line, **self._signed})["commandRun"]
-        if not answer["recognized"]:
-            raise Declined(wording.NOT_A_COMMAND)
         private, events = answer["privateReply"] or "", answer["events"]
-        open_events = [each for each in events if not each["secret"]]
-        if open_events or not (private or answer["userErrors"]):
+        if open_events := [each for each in events if not each["secret"]]:
             return Reply(answer["reply"], private, turn_event_id=_turn_begun(open_events))
         return Reply(private=private or answer["reply"], turn_event_id=_turn_begun(events))
 

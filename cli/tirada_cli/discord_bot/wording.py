@@ -43,7 +43,6 @@ NOT_FOR_A_BOT = Text(
 CONFIRM = Text(
     "Para confirmarlo, escribe el nombre de la campaña: ", "To confirm it, type the campaign's name: "
 )
-NOT_A_COMMAND = Text("Eso no es una orden. /ayuda las lista.", "That is not a command. /help lists them.")
 THE_GMS_TURN = Text("Ese turno es del DJ.", "That turn is the GM's.")
 NO_SUCH_TURN = Text(
     "Ese turno no es de la campaña de este canal.", "That turn is not of this channel's campaign."

@@ -23,6 +23,17 @@ def test_an_open_roll_is_one_public_message_in_its_authors_language(discord, tab
 
 
 @pytest.mark.parametrize(
+    ("command", "text"), [("roll", "/Tira 2d6"), ("tirada", " !roll 2d6"), ("tirada", "I jump [[2d6]]")]
+)
+def test_a_whole_line_may_be_pasted(table, command, text):
+    assert table.ana.use(table.channel, command, text=text).public.startswith("2d6: [")
+
+
+def test_what_is_no_command_is_told_where_to_look(table):
+    assert "/help" in table.ana.use(table.channel, "tirada", text="open the door").private
+
+
+@pytest.mark.parametrize(
     ("command", "text"),
     [
         ("secret", "roll 1d20 # Zalamero"),
@@ -30,9 +41,10 @@ def test_an_open_roll_is_one_public_message_in_its_authors_language(discord, tab
         ("npc", "Zalamero 3 2 2 2 1 1"),
         ("sheet", "Zalamero"),
         ("tirada", "Zalamero"),
+        ("macro", "x = secret roll 1d6 # Zalamero"),
     ],
 )
-def test_the_channel_hears_nothing_of_a_secret_or_a_refusal(discord, table, command, text):
+def test_the_channel_hears_of_nothing_but_open_events(discord, table, command, text):
     answer = table.gm.use(table.channel, command, text=text)
 
     assert (bool(answer.private), answer.public) == (True, "")
