@@ -59,6 +59,8 @@ def before_load_schema(context, raw_schema):
     for methods in raw_schema.get("paths", {}).values():
         for operation in methods.values():
             operation["parameters"] = [each for each in operation["parameters"] if each != FIELDS]
+    if "POST /v1/campaigns example" in VALUES:  # It takes this for a foreign key, and would not start there.
+        del raw_schema["components"]["schemas"]["CampaignCreateRequest"]["properties"]["gmExternalId"]
 
 
 def is_graphql(case):

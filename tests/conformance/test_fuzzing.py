@@ -50,6 +50,11 @@ checks.positive_data_acceptance.expected-statuses = ["2xx", "304", "400", "403",
 [[operations]]
 include-path = "/v1/events/stream"
 enabled = false
+
+# The fuzzer would lock itself out.
+[[operations]]
+include-name-regex = "memberLeave|/viewer/leave"
+enabled = false
 """
 
 
@@ -172,7 +177,7 @@ def test_rest_gives_no_server_error_and_no_answer_outside_its_description(stage,
         stage, system, "/openapi.json", tmp_path, "--phases", phases, *of_the_game(system), examples=4
     )
     routes = {each.route.line for each in ENDPOINTS if ("d12" in each.route.path) == (system == "D12")}
-    assert routes - set(accepted) <= {"GET /v1/events/stream"}
+    assert routes - set(accepted) <= {"GET /v1/events/stream", "POST /v1/viewer/leave"}
     assert sum(accepted.values()) > 0.75 * len(accepted), [label for label in accepted if not accepted[label]]
 
 

@@ -11,6 +11,7 @@ from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.tokens import (
     AN_ACCOUNT,
+    AccountCredential,
     account_token_text,
     digest_of,
     holder_of,
@@ -20,6 +21,7 @@ from tirada_service.engine.access.tokens import (
 )
 from tirada_service.engine.errors.refusals import gone_since
 from tirada_service.model.records import AccountRecord, MemberRecord, TokenRecord
+from tirada_service.model.records.account import hashed
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.store import Committed
@@ -50,6 +52,8 @@ class TokenIssue:
         self._source = f"{bearer} {key}" if bearer and key else secrets.token_hex(20)
         self.name = self.derived("name") if bearer and key else None
         """Stands for the caller and its key, and tells neither. None where the key is not honoured."""
+        if key and isinstance(credential := caller.token and caller.credential(), AccountCredential):
+            self.name = hashed(credential.account_id, key)  # It may have signed in again before it retries.
 
     def commit(
         self,

@@ -71,6 +71,7 @@ class Membership(Elsewhere):
 @query(ACCOUNT, Route("GET /v1/account/memberships"), on=Account)
 async def memberships(caller: Caller, input: PageArguments) -> Connection[Membership]:
     """Its place in each campaign, its home among them. The oldest campaign comes first."""
+    caller.budget.spend_search()
     size, id = page_size(caller, input.first), (await caller.account()).id
     listing = await list_memberships(caller.store, id, size, input.after_id())
     found = await asyncio.gather(*(work.metered(_membership(caller, each)) for each in listing.ids))

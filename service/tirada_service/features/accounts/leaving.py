@@ -36,14 +36,12 @@ class MemberLeavePayload(EventMutationPayload):
 def member_leave(table: AnyTable, input: MemberLeaveInput) -> Report:
     """Leave the campaign. Its characters stay, and it may return as a new member.
 
-    The last GM cannot leave while others remain. A retry finds its access gone, which means that it has left.
+    The last GM cannot leave while others remain, and a delegate counts as no GM. A retry finds its access gone.
     """
     if input.erase:
         table.seat.require_no_delegate()
     others = others_at(table) if table.seat.is_gm else []
-    if others and not any(
-        each.role is Role.GM and (each.tokens or each.account or each.external_id) for each in others
-    ):
+    if others and not any(each.manages or (each.role is Role.GM and each.external_id) for each in others):
         raise refused(
             ErrorCode.INVALID_INPUT,
             "Eres el último DJ, y quedan otros miembros. Nombra antes a otro DJ, o borra la campaña.",

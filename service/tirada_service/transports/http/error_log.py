@@ -16,7 +16,7 @@ def logged_error(error: BaseException, caller: Caller) -> RequestError:
     caller.store.metrics.add(REFUSALS, failure.code.value)
     if failure.code is RequestErrorCode.INTERNAL:
         logger.error("A request failed", exc_info=error)
-    elif failure.code is RequestErrorCode.UNAVAILABLE:
+    elif failure.code is RequestErrorCode.UNAVAILABLE and failure is not error:
         logger.warning("Storage is unavailable: %s", error)
     return failure
 

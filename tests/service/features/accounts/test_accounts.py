@@ -184,6 +184,15 @@ def test_racing_sign_ins_make_one_account_whose_oldest_tokens_end_past_50(backen
     assert len(last.call("account", select="tokens { id }")["tokens"]) == 50
 
 
+def test_a_retry_after_signing_in_again_makes_no_second_campaign_and_no_second_roll(backend):
+    before, after = (backend.sign_in(externalId="retrier") for _ in range(2))
+    before.do("campaignCreate", name="Mía", idempotencyKey="k")
+    assert after.refusal("campaignCreate", name="Mía", idempotencyKey="k")["code"] == "IDEMPOTENCY_KEY_REUSED"
+    assert len(memberships(after)) == 2
+    first, again = (each.do("diceRoll", expression="9d99", idempotencyKey="k") for each in (before, after))
+    assert first == again
+
+
 def test_an_account_is_in_only_so_many_campaigns_and_a_deleted_one_does_not_count(backend):
     ana, tables = backend.sign_in(), [table_of(backend) for _ in range(2)]
     ana.do("campaignCreate", name="Mía")
@@ -256,10 +265,14 @@ def test_replacing_with_a_backup_lets_nobody_back_in(backend, redis):
 
 def test_a_spare_server_follows_an_account_from_backup_to_backup(backend, redis):
     phone = backend.sign_in(externalId="spare")
+    phone.join(table_of(backend).code(), key="mesa")
+    seated = phone.join(table_of(backend).code(), key="otra")
     older = backup_of(redis)
+    seated.do("memberLeave")
     tablet = backend.sign_in(externalId="spare")
     tablet.do("tokenRevoke", tokenId=phone.token_id)
     newer = backup_of(redis)
     lose_all_and_restore(redis, older)
     restore(redis, newer, replace=True)
-    assert (phone.denial("account"), len(memberships(tablet))) == ("UNAUTHENTICATED", 1)
+    assert (phone.denial("account"), len(memberships(tablet))) == ("UNAUTHENTICATED", 2)
+    tablet.do("campaignCreate", name="Otra", key="otra")

@@ -67,11 +67,11 @@ def test_a_person_leaves_through_a_bot_and_may_return_but_a_bot_erases_nobody(gm
 
 
 def test_the_last_gm_cannot_leave_while_others_remain_even_if_two_try_at_once(gm, stranger):
-    player, second = gm.invite(), gm.invite("GM")
+    bot, second = stranger.join(gm.code(role="GM", delegate=True)), gm.invite("GM")
     with ThreadPoolExecutor(2) as pool:
         answers = list(pool.map(lambda each: each.call("memberLeave")["userErrors"], (gm, second)))
     (last,) = (each for each, errors in zip((gm, second), answers, strict=True) if errors)
-    player.do("memberLeave")
+    bot.do("memberLeave")
     last.do("memberLeave")
     assert "home" in stranger.sign_in().refusal("memberLeave")["message"]
 

@@ -112,7 +112,21 @@ def test_it_is_the_same_character_by_way_of_a_third_campaign_and_in_the_d12_game
     second.do("characterArchive", characterId=there)
     again = bring(second, home, original)["d12Character"]
     assert (again["id"], again["archived"]) == (there, False)
-    assert bring(home, second, there)["characterId"] == original
+    changes = {"counters": [{"name": "Maná", "value": 3}], "skills": [{"name": "Sigilo", "circles": 1}]}
+    second.do("d12CharacterEdit", characterId=there, **changes)
+    before, back = home.call("d12Character", id=original)["sheet"], bring(home, second, there)
+    assert (back["characterId"], back["d12Character"]["sheet"]["skills"][0]["name"]) == (original, "Sigilo")
+    home.do("eventUndo", eventId=back["event"]["id"])
+    assert home.call("d12Character", id=original)["sheet"] == before
+
+
+def test_one_that_was_deleted_arrives_as_a_new_one_and_a_retry_outlives_its_source(gm, home):
+    original, ana = home.knight()["id"], home.join(gm.code())
+    gm.do("characterDelete", characterId=(first := bring(ana, home, original)["characterId"]))
+    keyed = {"fromCampaignId": home.campaign("id"), "characterId": original, "idempotencyKey": "k"}
+    second = ana.do("characterBring", **keyed)["characterId"]
+    home.do("characterDelete", characterId=original)
+    assert first != second == ana.do("characterBring", **keyed)["characterId"]
 
 
 def test_who_may_bring_what(api, gm, home, stranger):
