@@ -76,8 +76,8 @@ def expired_token() -> RequestError:
 def not_in_campaign() -> RequestError:
     """The same whether or not there is such a campaign."""
     return forbidden(
-        "No eres miembro de esa campaña. Revisa Tirada-Campaign, o acepta una invitación.",
-        "You are not a member of that campaign. Check Tirada-Campaign, or accept an invitation.",
+        "No eres miembro de esa campaña. Revisa su id, o acepta una invitación.",
+        "You are not a member of that campaign. Check its id, or accept an invitation.",
     )
 
 

@@ -2,17 +2,19 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import httpx
 import pytest
 
 from tests.support.accounts import memberships
-from tests.support.backups import backup_of, restore
+from tests.support.backups import backup_of, restore, with_store
 from tests.support.campaigns.sagas import exported
 from tests.support.client import Client, new_campaign
 from tests.support.leftovers import holding
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tests.support.waiting import wait_until
+from tirada_service.store.erasures.eraser import finish_erasures
 
 ADMIN_KEY, HERS = "the operator's own", "Xiana"
 
@@ -157,7 +159,8 @@ def test_replacing_a_campaign_with_its_backup_brings_back_neither_the_account_no
     seated, _guest = talking(account, gm.code()), account.invite()
     backup = backup_of(redis_server)
     account.do("accountDelete", accountId=account.account_id)
-    restore(redis_server, backup, replace=True)
+    for id in restore(redis_server, backup, replace=True):
+        with_store(redis_server.url, partial(finish_erasures, campaign_id=id))
     assert (seated.denial("campaign"), HERS in exported(gm).decode()) == ("UNAUTHENTICATED", False)
     assert holding(redis_server, account.account_id) == {}
 
@@ -176,6 +179,24 @@ def test_the_operator_lists_and_deletes_accounts_and_no_home_alone(backend, api,
     assert holding(redis_server, HERS) == {}
 
 
+@pytest.mark.conformance  # It starts another process.
+def test_races_between_two_processes_make_one_account_and_use_an_invitation_no_more_than_it_allows(
+    backend, api, redis_server
+):
+    gm = new_campaign(api)
+    code = gm.code(uses=7)
+
+    def arrive(number):
+        person = backend.at((api, second)[number % 2]).sign_in(externalId=str(number // 4))
+        return person.account_id, person.call("invitationAccept", code=code)["memberId"]
+
+    with Api(redis_server.url, admin_key=ADMIN_KEY) as second, ThreadPoolExecutor(16) as pool:
+        arrivals = set(pool.map(arrive, range(48)))
+    seated = [each for each in arrivals if each[1]]
+    assert (len(arrivals), len(seated), gm.campaign("members")["totalCount"]) == (12, 7, 8)
+
+
+@pytest.mark.conformance  # It waits for a process to take up the work.
 def test_kill_9_while_joining_and_then_while_deleting_leaves_nothing_half_done(backend, api, redis_server):
     tables, crowd = [new_campaign(api) for _ in range(6)], [backend.sign_in() for _ in range(6)]
     account, codes = crowd[0], [gm.code(uses=10) for gm in tables]
