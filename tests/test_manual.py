@@ -48,6 +48,12 @@ def test_the_readme_leads_to_every_page():
     assert [page for page in PAGES if (ROOT / page).resolve() not in linked] == ["README.md"]
 
 
+def test_the_manual_stays_short_enough_to_read():
+    words = {page: len(text_of(page).split()) for page in PAGES}
+    assert {page: count for page, count in words.items() if count > 3_000} == {}
+    assert sum(count for page, count in words.items() if page.startswith(("README", "docs"))) < 36_000
+
+
 @pytest.mark.parametrize("source", examples_in("pycon"))
 def test_a_python_example_prints_what_it_shows(source):
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, "example", None, 0))
@@ -65,7 +71,7 @@ def test_a_graphql_example_is_valid_and_is_not_refused(source, gm, worker):
 
 
 def test_the_operation_shown_to_contributors_is_the_real_one():
-    shown = blocks("docs/architecture.md", "python")[0].source.splitlines()
+    shown = blocks("CONTRIBUTING.md", "python")[0].source.splitlines()
     source = text_of("service/tirada_service/games/two_d6/actions/equipment.py").splitlines()
     assert [line for line in shown if line not in source] == ["    ..."]
 
@@ -76,7 +82,9 @@ def test_every_error_of_a_request_is_listed():
 
 def test_every_setting_is_listed_and_with_its_default():
     defaults = {f"TIRADA_{name.upper()}": field.default for name, field in Settings.model_fields.items()}
-    listed = dict(re.findall(r"^\| `(TIRADA_\w+)` \| ?(.*?) ?\|", OPERATING, re.M))
+    listed = dict(
+        re.findall(r"^\| `(TIRADA_\w+)` \| ?(.*?) ?\|", OPERATING + text_of("docs/limits.md"), re.M)
+    )
     for variable, shown in listed.items():
         default = defaults[variable]
         expected = (

@@ -15,7 +15,7 @@ from tests.support.manual import ROOT, as_a_checkout, commands, paste
 from tests.support.processes.servers import Serve
 
 
-def test_the_first_roll(api, tmp_path):
+def test_a_character_is_made_buys_something_and_rolls(api, tmp_path):
     paste(commands("README.md"), api.url, tmp_path)
 
 

@@ -424,7 +424,5 @@ def test_a_new_field_of_a_result_is_hidden_until_it_is_declared_open():
 
 
 def test_the_manual_lists_what_can_still_be_worked_out():
-    section = (
-        text_of("docs/reference/2d6.md").partition("### What can be worked out")[2].partition("\n## ")[0]
-    )
+    section = text_of("docs/reference/secrets.md").partition("## What can be worked out")[2]
     assert re.findall(r"^\| ([^|]+?) \|", section, re.M)[1:] == list(TOLD)
