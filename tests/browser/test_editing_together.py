@@ -153,3 +153,14 @@ def test_an_editor_shows_what_others_change_whether_it_is_open_or_opened_again(v
     dj.submit("Save")
     rules = gm.campaign("houseRules")
     assert (rules["criticalDoublesDamage"], rules["sellPercent"], rules["restHealing"]) == (True, 50, None)
+
+
+def test_a_draft_of_what_was_blank_does_not_overwrite_anothers_words(visit, gm):
+    knight, dj = gm.knight(), visit(gm)
+    dj.tab("Sheet")
+    dj.press("Name and story")
+    dj.fill({"Description": "Born at sea."})
+    dj.page.keyboard.press("Escape")
+    gm.do("characterEdit", characterId=knight["id"], description="Born in the marshes.")
+    dj.press("Name and story", "Save")
+    expect(dj.view.locator(".conflicts small")).to_have_text(["Born at sea.", "Born in the marshes."])

@@ -53,8 +53,11 @@ export async function edit(table, name, editor) {
   const opened = await read();
   /** @type {(thing: Thing, values?: unknown) => Field<Values>} */
   const drawn = (thing, values) => group(fields({ ...thing, .../** @type {Values} */ (values) }));
-  const draft = [name, given, Object.keys(fields(opened))];
-  const body = drawn(opened, originOfDraft(draft));
+  const names = Object.keys(fields(opened));
+  const draft = [name, given, names];
+  const origin = /** @type {Values | undefined} */ (originOfDraft(draft));
+  // Storage leaves out what was blank, which must not be taken for what it is now.
+  const body = drawn(opened, origin && Object.fromEntries(names.map((each) => [each, origin[each]])));
   let base = body.read();
   const disputes = conflicts(body.node);
 

@@ -16,7 +16,6 @@ export const FORMS = {
   moreOptions: ["Más opciones", "More options"],
   none: ["Nada", "None"],
   name: ["Nombre", "Name"],
-  newName: ["Nuevo nombre", "New name"],
   description: ["Descripción", "Description"],
   amount: ["Cuánto", "Amount"],
   quantity: ["Cantidad", "Quantity"],
