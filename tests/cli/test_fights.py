@@ -172,3 +172,16 @@ def test_rank_shows_the_best_of_each_class_and_gives_the_same_with_files(gm, wor
     assert any("Bow at 12.5 m" in line for line in served)
     assert (tmp_path / "local/builds.csv").read_bytes() == (tmp_path / "served/builds.csv").read_bytes()
     assert gm.campaign("jobs")["totalCount"] == 0
+
+
+def test_rank_takes_a_class_as_a_roster_does_and_foes_without_their_numbers(gm, worker):
+    gm.goblin(count=3)
+    env = {"TIRADA_URL": gm.url, "TIRADA_TOKEN": gm.token}
+    result = CliRunner().invoke(app, ["rank", "2 trasgo", "--class", "conjuradora", "--count", "1"], env=env)
+    assert {line.split()[0] for line in result.stdout.splitlines()[1:-2]} == {"Conjurer"}
+
+
+@pytest.mark.parametrize("command", [["rank", "a.json"], ["simulate", "a.json", "b.json"]])
+def test_with_files_a_refusal_names_no_option_that_the_command_lacks(command):
+    said = CliRunner().invoke(app, [*command, "--keep"]).output
+    assert ("--keep needs a server" in said, "--local" in said) == (True, False)

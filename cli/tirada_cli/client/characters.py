@@ -27,10 +27,11 @@ def named_character(remote: Remote, name: str) -> str:
 
 
 def named_fighter(remote: Remote, entry: str) -> Fighter:
-    """By the first reading of the entry whose name is a character's, or is an id."""
-    for name, rest in readings(entry):
-        if id := name if _ID.fullmatch(name) else _id_of(remote, "2d6", name):
-            return {"characterId": id, **rest}
+    """By the first reading of the entry whose name is a character's, or is an id. Failing that, Trasgo is Trasgo 1."""
+    for number in ("", " 1"):
+        for name, rest in readings(entry):
+            if id := name if _ID.fullmatch(name) else _id_of(remote, "2d6", name + number):
+                return {"characterId": id, **rest}
     raise _no_such_character(remote, "2d6", min((name for name, _ in readings(entry)), key=len))
 
 

@@ -331,7 +331,7 @@ def client_for(
 def _require_a_server(local: bool, **options: object) -> None:
     for name, value in options.items():
         if local and value is not None and value is not False:
-            raise typer.BadParameter(f"--{name} needs a server, so it cannot go with --local.")
+            raise typer.BadParameter(f"--{name} needs a server, and this runs without one.")
 
 
 def _given(**fields: object) -> dict[str, object]:

@@ -48,6 +48,15 @@ def adjust_item(character: Character, item: str, amount: int, limits: Limits) ->
     return settle(replace(character, items=items), limits), name
 
 
+def move_counter(character: Character, counter: str, amount: int, limits: Limits) -> tuple[Character, str]:
+    """As `adjust_item`, for what changes hands: all of it must fit, so that none is made or lost."""
+    after, change = adjust_counter(character, counter, amount, limits)
+    if left := amount - (change.amount or 0):
+        fault = faults.no_room if left > 0 else faults.would_owe
+        raise Refusal(fault(character, change.counter, abs(left)))
+    return after, change.counter
+
+
 def buy(
     character: Character, item: str, quantity: int, price: int, counter: str, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[Character, CounterChange]:

@@ -90,6 +90,14 @@ def would_owe(who: Character, what: str, amount: int) -> Fault:
     )
 
 
+def no_room(who: Character, counter: str, amount: int) -> Fault:
+    return fault(
+        ErrorCode.LIMIT_EXCEEDED,
+        f"{who.name} pasaría en {amount} de su máximo de «{counter}».",
+        f'{who.name} would be {amount} past the maximum of "{counter}".',
+    )
+
+
 def target_without_roll(gift: Gift) -> Fault:
     return fault(
         ErrorCode.INVALID_INPUT,

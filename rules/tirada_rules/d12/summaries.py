@@ -99,6 +99,11 @@ def item_adjusted(who: str, item: str, amount: int) -> Text:
     return verbatim(f"{who}: {item} {signed(amount)}.")
 
 
+def handed_over(giver: str, receiver: str, item: str, quantity: int) -> Text:
+    what = item if quantity == 1 else f"{item} ×{quantity}"
+    return Text(f"{giver} da {what} a {receiver}.", f"{giver} gives {what} to {receiver}.")
+
+
 def _opening(who: str | None, what: Text | str) -> Text:
     if who is None:
         return say("Tirada de {what}: ", "A roll of {what}: ", what=what)

@@ -47,6 +47,8 @@ class Access:
     """Whether it is about the caller's account, which nobody acts for. Only with a `role` does it need a campaign."""
     sheet_keepers: bool = False
     """Whether a player may call it too, where players keep their own sheets."""
+    joins: bool = True
+    """Whether, as a mutation, it first makes a member of a person whom a delegate names for the first time."""
 
     def role_at(self, seat: Seat) -> Role | None:
         return (
@@ -186,7 +188,7 @@ class Action:
             raise refusal_of(error) from None
         if not self.admits or self.access.manages or self.access.personal:
             await self.access.admit(caller)
-        if caller.on_behalf_of is not None and self.operation is Operation.MUTATION:
+        if caller.on_behalf_of is not None and self.operation is Operation.MUTATION and self.access.joins:
             await join(caller, getattr(input, "actor_label", None))
         if self.operation is Operation.SUBSCRIPTION:
             return self.run(caller, input)

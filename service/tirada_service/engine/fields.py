@@ -1,7 +1,7 @@
 """The types of an input's fields: their bounds, and text cleaned as people type it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any, TypeVar
@@ -77,9 +77,9 @@ def _refusing(check: Callable[[Any, Limits], T]) -> Callable[[Any, ValidationInf
     return validate
 
 
-def by_any_name(what: Text, names: dict[E, Text]) -> BeforeValidator:
+def by_any_name(what: Text, names: Mapping[E, Sequence[Text | str]]) -> BeforeValidator:
     """Lets REST name a value of an enum as people do. GraphQL has checked it already."""
-    glossary = Glossary(what, names, lambda member: (names[member], member.value), lists_choices=True)
+    glossary = Glossary(what, names, lambda member: (*names[member], member.value), lists_choices=True)
     return BeforeValidator(
         _refusing(
             lambda value, limits: (

@@ -21,7 +21,7 @@ _WORDINGS = {
     ("Heridas descartadas", "Wounds let go"): "woundsDiscard",
     ("Compra", "Purchase"): "equipmentBuy d12ItemBuy",
     ("Venta", "Sale"): "equipmentSell",
-    ("Entrega", "Handover"): "equipmentTransfer",
+    ("Entrega", "Handover"): "equipmentTransfer d12ItemTransfer",
     ("Uso de un objeto", "Use of an item"): "equipmentUse",
     (
         "Cambio de equipo",

@@ -29,7 +29,7 @@ class EventResult:
     """The typed result of an event, as its mutation returned it. What does not belong to its kind is null."""
 
     roll: Roll | None = None
-    """Of `diceRoll`, and the starting gold of `characterCreate`."""
+    """Of `diceRoll`, of an adjustment by dice, and the starting gold of `characterCreate`."""
     check: Check | None = None
     """Of a check, an attack or a casting."""
     opposed: Opposed | None = None

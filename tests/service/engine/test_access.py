@@ -339,6 +339,7 @@ D12 = [
     ("d12CharacterEdit", ITS_PLAYER, HERO),
     ("d12CounterAdjust", ITS_PLAYER, HERO | {"counter": "Vida", "amount": 1}),
     ("d12ItemAdjust", ITS_PLAYER, HERO | {"item": "Vela", "amount": 1}),
+    ("d12ItemTransfer", ITS_PLAYER, HERO | {"targetId": foe, "counter": "Monedas"}),
     ("d12ItemBuy", ITS_PLAYER, HERO | {"item": "Vela", "price": 1, "counter": "Monedas"}),
     ("d12DamageRoll", ITS_PLAYER, HERO | {"weapon": "Daga"}),
     ("d12DamageRoll", ROLLERS, {"damage": "1d6"}),

@@ -84,6 +84,8 @@ CASES = {
             "conditionSet": {"characterIds": ["HERO"], "condition": {"name": "Fe", "healing": "2d2"}},
         },
     ),
+    "healthAdjust": Case({"characterId": "HERO", "healing": "DICE"}),
+    "d12CounterAdjust": _d12(healing="DICE"),
     "d12SkillRoll": _d12(skill="Pelea", attribute="Destreza"),
     "d12MagicRoll": _d12(damage="DICE", **_AT_FOE),
     "d12DamageRoll": _d12(damage="DICE", **_AT_FOE),

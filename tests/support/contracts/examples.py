@@ -15,11 +15,16 @@ def _job(table):
     return table.player.do("bulkRollStart", expression="1d6", seed="same")["job"]["id"]
 
 
+def _someone_else(table):
+    is_d12 = table.gm.call("campaign", select="system")["system"] == "D12"
+    return (table.gm.mage if is_d12 else table.gm.knight)()["id"]
+
+
 _STAND_INS = {
     "CHARACTER_ID": lambda table: table.hero,
     "NODE_ID": lambda table: table.hero,
     "NPC_ID": lambda table: table.foe,
-    "TARGET_ID": lambda table: table.gm.knight()["id"],
+    "TARGET_ID": _someone_else,
     "EVENT_ID": lambda table: table.event,
     "MEMBER_ID": lambda table: table.player.member_id,
     "TOKEN_ID": lambda table: table.player.token_id,

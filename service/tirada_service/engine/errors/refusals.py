@@ -47,6 +47,10 @@ def version_conflict(name: Text | str, version: int, expected: int) -> Refusal:
     return Refusal(Fault(ErrorCode.VERSION_CONFLICT, message, ("ifVersion",)))
 
 
+def given_to_oneself() -> Refusal:
+    return invalid("targetId", "Nadie puede darse cosas a sí mismo.", "Nobody can hand things to themselves.")
+
+
 def require_not_both(input: BaseModel, first: str, *others: str) -> None:
     """Refuse a field that was given along with one that it would stand in for."""
     for other in others:

@@ -15,7 +15,7 @@ COUNT = r"(?P<count>[0-9]{1,9}) ?[x×]? "
 """Before a name."""
 _UNITS = word("(?:de )?da[ñn]o", "heridas?", "puntos?", "pv", "damage", "wounds?", "points?", "hp")
 _HOW_MUCH = rf"(?P<it>{AMOUNT})(?: {_UNITS})?"
-_BY = word("por", "for", "by")
+_BY = word("por", "con", "for", "by", "with")
 
 
 def count_in(words: Words) -> int:
@@ -24,7 +24,7 @@ def count_in(words: Words) -> int:
 
 
 def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]:
-    """Of "Roi 3", or of "3 a Roi". That the sender may change that sheet is settled before any die is thrown."""
+    """Of "Roi 3", or of "3 a Roi". The sender must control it, since its sheet may be read next."""
     amount = words.take(rf"{_HOW_MUCH} {TO}")
     record = target(scene, words, AMOUNT, r"\b[0-9]", _BY)
     scene.table.own(record.id)
@@ -34,9 +34,8 @@ def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]
 
 
 def adjusting(action: str, record: CharacterRecord, amount: str, sign: int, **given: Any) -> list[ActionCall]:
-    """Dice are a roll of their own first, which is secret if the sheet is hidden."""
-    given["characterId"] = record.id
     if amount.isdecimal():
-        return [ActionCall(action, given | {"amount": sign * int(amount)})]
-    roll = ActionCall("diceRoll", {"expression": amount, "secret": record.hidden})
-    return [roll, ActionCall(action, given, amount_sign=sign)]
+        given["amount"] = sign * int(amount)
+    else:
+        given["healing" if sign > 0 else "damage"] = amount
+    return [ActionCall(action, given | {"characterId": record.id})]

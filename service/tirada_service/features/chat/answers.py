@@ -1,5 +1,6 @@
 """What came of one line of a message, gathered as its calls answer."""
 
+from dataclasses import replace
 from typing import Any
 
 from tirada_rules.refusals import Refusal, WarningCode
@@ -18,7 +19,7 @@ class LineAnswer:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.faults = plan, plan.faults
         self.events: list[Event] = []
-        self.faces_used = self.last_total = 0
+        self.faces_used = 0
         self._results: list[ReplyLine] = []
         self._totals: list[ReplyLine] = []
         self._remarks = list(plan.lines)
@@ -52,14 +53,17 @@ class LineAnswer:
             return [ReplyLine(join("\n", (each.whole for each in lines)), self.plan.stand_in)]
         return lines
 
+    def as_a_plan(self) -> Plan:
+        """Of a line that made no event: one that says the same, and calls nothing."""
+        return replace(self.plan, calls=(), lines=(*self._results, *self._remarks), faults=self.faults)
+
     def _add_event(self, call: ActionCall, result: EventMutationPayload) -> None:
         event = result.event
         public = event.public_summary if event else None if call.given.get("secret") else result.summary
         self.events += [event] if event else []
         self._results.append(ReplyLine(result.summary, public))
         if isinstance(result, DiceRollPayload) and result.roll:
-            self.last_total = result.roll.total
-            total = verbatim(f"{len(self._results)}. {number(self.last_total)}") + _VERDICTS[result.success]
+            total = verbatim(f"{len(self._results)}. {number(result.roll.total)}") + _VERDICTS[result.success]
             self._totals.append(ReplyLine.of(total, private=public is None))
             self.faces_used += len(result.roll.dice)
         elif event:

@@ -27,6 +27,7 @@ _GOES_ON = re.compile(
     rf">=|[≥#;]|(?:\+ ?|[-*])(?:[0-9@(]|d[0-9])|{AGAINST} ?[0-9]|(?:con|with) ", re.IGNORECASE
 )
 _NEEDS_MORE = re.compile(r"[/!]?(?:secret[oa]?|prob|odds)", re.IGNORECASE)
+_SECRET = re.compile(r"secret[oa]? ", re.IGNORECASE)
 # A slash command of Discord's has no line breaks. What a macro is to hold stays whole.
 _NEXT_COMMAND = re.compile(r"; ?(?=[/!][^\W\d])|(?<![:=]) (?=[/!]secret[oa]? )", re.IGNORECASE)
 _DEFINES = re.compile(r"\S+ \S+ ?=")
@@ -83,7 +84,7 @@ def _goes_on(line: str, below: str) -> bool:
     """Whether a line break has cut one command in two."""
     if _NEEDS_MORE.fullmatch(line):
         return True
-    if _STARTS_A_COMMAND.match(without_opening(below)):
+    if _STARTS_A_COMMAND.match(without_opening(below)) or _SECRET.match(below):
         return False
     is_unfinished = line.endswith((",", ";", ":", "=", "+")) or (" " not in line and NOTATION.match(below))
     return bool(is_unfinished or _GOES_ON.match(below)) and not inline_rolls(below)

@@ -13,7 +13,7 @@ from tirada_service.features.chat.prose import ENDS_IN_A_QUOTE, without_emoji
 _MOST_CHOICES = 10
 _MOST_COMPARED = 500
 _LEADING_WORDS = re.compile(r"^(?:(?:a|al|at|el|la|los|las|un|una|mi|su|the|an|my) )+")
-_PUNCTUATION = " \"'«».,:!?¡¿`"
+_PUNCTUATION = " \"'«».,:!?¡¿`@"
 _NOTHING = Text("No hay nada llamado", "There is nothing called")
 
 Labels = Mapping[str, Sequence[Text | str]]

@@ -27,7 +27,9 @@ def plan_of(line: TypedLine, scene: Scene) -> Plan:
     """A refusal is a plan too: one that only says why."""
     command = None
     try:
-        command = replace(read(line.text, vocabulary_of(scene)), prose=line.prose)
+        command = replace(
+            read(line.text, vocabulary_of(scene)), prose=line.prose, starts_marked=line.text.startswith(MARKS)
+        )
         plan = replace(_plan_either_way(scene, command), recognized=line.text not in ("", "!"))
     except (Refusal, RequestError) as error:
         lines = [refusal_line(error, discreet=scene.discreet)]
@@ -41,7 +43,9 @@ def plan_of(line: TypedLine, scene: Scene) -> Plan:
         meant = line.text.startswith(MARKS) or bool(command and command.actor)
         recognized = meant and not isinstance(error, Unrecognized)
         plan = Plan(lines=tuple(lines), faults=faults_of(error), recognized=recognized)
-    return replace(plan, discreet=scene.discreet, stand_in=scene.stand_in)
+    # After a refused /soy, the next lines would be someone else's.
+    backstage = scene.backstage and command is not None and command.verb != "as"
+    return replace(plan, discreet=scene.discreet, stand_in=scene.stand_in, backstage=backstage)
 
 
 def _plan_either_way(scene: Scene, command: Command) -> Plan:
@@ -65,7 +69,7 @@ def _plan(scene: Scene, command: Command) -> Plan:
     if command.secret and scene.system and scene.seat.is_gm:
         scene.stand_in = IN_PRIVATE
     if command.actor:
-        _choose_actor(scene, command.actor)
+        _choose_actor(scene, command.actor, sure=command.starts_marked)
     _admit(scene, verb, command)
     if verb.only_replies:
         lines = VERBS[verb](scene, command)
@@ -78,9 +82,9 @@ def _plan(scene: Scene, command: Command) -> Plan:
     return Plan(tuple(calls), tuple(ReplyLine.of(each, private=scene.discreet) for each in scene.remarks))
 
 
-def _choose_actor(scene: Scene, typed: str) -> None:
-    """Much prose has a colon, so it takes a name that is at least near to a character's."""
-    if scene.system is None or not (scene.everyone.fitting(typed) or scene.everyone.nearest(typed)):
+def _choose_actor(scene: Scene, typed: str, *, sure: bool) -> None:
+    """Much prose has a colon, so with no mark before it, a name must be at least near to a character's."""
+    if scene.system is None or not (sure or scene.everyone.fitting(typed) or scene.everyone.nearest(typed)):
         raise Unrecognized(say("No hay ningún personaje «{it}».", 'There is no character "{it}".', it=typed))
     scene.act_as(typed)
 

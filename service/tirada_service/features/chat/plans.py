@@ -34,8 +34,6 @@ class ActionCall:
     given: Mapping[str, Any]
     faces: tuple[int, int | None] = (0, None)
     """The stretch of the message's entered faces that it takes."""
-    amount_sign: int = 0
-    """If not 0, its `amount` is the total of the roll before it, with this sign."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +51,7 @@ class Plan:
 
     It is all that the table reads, unless the command makes an event that is open."""
     recognized: bool = True
+    backstage: bool = False
+    """Whether a GM named something that players do not know of, be it a secret or a slip.
+
+    The lines after it run even if it is refused, or their running would tell the table which of the two it was."""

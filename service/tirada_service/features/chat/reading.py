@@ -18,6 +18,12 @@ MANNERS = ("secret", "odds")
 _ACTOR = re.compile(r"(?P<mark>[/!]?)(?P<name>[^:#;\[]{1,200}): ?(?P<rest>.+)")
 _REASON = re.compile(rf"{LABEL}|#(?P<reason>.*)")
 _FIRST_WORD = re.compile(r"(?P<word>[^ @#:]*)(?:@(?P<bot>\w+bot)\b)?:? ?(?P<rest>.*)", re.IGNORECASE)
+_IN_SECRET = re.compile(
+    r"(?:[ei]n )?secret[oa]?(?: (?=[0-9]*#?[0-9]*d[0-9%])|$)"
+    r"|(?P<before>(?:[0-9]+ ?#)?[^#]*?)(?:,? [ei]n |(?<=[0-9]),? )secret[oa]?(?=[ .!]*(?:#|$))",
+    re.IGNORECASE,
+)
+"""Of "/tira secreto 1d20" and "/prueba agudeza en secreto", but not of "/tira 1d20 pasadizo secreto"."""
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -34,6 +40,11 @@ def read(line: str, vocabulary: Vocabulary) -> Command:
         if "secret" in manners:
             raise PartlyPrivate(refusal.faults[0], None) from None
         raise
+    if (key.startswith(MACRO) or verb_of(key, vocabulary.system).has_odds) and (
+        found := _IN_SECRET.match(rest)
+    ):
+        manners.add("secret")
+        rest = (found["before"] or "") + rest[found.end() :]
     if key.startswith(MACRO):
         saved = read_macro(vocabulary.macros[key.removeprefix(MACRO)], vocabulary)
         if verb_of(saved.verb, vocabulary.system).raw:

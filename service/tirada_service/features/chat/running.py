@@ -1,12 +1,15 @@
 """`commandRun`: plan each line of a message, make its calls, and word the answer."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tirada_rules.refusals import ErrorCode, Fault, Refusal, refused
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.access.delegation import is_newcomer
+from tirada_service.engine.access.joining import join
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import ANYONE, Operation, Route, action_of, mutation
 from tirada_service.engine.errors.request_errors import RequestError
@@ -21,6 +24,7 @@ from tirada_service.features.chat.planning import plan_of
 from tirada_service.features.chat.plans import MOST_CALLS, ActionCall, Plan
 from tirada_service.features.chat.scene import Scene
 from tirada_service.model.adapters import adapter
+from tirada_service.model.records import Record
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet
 from tirada_service.store.codec import compressed, inflated
@@ -57,7 +61,7 @@ class CommandRunPayload:
     """False for a message that is not for Tirada, such as prose or another bot's command. A bot posts nothing."""
 
 
-@mutation(ANYONE, Route("POST /v1/commands", {"text": "/tira 2d6+3 >= 10"}))
+@mutation(replace(ANYONE, joins=False), Route("POST /v1/commands", {"text": "/tira 2d6+3 >= 10"}))
 async def command_run(caller: Caller, input: CommandRunInput) -> CommandRunPayload:
     """Do what a person typed in a chat, and give the reply to post. With no token, plain rolls and odds work."""
     try:
@@ -103,7 +107,7 @@ class _Message:
             self.answers.append(answer)
             if answer.plan.recognized or line.text.startswith(MARKS):
                 told.append(answer)
-            if answer.faults and answer.plan.recognized and number < len(lines):
+            if answer.faults and answer.plan.recognized and not answer.plan.backstage and number < len(lines):
                 answer.remark(
                     Text("Las líneas siguientes no se han hecho.", "The lines after it were not run.")
                 )
@@ -125,7 +129,10 @@ class _Message:
 
     async def _run(self, line: TypedLine, input: CommandRunInput, *, is_last: bool) -> LineAnswer:
         answer = LineAnswer(Plan())
+        may_be_passed = input.idempotency_key and not is_last and self.caller.token is not None
         try:
+            if may_be_passed and (passed := await _passed_over(self.caller, input)).faults:
+                return LineAnswer(passed)
             answer = LineAnswer(await _planned(self.caller, line, input))
             if sum(len(each.plan.calls) for each in (*self.answers, answer)) > MOST_CALLS:
                 raise refused(
@@ -134,10 +141,12 @@ class _Message:
                     f"A message makes up to {MOST_CALLS} rolls or actions.",
                 )
             for place, call in enumerate(answer.plan.calls, 1):
-                result = await action_of(call.action)(self.caller, _input_of(call, place, input, answer))
+                result = await action_of(call.action)(self.caller, _input_of(call, place, input))
                 answer.add(call, result, takes_all_faces=is_last)
         except (Refusal, RequestError) as error:
             answer.refuse(error)
+        if may_be_passed and answer.plan.backstage and answer.faults and not answer.events:
+            await _passed_over(self.caller, input, answer)
         return answer
 
 
@@ -145,19 +154,41 @@ async def _planned(caller: Caller, line: TypedLine, input: CommandRunInput) -> P
     """The plan that this line got when its message first came, or else a new one."""
     if caller.token is None:
         return plan_of(line, Scene(caller, None, ReadSet({}), input.dice))
-    key = input.idempotency_key
 
     def decide(seat: Seat, reads: ReadSet) -> Commit:
         plan = plan_of(line, scene := Scene(caller, seat, reads, input.dice))
         acts = any(action_of(call.action).operation is Operation.MUTATION for call in plan.calls)
-        if not scene.kept and not (acts and key):
+        if is_newcomer(seat.member) or not (scene.kept or (acts and input.idempotency_key)):
             raise _NothingToKeep(plan)
-        kept = adapter(Plan).dump_json(plan)
-        outcome = (compressed(kept) if len(kept) > _LONGEST_PLAIN else kept).decode()
-        return Commit([scene.kept] if scene.kept else [], outcome=outcome, will_grow=acts)
+        return _keeping(plan, [scene.kept] if scene.kept else [], will_grow=acts)
 
+    plan = await _kept(caller, input, 0, decide)
+    if caller.on_behalf_of is not None and plan.recognized and is_newcomer((await caller.seat()).member):
+        await join(caller, input.actor_label)
+        return await _kept(caller, input, 0, decide)
+    return plan
+
+
+async def _passed_over(caller: Caller, input: CommandRunInput, answer: LineAnswer | None = None) -> Plan:
+    """The refusal of a line that its message went on past, kept so that no retry does that line after the later ones.
+
+    With no `answer` to keep, it only looks for one."""
+
+    def decide(*_: object) -> Commit:
+        if answer is None:
+            raise _NothingToKeep(Plan())
+        return _keeping(answer.as_a_plan(), [])
+
+    return await _kept(caller, input, "refused", decide)
+
+
+async def _kept(
+    caller: Caller, input: CommandRunInput, place: int | str, decide: Callable[[Seat, ReadSet], Commit]
+) -> Plan:
+    """What is kept at that place of a line's key, or else what `decide` makes of it."""
+    key = input.idempotency_key
     try:
-        keyed = input.model_copy(update={"idempotency_key": key and _numbered(key, 0)})
+        keyed = input.model_copy(update={"idempotency_key": key and _numbered(key, place)})
         committed = await transact(caller, "commandRun", keyed, [], decide)
     except _NothingToKeep as unkept:
         return unkept.plan
@@ -165,10 +196,14 @@ async def _planned(caller: Caller, line: TypedLine, input: CommandRunInput) -> P
     return plan
 
 
-def _input_of(call: ActionCall, place: int, message: CommandRunInput, so_far: LineAnswer) -> dict[str, Any]:
+def _keeping(plan: Plan, records: list[Record], *, will_grow: bool = False) -> Commit:
+    kept = adapter(Plan).dump_json(plan)
+    outcome = (compressed(kept) if len(kept) > _LONGEST_PLAIN else kept).decode()
+    return Commit(records, outcome=outcome, will_grow=will_grow)
+
+
+def _input_of(call: ActionCall, place: int, message: CommandRunInput) -> dict[str, Any]:
     action, given = action_of(call.action), dict(call.given)
-    if call.amount_sign:
-        given["amount"] = call.amount_sign * max(0, so_far.last_total)
     if action.operation is Operation.MUTATION:
         key, dice = message.idempotency_key, message.dice
         given |= {"actorLabel": message.actor_label, "idempotencyKey": key and _numbered(key, place)}

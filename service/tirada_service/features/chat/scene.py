@@ -40,6 +40,8 @@ class Scene:
         """As in `Plan`."""
         self.stand_in: Text | None = None
         """Likewise."""
+        self.backstage = False
+        """Likewise."""
         self.kept: ChatPreferences | None = None
         """The sender's preferences, if the command has changed them."""
         self.remarks: list[Text] = []
@@ -90,6 +92,7 @@ class Scene:
         """A character that the command is about. What a player is told of a hidden one, anybody may be."""
         record = self._record(id)
         self.discreet |= record.hidden and self.seat.is_gm
+        self.backstage |= record.visibility is Visibility.OFFSTAGE
         return record
 
     def act_as(self, typed: str) -> CharacterRecord:
@@ -154,6 +157,7 @@ class Scene:
 
     def answer_the_table_apart(self, find_as_a_player: Callable[[], object]) -> None:
         """Where a GM has named a secret, the table reads what that name would get from a player."""
+        self.backstage = self.seat.is_gm
         if not self.seat.is_gm or self.stand_in:
             return
         try:

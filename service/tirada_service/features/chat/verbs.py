@@ -43,6 +43,8 @@ class Command:
     """For a `raw` verb: what was typed after the name of the macro. For any other, it ends `words`."""
     marked: bool = True
     """Whether it was typed with "/" or "!"."""
+    starts_marked: bool = False
+    """Whether its line starts with that mark, as "/Trasgo 2: pega Roi" does and "Trasgo 2: /pega Roi" does not."""
     actor: str | None = None
     """The name before a colon, as in "Trasgo 2: pega Roi"."""
     prose: tuple[str, ...] = ()

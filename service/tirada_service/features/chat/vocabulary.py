@@ -18,6 +18,7 @@ MACRO = "/"
 _NO_COMMAND = Text("No hay ninguna orden", "There is no command")
 _SHORTEST_ABBREVIATION = 3
 _A_SLIP = 0.75
+_TWO_SHORT_WORDS = 8
 
 
 class Unrecognized(Refusal):
@@ -53,13 +54,20 @@ class Vocabulary:
             if word in names:
                 return names.find(word)
         others, is_long = _verbs(basic=False, system=self.system), len(word) >= _SHORTEST_ABBREVIATION
-        if (marked or is_long) and self.basic.fitting(word):
+        begun = self.basic.fitting(word)
+        if begun and (marked or is_long) and (word[1:] or not begun[1:]):  # "!p" is for a music bot.
             return self.basic.find(word)
         if marked and is_long and others.fitting(word):
             return others.find(word)
         # Other bots have commands too, so this is stricter than the hints at names.
         alike = [each for each in (*self.basic.keys, *others.keys) if each[0] == fold(word)[:1]]
-        if marked and (near := get_close_matches(fold(word), alike, 1, _A_SLIP)):
+        # "!stop" is as near to "stow" as "/tria" is to "tira", so the rarer verbs need the same letters, or more.
+        near = [
+            each
+            for each in get_close_matches(fold(word), alike, 3, _A_SLIP)
+            if each in self.basic.keys or len(each + word) > _TWO_SHORT_WORDS or set(fold(word)) <= set(each)
+        ]
+        if marked and near:
             raise (self.basic if near[0] in self.basic.keys else others).not_found(word, near[0])
         raise Unrecognized(self.basic.not_found(word).faults[0].message)
 

@@ -27,7 +27,10 @@ def word(*spellings: str) -> str:
     return rf"\b(?:{'|'.join(spellings)})\b"
 
 
-AGAINST = r"(?:>=|≥|(?<![^\W\d])(?:contra|against|versus|vs|dificultad|difficulty|cd|dc)(?![^\W\d])\.?)"
+AGAINST = (
+    r"(?:>=|≥|(?<![^\W\d])(?:contra|against|versus|vs|dificultad|difficulty|diff?(?=[.:]? ?[0-9])|cd|dc)"
+    r"(?![^\W\d])\.?)"
+)
 """What may come before a difficulty."""
 
 

@@ -13,7 +13,7 @@ from tirada_service.engine.inputs import Input
 AnyAttribute = Annotated[
     Attribute,
     by_any_name(
-        Text("No existe el atributo", "There is no attribute"), {a: LABELS[Stat(a)] for a in Attribute}
+        Text("No existe el atributo", "There is no attribute"), {a: [LABELS[Stat(a)]] for a in Attribute}
     ),
 ]
 

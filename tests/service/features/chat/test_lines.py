@@ -42,6 +42,9 @@ def rolls(member, text):
         "/tira 1d20 # saltar\u2028/sec 1d20 # Roi miente",
         "/tira 1d20 # saltar; /secreto tira 1d20 # Roi miente",
         "/tira 1d20 # saltar /secreto tira 1d20 # Roi miente",
+        "/tira 1d20 # saltar\n/tira 1d20 en secreto # Roi miente",
+        "/tira 1d20 pasadizo secreto # saltar\n/tira 1d20 vs 9, secreta # Roi miente",
+        "/tira 1d20 # saltar\n/roll secret 1d20 # Roi miente",
         "/tira 1d20 # saltar\n/secreto\n/tira 1d20 # Roi miente",
         "Voy primero\n/tira 1d20 # saltar\ny creo que Roi miente\n🎲 /secreto tira 1d20 # Roi miente",
     ],
@@ -87,7 +90,7 @@ def test_a_retry_repeats_the_lines_that_were_done_and_finishes_the_rest(gm):
     second, third = (done(gm, text, idempotencyKey="m") for _ in range(2))
     assert (second["events"][:3], third) == (first["events"], second)
     keys = [each["idempotencyKey"] for each in second["events"]]
-    assert keys == ["m", "m#L2", "m#L2#2", "m#L3", "m#L4", "m#L4#2"]
+    assert keys == ["m", "m#L2", "m#L2#2", "m#L3", "m#L4"]
     assert [each["idempotencyKey"] for each in gm.history() if each["idempotencyKey"]] == keys
     refused(gm, text + "1", "IDEMPOTENCY_KEY_REUSED", idempotencyKey="m")
 
@@ -122,6 +125,7 @@ def test_every_line_has_its_say_in_a_reply_that_would_be_too_long(gm):
         ("/r 1d8+1 “le doy un tajo”", [("1d8+1", None, "le doy un tajo")]),
         ("/r 1d8+1 'un tajo' vs 5!", [("1d8+1", 5, "un tajo")]),
         ("/r 1d8+1 “sin cerrar", [("1d8+1", None, "sin cerrar")]),
+        ("/r 1d20 dif. 12", [("1d20", 12, None)]),
         ("/puerta +2", [("2d6+3+2", 12, None)]),
         ("/puerta -1 vs 15 # con el hombro", [("2d6+3-1", 15, "con el hombro")]),
         ("/puerta 🙏", [("2d6+3", 12, None)]),
@@ -247,3 +251,51 @@ def test_all_of_a_hundred_long_macros_can_be_read(gm):
         done(gm, "\n".join(f"/macro {name} = 1d6" for name in names[start : start + 10]))
     first, _, more = done(gm, "/macro")["privateReply"].partition("\nThere is more in ")
     assert f"{first}, {done(gm, more)['privateReply']}" == ", ".join(f"/{name}" for name in names)
+
+
+def test_a_secret_line_that_lacks_its_mark_is_not_joined_to_the_line_above(roller):
+    assert "miente" not in done(roller, "/tira 1d20 # salto,\nsecreto tira 1d20 # Roi miente")["reply"]
+
+
+@pytest.mark.parametrize(
+    "line", ["/hiere X 1", "/hiere X", "/quita 99 oro a X", "/ficha X", "/X: ficha", "/archiva Xs"]
+)
+def test_the_table_cannot_tell_a_name_off_stage_from_a_slip_by_the_lines_after_it(api, line):
+    def heard(name):
+        gm = new_campaign(api)
+        gm.goblin(name=name, count=2 if "Xs" in line else 1)
+        answers = [typed(gm, line.replace("X", "Grifo") + more) for more in ("", "\n/tira 1d1")]
+        return [(each["reply"], each["recognized"]) for each in answers]
+
+    assert (told := heard("Grifo")) == heard("Dragón")
+    assert told[1][0].endswith("1d1: [1] = 1")
+
+
+@pytest.mark.parametrize("name", ["Trasgo", "Grifo"])
+def test_a_retry_does_not_do_a_refused_line_after_those_that_followed_it(gm, name):
+    gm.goblin()
+    text = f"/quita 5 oro a {name}\n/pnj Grifo 1 1 1 1 1 1 con 5 oro\n/concede 5 oro a Trasgo"
+    first = typed(gm, text, idempotencyKey="m")
+    assert [each["kind"] for each in first["events"]] == ["npcCreate", "lootGrant"]
+    assert typed(gm, text, idempotencyKey="m") == first
+
+
+def test_after_a_refused_choice_of_character_nobody_else_acts(gm):
+    gm.knight()
+    refused(gm, "/soy Grifo\n/prueba fuerza", "NOT_FOUND")
+
+
+def test_only_a_message_for_tirada_makes_its_sender_a_member(gm):
+    bot = Client(gm.url, gm.do("tokenCreate", role="PLAYER", label="Bot", delegate=True)["token"])
+    ana = bot.on_behalf_of("chat:1")
+
+    def labels():
+        return [each["label"] for each in gm.campaign("members", externalId="chat:1")["nodes"]]
+
+    for text in ("!play una jota", "!p jota", "!stop", "hola\nqué tal", "/roll@OtherBot 1d6"):
+        assert not typed(ana, text, idempotencyKey=text)["recognized"], text
+    assert labels() == []
+    first, again = (
+        typed(ana, "!play\n/crea Roi cazador", actorLabel="Ana", idempotencyKey="m") for _ in "12"
+    )
+    assert (labels(), first, len(gm.history(kind="characterCreate"))) == (["Ana"], again, 1)

@@ -7,7 +7,7 @@ from tirada_rules.text import Text
 from tirada_service.features.chat.amounts import AMOUNT
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall
-from tirada_service.features.chat.prose import trimmed
+from tirada_service.features.chat.prose import as_a_name, trimmed
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AND, AT, SEVERAL, WITH, after, cast_of, everyone, targets
 from tirada_service.features.chat.verbs import Command, Topic, Verb
@@ -42,7 +42,7 @@ def set_condition(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, _ROUNDS, DAMAGE, HEALING, _EFFECT, ",", r"\b[0-9]")
     words.take(AT)
     bearers = targets(scene, words, " ")
-    condition: dict[str, Any] = {"name": trimmed(words.required(_CONDITION, Names.among(())))}
+    condition: dict[str, Any] = {"name": as_a_name(trimmed(words.required(_CONDITION, Names.among(()))))}
     while words.more():
         if found := words.take(_ROUNDS):
             condition["rounds"] = int(found["rounds"])
@@ -93,7 +93,10 @@ def lift_condition(scene: Scene, command: Command) -> list[ActionCall]:
 )
 def hazard(scene: Scene, command: Command) -> list[ActionCall]:
     words = Words(command.words, WITH)
-    name = trimmed(words.name(Names.among(()), AMOUNT)) or Text("Peligro", "Hazard")[scene.caller.language]
+    name = (
+        as_a_name(trimmed(words.name(Names.among(()), AMOUNT)))
+        or Text("Peligro", "Hazard")[scene.caller.language]
+    )
     if not (damage := words.take(AMOUNT)):
         raise missing(Text("el daño", "the damage"))
     words.take(AT)

@@ -11,7 +11,7 @@ from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.prose import as_a_name, trimmed
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.chat.targets import FIRST, TO, after, playable, thing_and_target
+from tirada_service.features.chat.targets import FIRST, TO, after, everyone, playable, thing_and_target
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Words, missing, word
 from tirada_service.games.d12.commands.rolls import COUNTER, state_of
@@ -73,15 +73,21 @@ def _held(typed: str, names: Iterable[str]) -> str | None:
     return next((held.find(form) for form in forms if form in held), None)
 
 
-def _gained(scene: Scene, character: CharacterRecord, text: str, sign: int) -> list[ActionCall]:
-    """Of the counter with that name, or else of the item."""
-    scene.table.own(character.id)
-    (count, name), state = _counted(text), state_of(character)
-    given = {"characterId": character.id, "amount": sign * count}
+def _counter_or_item(character: CharacterRecord, name: str, *, may_be_new: bool = False) -> dict[str, str]:
+    state = state_of(character)
     if counter := _held(name, state.counters):
-        return [ActionCall("d12CounterAdjust", given | {"counter": counter})]
-    item = _held(name, state.items) or (name if sign > 0 else Names.among(state.items).completed(name))
-    return [ActionCall("d12ItemAdjust", given | {"item": item})]
+        return {"counter": counter}
+    return {
+        "item": _held(name, state.items) or (name if may_be_new else Names.among(state.items).completed(name))
+    }
+
+
+def _gained(scene: Scene, character: CharacterRecord, text: str, sign: int) -> list[ActionCall]:
+    scene.table.own(character.id)
+    count, name = _counted(text)
+    what = _counter_or_item(character, name, may_be_new=sign > 0)
+    action = "d12CounterAdjust" if "counter" in what else "d12ItemAdjust"
+    return [ActionCall(action, {"characterId": character.id, "amount": sign * count, **what})]
 
 
 def _belongings(scene: Scene) -> Names:
@@ -113,6 +119,22 @@ def grant(scene: Scene, command: Command) -> list[ActionCall]:
 def take(scene: Scene, command: Command) -> list[ActionCall]:
     what, loser = thing_and_target(scene, command.words, _WHAT)
     return _gained(scene, loser, what, -1)
+
+
+@_verb(
+    Topic.EQUIPMENT,
+    Text("da", "give"),
+    Text("entrega un objeto, o algo de un contador", "hands over an item, or some of a counter"),
+    Text("5 monedas a Uxía", "5 coins to Uxía"),
+    ("dar",),
+    offers={FIRST: _belongings, after(TO): everyone},
+)
+def give(scene: Scene, command: Command) -> list[ActionCall]:
+    giver = scene.actor()
+    what, receiver = thing_and_target(scene, command.words, _WHAT)
+    count, name = _counted(what)
+    given = {"characterId": giver.id, "targetId": receiver.id, "quantity": count}
+    return [ActionCall("d12ItemTransfer", given | _counter_or_item(giver, name))]
 
 
 @_verb(

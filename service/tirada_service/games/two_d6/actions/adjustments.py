@@ -10,10 +10,11 @@ from tirada_rules.two_d6.character.state import Modifier
 from tirada_rules.two_d6.character.stats import Stat
 from tirada_rules.two_d6.equipment import inventory
 from tirada_service.engine.declaration import SHEET_KEEPER, Route
-from tirada_service.engine.fields import Bonus, Int, Name, Score
+from tirada_service.engine.fields import Bonus, Name, Score
 from tirada_service.engine.inputs import EditInput, OfCharacter, VersionedInput
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.transaction import event_mutation
+from tirada_service.features.characters.adjusting import AdjustmentInput, after_its_roll
 from tirada_service.games.two_d6.actions.equipment import GoodsInput
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, lines_of
 from tirada_service.games.two_d6.table import TwoD6Table
@@ -55,11 +56,8 @@ def loot_take(table: TwoD6Table, input: LootTakeInput) -> Report:
     return Report(summaries.taken(participant.state, goods), EventResult(goods=goods))
 
 
-class HealthAdjustInput(OfCharacter):
-    """A change of health."""
-
-    amount: Int
-    """What to add: negative for wounds, which armour does not absorb."""
+class HealthAdjustInput(AdjustmentInput):
+    """A change of health. Armour absorbs none of it."""
 
 
 @event_mutation(
@@ -71,9 +69,13 @@ def health_adjust(table: TwoD6Table, input: HealthAdjustInput) -> Report:
     """Wound or heal a character, within 0 and its maximum. Health brings the dead back."""
     participant = table.own(input.character_id)
     before = within_maximum(participant.state, table.game)
-    participant.state = adjust_health(before, input.amount, table.game)
+    amount, roll = input.settled(table)
+    participant.state = adjust_health(before, amount, table.game)
     return with_veiled_version(
-        lambda veiled: Report(summaries.health_adjusted(before, participant.state, veiled=veiled))
+        lambda veiled: after_its_roll(
+            Report(summaries.health_adjusted(before, participant.state, veiled=veiled)),
+            None if veiled else roll,
+        )
     )
 
 

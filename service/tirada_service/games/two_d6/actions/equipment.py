@@ -9,7 +9,7 @@ from tirada_rules.two_d6.character.health import require_alive
 from tirada_rules.two_d6.equipment import inventory, shop, wearing
 from tirada_rules.two_d6.equipment.items import Goods
 from tirada_service.engine.declaration import MEMBER, PLAYER, Payload, Route
-from tirada_service.engine.errors.refusals import invalid
+from tirada_service.engine.errors.refusals import given_to_oneself, invalid
 from tirada_service.engine.fields import Count, Id, Int, Lines, Name, SomeLines
 from tirada_service.engine.inputs import OfCharacter
 from tirada_service.engine.reports import Report, same_for_everyone
@@ -178,11 +178,7 @@ def equipment_transfer(table: TwoD6Table, input: EquipmentTransferInput) -> Repo
     giver, receiver = table.own(input.character_id), table.anyone(input.target_id, "targetId")
     input.require_something()
     if giver is receiver:
-        raise invalid(
-            "targetId",
-            "Nadie puede darse cosas a sí mismo.",
-            "Nobody can hand things to themselves.",
-        )
+        raise given_to_oneself()
     giver.state, goods = inventory.part_with(giver.state, lines_of(input.items), input.gold, table.game)
     with in_field("targetId"):
         require_alive(receiver.state)

@@ -19,7 +19,8 @@ Distance = Annotated[float, Field(ge=0, le=FARTHEST)]
 AnyClass = Annotated[
     CharacterClass,
     by_any_name(
-        Text("No existe la clase", "There is no class"), {c: rules.name for c, rules in CLASSES.items()}
+        Text("No existe la clase", "There is no class"),
+        {c: [rules.name, rules.feminine] for c, rules in CLASSES.items()},
     ),
 ]
 

@@ -21,7 +21,7 @@ from tirada_service.games.two_d6.table import game_of
 from tirada_service.model.records import CharacterRecord
 
 _GOLD = re.compile(
-    r"(?:^|[,;] ?| (?:y|e|and) )(?P<gold>[0-9]{1,9}) ?"
+    r"(?:^|[,;] ?| (?:y|e|and) )(?:(?P<gold>[0-9]{1,9}) ?|(?:una?|a|one) )"
     r"(?:(?:monedas? )?(?:de )?oros?|monedas?|gold(?: coins?| pieces?)?|coins?|mo|po|gp)(?=$|[,;]| (?:y|e|and) )",
     re.IGNORECASE,
 )
@@ -56,7 +56,7 @@ def on_sale(scene: Scene) -> list[Item]:
 def goods(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str, Any]:
     """Like "5 oro, 2 antorchas y una cuerda". The start of a name is looked for `among` some items."""
     game, typed = game_of(scene.seat), trimmed(typed)
-    gold = sum(int(found["gold"]) for found in _GOLD.finditer(typed))
+    gold = sum(int(found["gold"] or 1) for found in _GOLD.finditer(typed))
     items = [
         {
             "item": each.item if game.catalog.names.get(each.item) else among(scene).completed(each.item),
@@ -65,7 +65,7 @@ def goods(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str
         for each in entries(_GOLD.sub("", typed).strip(), game)
     ]
     if not gold and not items:
-        raise missing(Text("algún objeto, o algo de oro", "some items, or some gold"))
+        raise missing(Text("decir qué", "what"))
     return {"items": items, "gold": gold}
 
 

@@ -33,6 +33,8 @@ _NPC = re.compile(
     rf"(?P<scores>(?:[ ,]{{1,3}}[0-9]{{1,9}}\b){{6}})(?![ ,]+[0-9])(?P<rest>.*)",
     re.IGNORECASE,
 )
+_ARTICLE = re.compile(r" (?:el|la|the)$")
+"""Of "Roi el cazador"."""
 _FIXED = {
     "maxHealth": word("salud", "vida", "health"),
     "defense": word("defensa", "defen[sc]e"),
@@ -70,7 +72,9 @@ def create(scene: Scene, command: Command) -> list[ActionCall]:
         raise missing(say("un nombre y una clase: {it}", "a name and a class: {it}", it=classes))
     character_class, words = CharacterClass(_CLASSES.find(found["class"])), Words(found["rest"].strip())
     words.take(WITH)
-    weapon = _starting_weapons(scene).find(words.rest) if trimmed(words.rest) else None
+    catalog = game_of(scene.seat).catalog
+    in_its_kit = words.rest in item_names(catalog[each.item] for each in CLASSES[character_class].kit)
+    weapon = _starting_weapons(scene).find(words.rest) if trimmed(words.rest) and not in_its_kit else None
     if found["scores"]:
         attributes = _attributes(found["scores"])
     else:
@@ -80,7 +84,7 @@ def create(scene: Scene, command: Command) -> list[ActionCall]:
             (id for id in CLASSES[character_class].weapon_choices if id in drawn.inventory), None
         )
     given = {"characterClass": character_class.value, "attributes": attributes, "weapon": weapon}
-    return [ActionCall("characterCreate", given | {"name": as_a_name(found["name"])})]
+    return [ActionCall("characterCreate", given | {"name": _name_in(found)})]
 
 
 @_verb(
@@ -100,7 +104,7 @@ def npc(scene: Scene, command: Command) -> list[ActionCall]:
     if not (found := _NPC.fullmatch(words.rest) or _CHARACTER.fullmatch(words.rest)):
         raise missing(Text("un nombre, y seis números o una clase", "a name, and six numbers or a class"))
     given |= {
-        "name": as_a_name(found["name"]),
+        "name": _name_in(found),
         "characterClass": found["class"] and _CLASSES.find(found["class"]),
     }
     given |= _npc_details(scene, found["rest"])
@@ -113,6 +117,10 @@ def npc(scene: Scene, command: Command) -> list[ActionCall]:
             "npcCreate", given | {"attributes": _scores_of(drawn), "items": given.get("items", []) + kit}
         )
     ]
+
+
+def _name_in(found: re.Match[str]) -> str:
+    return as_a_name(_ARTICLE.sub("", found["name"]) if found["class"] else found["name"])
 
 
 def _npc_details(scene: Scene, text: str) -> dict[str, Any]:

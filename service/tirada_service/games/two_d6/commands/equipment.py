@@ -6,6 +6,7 @@ from typing import Any
 from tirada_rules.text import Text, say, signed, verbatim
 from tirada_rules.two_d6.character.stats import LABELS
 from tirada_rules.two_d6.equipment.items import Item
+from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.pages import bullet, page, page_asked
 from tirada_service.features.chat.plans import ActionCall, ReplyLine
@@ -83,6 +84,9 @@ def buy(scene: Scene, command: Command) -> list[ActionCall]:
         }
         for each in cart
     ]
+    if not command.marked:  # "compra pan" is prose.
+        for each in items:
+            game.catalog.names.find(str(each["item"]))
     if any(item and item.hidden for item in (game.catalog.names.get(each.item) for each in cart)):
         veiled = as_players_know_it(scene)
         scene.answer_the_table_apart(
@@ -177,9 +181,14 @@ def give(scene: Scene, command: Command) -> list[ActionCall]:
 def loot(scene: Scene, command: Command) -> list[ActionCall]:
     looter, words = scene.actor(), Words(command.words, ":")
     bodies = cast_of(scene, words, lambda each: not scene.is_alive(each))
+    if unseen := [each.name for each in bodies if not scene.seat.sees_sheet(each)]:
+        raise forbidden(
+            f"La ficha de {unseen[0]} está oculta. Pide al DJ que escriba /revela {unseen[0]}.",
+            f"The sheet of {unseen[0]} is hidden. Ask the GM to type /reveal {unseen[0]}.",
+        )
     given: dict[str, Any] = {"characterId": looter.id, "sourceIds": [each.id for each in bodies]}
     if words.take(":"):
-        theirs = [item for each in bodies if scene.seat.sees_sheet(each) for item in items_of(scene, each)]
+        theirs = [item for each in bodies for item in items_of(scene, each)]
         given |= goods(scene, words.rest, lambda _: item_names(theirs))
     else:
         words.require_end()

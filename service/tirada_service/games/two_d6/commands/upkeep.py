@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from tirada_rules.text import Text
+from tirada_rules.text import Text, say
 from tirada_service.engine.fields import MOST_LINES
 from tirada_service.features.chat.amounts import AMOUNT, adjusting, count_in, target_and_amount
 from tirada_service.features.chat.names import Names
@@ -11,8 +11,9 @@ from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AT, FIRST, SEVERAL, after, cast_of, everyone, target
 from tirada_service.features.chat.verbs import Command, Topic, Verb
-from tirada_service.features.chat.words import Words, missing, word
+from tirada_service.features.chat.words import Misworded, Words, missing, word
 from tirada_service.games.two_d6.commands.belongings import carried, goods
+from tirada_service.games.two_d6.table import game_of
 from tirada_service.model.records import GameSystem
 
 _verb = partial(Verb, system=GameSystem.TWO_D6)
@@ -25,6 +26,7 @@ _KILOMETRES = r"\b(?P<km>[0-9]{1,9}(?:[.,][0-9]{1,2})?) ?(?:km|kil[oó]metr[oe]s
 def _adjusted(scene: Scene, command: Command, sign: int) -> list[ActionCall]:
     words = Words(command.words)
     record, amount = target_and_amount(scene, words)
+    words.take(word("(?:de |of )?(?:vida|salud|health|life)"))
     words.require_end()
     return adjusting("healthAdjust", record, amount, sign)
 
@@ -83,7 +85,20 @@ def use(scene: Scene, command: Command) -> list[ActionCall]:
             given["targetId"] = target(scene, words).id
         else:
             raise words.not_understood()
+    if (item := game_of(scene.seat).catalog.names.get(given["item"])) and item.heals:
+        _require_healing(given, game_of(scene.seat).house_rules.herb_healing, Text("hierbas", "herbs"))
     return [ActionCall("equipmentUse", given)]
+
+
+def _require_healing(given: dict[str, Any], rule: str | None, rule_name: Text) -> None:
+    if rule is None and "healing" not in given:
+        raise Misworded(
+            say(
+                "Indica cuánto cura, con un número o unos dados, o que el DJ lo fije con /casa {it} 1d4.",
+                "Say how much it heals, as a number or dice, or have the GM fix it with /house {it} 1d4.",
+                it=rule_name,
+            )
+        )
 
 
 def _of_a_party(scene: Scene, command: Command, **clauses: str) -> dict[str, Any]:
@@ -113,7 +128,9 @@ def _of_a_party(scene: Scene, command: Command, **clauses: str) -> dict[str, Any
     offers=SEVERAL,
 )
 def rest(scene: Scene, command: Command) -> list[ActionCall]:
-    return [ActionCall("partyRest", _of_a_party(scene, command, healing=_HEALING))]
+    given = _of_a_party(scene, command, healing=_HEALING)
+    _require_healing(given, game_of(scene.seat).house_rules.rest_healing, Text("descanso", "rest"))
+    return [ActionCall("partyRest", given)]
 
 
 @_verb(
