@@ -8,7 +8,7 @@ from tirada_rules.refusals import ErrorCode, Refusal, refused
 from tirada_service.features.chat.messages import MARKS
 from tirada_service.features.chat.names import PartlyPrivate
 from tirada_service.features.chat.notation import LABEL, NOTATION, inline_rolls
-from tirada_service.features.chat.prose import trimmed
+from tirada_service.features.chat.prose import FILLER, trimmed
 from tirada_service.features.chat.verbs import Command, verb_of
 from tirada_service.features.chat.vocabulary import MACRO, Unrecognized, Vocabulary
 
@@ -20,7 +20,7 @@ _REASON = re.compile(rf"{LABEL}|#(?P<reason>.*)")
 _FIRST_WORD = re.compile(r"(?P<word>[^ @#:]*)(?:@(?P<bot>\w+bot)\b)?:? ?(?P<rest>.*)", re.IGNORECASE)
 _IN_SECRET = re.compile(
     r"(?:[ei]n )?secret[oa]?(?: (?=[0-9]*#?[0-9]*d[0-9%])|$)"
-    r"|(?P<before>(?:[0-9]+ ?#)?[^#]*?)(?:,? [ei]n |(?<=[0-9]),? )secret[oa]?(?=[ .!]*(?:#|$))",
+    rf"|(?P<before>(?:[0-9]+ ?#)?[^#]*?)(?:,? [ei]n |(?<=[0-9]),? )secret[oa]?{FILLER}*+(?=#|$)",
     re.IGNORECASE,
 )
 """Of "/tira secreto 1d20" and "/prueba agudeza en secreto", but not of "/tira 1d20 pasadizo secreto"."""
@@ -37,14 +37,15 @@ def read(line: str, vocabulary: Vocabulary) -> Command:
             manners.add(key)
             key, rest = first_word(rest, vocabulary, marked=marked)
     except Refusal as refusal:
+        fault = refusal.faults[0]  # After a manner, the line is for Tirada whatever follows.
         if "secret" in manners:
-            raise PartlyPrivate(refusal.faults[0], None) from None
-        raise
+            raise PartlyPrivate(fault, None) from None
+        raise Refusal(fault) if isinstance(refusal, Unrecognized) else refusal from None
     if (key.startswith(MACRO) or verb_of(key, vocabulary.system).has_odds) and (
         found := _IN_SECRET.match(rest)
     ):
         manners.add("secret")
-        rest = (found["before"] or "") + rest[found.end() :]
+        rest = f"{found['before'] or ''} {rest[found.end() :]}".strip()
     if key.startswith(MACRO):
         saved = read_macro(vocabulary.macros[key.removeprefix(MACRO)], vocabulary)
         if verb_of(saved.verb, vocabulary.system).raw:

@@ -67,6 +67,9 @@ async def command_suggestions(caller: Caller, input: CommandSuggestionsArguments
 
 
 def _completions(scene: Scene, line: str, count: int) -> Iterator[str]:
+    name, colon, rest = line.partition(":")
+    if colon and scene.system and not any(map(_is_marked, (name, rest))) and name in scene.everyone:
+        line = f"{name}: /{rest.lstrip()}"
     vocabulary, rest = vocabulary_of(scene), line
     actor, command = actor_apart(line, vocabulary)
     if actor:
@@ -89,6 +92,10 @@ def _completions(scene: Scene, line: str, count: int) -> Iterator[str]:
         key = saved.verb
     if (verb := verb_of(key, scene.system)).serves(scene):
         yield from _with_names(scene, verb, line, rest, count)
+
+
+def _is_marked(typed: str) -> bool:
+    return typed.lstrip().startswith(MARKS)
 
 
 def _first_words(scene: Scene) -> Names:

@@ -42,7 +42,7 @@ def rolls(member, text):
         "/tira 1d20 # saltar\u2028/sec 1d20 # Roi miente",
         "/tira 1d20 # saltar; /secreto tira 1d20 # Roi miente",
         "/tira 1d20 # saltar /secreto tira 1d20 # Roi miente",
-        "/tira 1d20 # saltar\n/tira 1d20 en secreto # Roi miente",
+        "/tira 1d20 # saltar\n/tira 1d20 en secreto 🤫 # Roi miente",
         "/tira 1d20 pasadizo secreto # saltar\n/tira 1d20 vs 9, secreta # Roi miente",
         "/tira 1d20 # saltar\n/roll secret 1d20 # Roi miente",
         "/tira 1d20 # saltar\n/secreto\n/tira 1d20 # Roi miente",
@@ -299,3 +299,7 @@ def test_only_a_message_for_tirada_makes_its_sender_a_member(gm):
         typed(ana, "!play\n/crea Roi cazador", actorLabel="Ana", idempotencyKey="m") for _ in "12"
     )
     assert (labels(), first, len(gm.history(kind="characterCreate"))) == (["Ana"], again, 1)
+
+
+def test_a_slip_after_odds_is_recognized(roller):
+    assert refused(roller, "/prob zarandea", "NOT_FOUND")["recognized"]

@@ -73,3 +73,10 @@ def test_the_d12_game_suggests_what_is_on_the_sheet(d12_gm):
     done(d12_gm, "/crea Uxía: Destreza 3; Pelea 3; Vida 9; armas: Espada (1d8); dones: Sanar")
     for text, line in [("/prueba destreza p", "Pelea"), ("/daño e", "Espada"), ("/don s", "Sanar")]:
         assert suggested(d12_gm, text) == [text[:-1] + line]
+
+
+def test_after_who_acts_a_half_typed_verb_is_completed(gm):
+    gm.goblin()
+    ana = gm.invite()
+    assert gm.call("commandSuggestions", text="Trasgo: str") == [{"text": "Trasgo: /strike"}]
+    assert ana.call("commandSuggestions", text="Trasgo: str") == []
