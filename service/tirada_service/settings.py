@@ -127,7 +127,7 @@ class Settings(BaseSettings):
     max_campaign_bytes: NonNegativeInt = GIB
     """What a campaign's records, history and receipts may take. 0 turns it off."""
     max_home_bytes: NonNegativeInt = 10 * MIB
-    """The same for the home of an account that may not create campaigns."""
+    """The same for the home of an account that may not create campaigns, and again for its jobs' files."""
     max_account_campaigns: PositiveInt = 1_000
     """That one account may be in, with its home."""
     max_event_bytes: PositiveInt = 4 * MIB

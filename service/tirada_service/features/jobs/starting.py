@@ -74,7 +74,8 @@ async def start(
             seat.member.demotions,
             input.reason if isinstance(input, ReasonInput) else None,
         )
-        commit = start_commit(head, plan.order, plan.reservation, caller.settings)
+        home_limit = caller.store.quota_of(seat.campaign) if seat.campaign.restricted else 0
+        commit = start_commit(head, plan.order, plan.reservation, caller.settings, home_limit)
         if plan.reservation.saves:
             commit.quotas.append(room_for(key.campaign_id, plan.total, caller.settings.max_characters))
         return commit

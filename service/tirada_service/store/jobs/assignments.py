@@ -19,7 +19,7 @@ from tirada_service.store.codec import decode, encode
 from tirada_service.store.jobs.keys import JobKey
 from tirada_service.store.jobs.pieces import FileBuffer, joined, read_part
 from tirada_service.store.jobs.records import Delivery
-from tirada_service.store.jobs.starting import SHARE
+from tirada_service.store.jobs.starting import SHARE, home_full
 from tirada_service.store.jobs.state import call_script
 from tirada_service.store.jobs.tickets import new_ticket
 
@@ -165,6 +165,8 @@ class Assignment:
         verdict, limits = await call_script(
             self.store, operation, self.key, pieces=files.pieces, size=size, share=SHARE, **fields
         )
+        if verdict == "home full":
+            raise home_full(limits[0])
         if verdict == "full":
             message = say(
                 "Sus archivos no caben: una campaña puede usar la cuarta parte de lo que las demás dejan de {limit} "

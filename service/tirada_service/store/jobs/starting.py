@@ -35,7 +35,10 @@ class Reservation:
     """Files that are stored with the order, for its task to read."""
 
 
-def start_commit(head: JobHead, order: Order, reservation: Reservation, settings: Settings) -> Commit:
+def start_commit(
+    head: JobHead, order: Order, reservation: Reservation, settings: Settings, home_limit: int
+) -> Commit:
+    """`home_limit` bounds the files of a small home, which anyone with an identity can have. It is 0 elsewhere."""
     key, (campaign, id), ticket = head.key, head.key, new_ticket(head.key)
     stored_head, stored_order, inputs = encode(head), encode(order), reservation.inputs or FileBuffer("")
     own = _OVERHEAD_BYTES + len(stored_head) + len(stored_order)
@@ -53,6 +56,7 @@ def start_commit(head: JobHead, order: Order, reservation: Reservation, settings
         "own_bytes": own,
         "used": own + inputs.stored_bytes,
         "server_limit": limit,
+        **({"home_limit": home_limit} if home_limit else {}),
         **dict.fromkeys(("next", "delivered", "done", "saved"), 0),
     }
     commands: list[RedisCommand] = [
@@ -73,7 +77,22 @@ def start_commit(head: JobHead, order: Order, reservation: Reservation, settings
         _room_for_a_job(campaign, settings.max_unfinished_jobs),
         _space_for(campaign, held, limit),
     ]
+    if home_limit:
+        quotas.insert(
+            0, Quota((job_keys.bytes_of(campaign),), held, home_limit, lambda _: home_full(home_limit))
+        )
     return Commit(quotas=quotas, commands=commands, outcome=id, will_grow=reservation.saves)
+
+
+def home_full(limit: int) -> Refusal:
+    message = say(
+        "Los archivos de los trabajos de esta campaña no pueden pasar de {limit} (TIRADA_MAX_HOME_BYTES). "
+        "Pide menos de una vez, o borra trabajos terminados.",
+        "The files of this campaign's jobs may not pass {limit} (TIRADA_MAX_HOME_BYTES). "
+        "Ask for less at a time, or delete finished jobs.",
+        limit=mebibytes(limit),
+    )
+    return Refusal(Fault(ErrorCode.LIMIT_EXCEEDED, message))
 
 
 def _room_for_a_job(campaign_id: str, limit: int) -> Quota:

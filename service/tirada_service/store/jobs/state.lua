@@ -137,6 +137,7 @@ local function another_job_waits()
 end
 
 -- Store the given pieces, unless their size passes the job's reservation and its campaign's share has no more.
+-- Gives the verdict if they do not fit.
 local function store_pieces()
   local used = count('used') + given.size
   local more, server = used - call('HGET', keys.held, name), 0
@@ -145,8 +146,10 @@ local function store_pieces()
       server = server + amount
     end
     local own = call('HGET', keys.bytes, campaign)
-    if (own + more) * given.share > count('server_limit') - (server - own) then
-      return false
+    if own + more > (count('home_limit') or math.huge) then
+      return { 'home full', count('home_limit') }
+    elseif (own + more) * given.share > count('server_limit') - (server - own) then
+      return { 'full', count('server_limit') }
     end
     hold(used)
   end
@@ -154,7 +157,6 @@ local function store_pieces()
   for piece, body in pairs(given.pieces) do
     call('HSET', keys.pieces, piece, body)
   end
-  return true
 end
 
 local of_any_job, of_unfinished = {}, {}
@@ -239,8 +241,9 @@ function of_unfinished.deliver()
   local chunk = given.chunk
   -- A failover can lose the claim, where no replica is required. The chunk is then claimed and done again.
   if count('holder:' .. given.ticket) == chunk and call('HEXISTS', keys.chunks, chunk) == 0 then
-    if not store_pieces() then
-      return { 'full', count('server_limit') }
+    local full = store_pieces()
+    if full then
+      return full
     end
     call('HSET', keys.chunks, chunk, given.delivery)
     call('HINCRBY', keys.state, 'delivered', 1)
@@ -254,8 +257,9 @@ function of_unfinished.deliver()
 end
 
 function of_unfinished.succeed()
-  if not store_pieces() then
-    return { 'full', count('server_limit') }
+  local full = store_pieces()
+  if full then
+    return full
   end
   for _, piece in ipairs(given.scratch) do
     call('HINCRBY', keys.state, 'used', 0 - call('HSTRLEN', keys.pieces, piece))

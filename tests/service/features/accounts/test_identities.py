@@ -141,6 +141,14 @@ def test_where_signup_is_closed_it_has_only_a_small_home_and_the_tables_that_inv
     assert app.sign_in(idToken=identity(sub="modest")).join(gm.code()).do("diceRoll", expression="1")
 
 
+def test_the_files_of_a_small_homes_jobs_take_no_more_than_its_quota(app, identity, gm):
+    ana = app.sign_in(idToken=identity(sub="busy"))
+    many = {"expression": "1d6", "count": 100_000}
+    assert "TIRADA_MAX_HOME_BYTES" in ana.refusal("bulkRollStart", **many)["message"]
+    for client, given in ((ana, {"expression": "1d6"}), (ana.join(gm.code(role="GM")), many)):
+        client.do("jobCancel", jobId=client.do("bulkRollStart", **given)["job"]["id"])
+
+
 @pytest.mark.parametrize(
     "given",
     [

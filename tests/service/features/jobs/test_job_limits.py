@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support.client import new_campaign
+from tests.support.client import Client, new_campaign
 from tests.support.jobs import ROSTER, current, finished, run, start, succeeded, traces
 from tests.support.processes.servers import Api, RedisServer, Worker
 from tests.support.waiting import wait_until
@@ -164,17 +164,27 @@ def test_a_job_that_outgrows_its_guess_takes_more_space_or_fails_if_there_is_non
     noise = random.Random(0)
     with RedisServer() as redis, Api(redis.url) as roomy, redis.client() as client:
         gm = new_campaign(roomy)
-        gm.knight(description=" ".join(noise.randbytes(2).hex() for _ in range(4_000)))
+        gm.knight(description=(description := " ".join(noise.randbytes(2).hex() for _ in range(4_000))))
         job = start(gm, "sheetsStart")
         (guess,) = map(int, client.hvals(HELD))
-        with Worker(redis.url), Api(redis.url, max_job_file_bytes=4 * (guess + 100)) as tight:
+        limits = {"max_job_file_bytes": 4 * (guess + 100), "max_home_bytes": guess + 100}
+        with (
+            Worker(redis.url),
+            Api(redis.url, open_signup=False, admin_key="the operator's own", **limits) as tight,
+        ):
             succeeded(gm, job)
             assert int(client.hvals(HELD)[0]) > guess + 100
             gm.do("jobDelete", jobId=job["id"])
             failed = finished(gm, start(gm.at(tight), "sheetsStart"))
-        assert (failed["status"], failed["files"]) == ("FAILED", [])
+            assert int(client.hvals(HELD)[0]) < guess
+            gm.do("jobDelete", jobId=failed["id"])
+            # An account that another signs in, where signup is closed, has only a small home.
+            ana = Client(tight.url, "the operator's own").sign_in().sign_in()
+            ana.knight(description=description)
+            at_home = finished(ana, start(ana, "sheetsStart"))
+        assert [(each["status"], each["files"]) for each in (failed, at_home)] == [("FAILED", [])] * 2
         assert "TIRADA_MAX_JOB_FILE_BYTES" in failed["error"]
-        assert int(client.hvals(HELD)[0]) < guess
+        assert "TIRADA_MAX_HOME_BYTES" in at_home["error"]
 
 
 def test_expiry_needs_no_worker_and_forgetting_a_campaigns_jobs_leaves_no_key():
