@@ -47,8 +47,8 @@ _LOOKALIKES = str.maketrans("018", "OIB")
 
 
 def _plain_code(typed: str) -> str:
-    """In any case, with or without its dashes, and with whatever a chat or a copy has put around it."""
-    return re.sub("[^A-Z0-9]", "", typed.upper()).translate(_LOOKALIKES)
+    """In any case, with or without its dashes, with the marks that a chat puts around it, or in the table's link."""
+    return re.sub("[^A-Z0-9]", "", typed.upper().rpartition("#INVITE=")[2]).translate(_LOOKALIKES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,8 @@ async def invitation_create(caller: Caller, input: InvitationCreateInput) -> Inv
         id, uses = hashed(code_from(salt)), 1 if input.delegate else input.uses
         ends = now + timedelta(hours=input.hours)
         record = InvitationRecord(id, input.role, now, ends, uses, input.delegate, seat.issuers)
-        return Commit([record], [*expired], outcome=f"{id} {salt} ")
+        # Its issuer gets a new revision, by which a restore tells a new invitation from one that has ended.
+        return Commit([record, seat.member], [*expired], outcome=f"{id} {salt} ")
 
     committed = await transact(caller, "invitationCreate", input, [], decide)
     id, salt = committed.outcome.split()
@@ -173,7 +174,7 @@ class InvitationAcceptInput(KeyedInput):
     """A code to accept. Without an account's token, an idempotency key needs 32 characters or more."""
 
     code: Annotated[str, Field(max_length=200), AfterValidator(_plain_code)]
-    """The code, in any case, with or without its dashes."""
+    """The code, in any case, with or without its dashes, or the link that the table page makes of it."""
     label: OptionalName = None
     """What the history calls the new member. By default, the name of its role."""
     key: Key | None = None

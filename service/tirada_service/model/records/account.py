@@ -1,8 +1,9 @@
 """An account, which belongs to no campaign, and what ties it to its member in each."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Self
 
 from tirada_rules.text import Coded, Named
 from tirada_service.model.records.base import Export, Record
@@ -74,6 +75,11 @@ class AccountLink(Record, kind="link", undone=False, exported=Export.NEVER, back
     member_id: str
     barred_at: datetime | None = None
     """When a GM removed it. No invitation from before then lets it back in."""
+
+    def within(self, now: Self) -> Self:
+        """The later member of two versions, and the later bar."""
+        barred_at = max(filter(None, (self.barred_at, now.barred_at)), default=None)
+        return replace(now, member_id=max(self.member_id, now.member_id), barred_at=barred_at)
 
     @staticmethod
     def id_for(campaign_id: str, account_id: str) -> str:

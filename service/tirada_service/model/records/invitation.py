@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Self
 
 from tirada_rules.text import Coded
 from tirada_service.model.records.base import Export, Record
@@ -26,6 +27,10 @@ class InvitationRecord(Record, kind="invitation", undone=False, exported=Export.
     @property
     def expired(self) -> bool:
         return self.expires_at <= datetime.now(UTC)
+
+    def within(self, now: Self) -> Self:
+        """This version of it or that, whichever has been used more."""
+        return min(now, self, key=lambda each: each.uses_left or 0)
 
     def index_entries(self) -> frozenset[tuple[str, str]]:
         return frozenset({(INVITATIONS, self.id)})

@@ -36,19 +36,32 @@ def erasures_in(now: ReadSet) -> list[Erasure]:
 def still_standing(backed_up: Iterable[Record], now: ReadSet) -> Iterable[Record]:
     """The backup's records of those types, less all the access that has ended since."""
     present = {name: each.record for name, each in now.stored.items() if each.record}
-    standing = {
-        each.record_name: each
-        for each in backed_up
-        if not (present and isinstance(each, InvitationRecord)) or each.record_name in present
-    }
-    for name in standing.keys() & present.keys():
-        record, current = standing[name], present[name]
-        if isinstance(record, MemberRecord) and isinstance(current, MemberRecord):
-            standing[name] = record.within(current)
-        # Only a webhook's issuers ever change, and any that is restored is off.
-        elif isinstance(current, WebhookRecord | InvitationRecord | AccountLink):
-            standing[name] = current
+    kept = {each.record_name: each for each in backed_up}
+    standing: dict[str, Record] = {}
+    for name, record in kept.items():
+        match record, present.get(name):
+            case MemberRecord() as member, MemberRecord() as current_member:
+                standing[name] = member.within(current_member)
+            case AccountLink() as link, AccountLink() as current_link:
+                standing[name] = link.within(current_link)
+            case InvitationRecord() as invitation, InvitationRecord() as current_invitation:
+                standing[name] = invitation.within(current_invitation)
+            case InvitationRecord() as invitation, None if not _is_unseen(invitation, kept, present):
+                pass
+            case WebhookRecord(), WebhookRecord() as webhook:
+                standing[name] = webhook  # Only its issuers ever change, and any that is restored is off.
+            case _:
+                standing[name] = record
     return (standing | {each.record_name: each for each in _shut_out(present)}).values()
+
+
+def _is_unseen(invitation: InvitationRecord, kept: dict[str, Record], present: dict[str, Record]) -> bool:
+    """Whether the backup has a later version of its issuer than is here, as on a spare server."""
+    name = MemberRecord.named(invitation.issuers[-1] if invitation.issuers else "")
+    then, now = kept.get(name), present.get(name)
+    if isinstance(then, MemberRecord) and isinstance(now, MemberRecord):
+        return then.revision > now.revision
+    return then is not None or not present
 
 
 def _shut_out(present: dict[str, Record]) -> Iterator[Record]:

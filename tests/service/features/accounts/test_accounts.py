@@ -263,6 +263,29 @@ def test_replacing_with_a_backup_lets_nobody_back_in(backend, redis):
     assert bea.denial("invitationAccept", code=older) == "FORBIDDEN"
 
 
+def test_a_spare_server_follows_invitations_and_who_came_back_or_was_barred(backend, redis):
+    gm, ana, bea = table_of(backend), backend.sign_in(), backend.sign_in()
+    kept, thrice, revoked = gm.code(), gm.code(uses=3), gm.do("invitationCreate")
+    first, barred = ana.join(kept), bea.join(gm.code())
+    older = backup_of(redis)
+    first.do("memberLeave")
+    returned, new = ana.join(thrice), gm.code(uses=5)
+    gm.do("memberRemove", memberId=barred.member_id)
+    gm.do("invitationRevoke", invitationId=revoked["invitationId"])
+    invitations, newer = gm.campaign("invitations"), backup_of(redis)
+    lose_all_and_restore(redis, older)
+    restore(redis, newer, replace=True)
+    assert gm.campaign("invitations") == invitations
+    assert [each["usesLeft"] for each in invitations] == [None, 2, 5]
+    assert returned.call("viewer")["memberId"] == returned.member_id
+    assert bea.denial("invitationAccept", code=kept) == "FORBIDDEN"
+    gm.do("invitationRevoke", invitationId=invitations[-1]["id"])
+    for backup in (older, newer):
+        restore(redis, backup, replace=True)
+        assert ana.refusal("invitationAccept", code=revoked["code"])["code"] == "NOT_FOUND"
+        assert bea.refusal("invitationAccept", code=new)["code"] == "NOT_FOUND"
+
+
 def test_a_spare_server_follows_an_account_from_backup_to_backup(backend, redis):
     phone = backend.sign_in(externalId="spare")
     phone.join(table_of(backend).code(), key="mesa")

@@ -29,6 +29,7 @@ def test_a_code_lets_in_strangers_with_a_token_each_and_accounts_with_their_own(
         str.lower,
         lambda code: code.replace("-", ""),
         lambda code: " «" + code.replace("-", "\u2013 ") + "».\n",
+        "<https://dados.example/#invite={}>".format,
     ],
 )
 def test_a_code_is_read_as_people_copy_it(gm, stranger, typed):
