@@ -49,11 +49,12 @@ def follow_access(commit: Commit, seat: Seat, reads: ReadSet, store: Store) -> N
         commit.put(member := _with_issuers(record, before, seat.issuers))
         removed = member.removed and not before.removed
         commit.urgent |= removed or member.role.rank < before.role.rank
-        # A removal counts whatever the role, or a GM could step down first and keep what it had issued.
-        if removed or (before.role is Role.GM and member.role is not Role.GM):
+        # This counts whatever the role, and after leaving, or a GM could go first and keep what it had issued.
+        expelled = member.removed and member.id != seat.member_id
+        if removed or expelled or (before.role is Role.GM and member.role is not Role.GM):
             _require_not_at_home(before, reads)
             _end_access(member, commit, seat, reads, store)
-        if member.removed and member.id != seat.member_id:
+        if expelled:
             _keep_out(before, commit, reads)
 
 

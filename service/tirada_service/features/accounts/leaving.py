@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import say
+from tirada_service.engine.access.delegation import is_newcomer
 from tirada_service.engine.access.departures import all_of
 from tirada_service.engine.declaration import MEMBER, Route
+from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.inputs import EventInput
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
@@ -28,16 +30,18 @@ class MemberLeavePayload(EventMutationPayload):
     @property
     def member_id(self) -> str:
         """The member that has left."""
-        assert self._answer.seat
-        return self._answer.seat.member_id
+        assert self._answer.entry
+        return self._answer.entry.event.member_id
 
 
-@event_mutation(MemberLeavePayload, MEMBER, Route("POST /v1/viewer/leave"))
+@event_mutation(MemberLeavePayload, replace(MEMBER, joins=False), Route("POST /v1/viewer/leave"))
 def member_leave(table: AnyTable, input: MemberLeaveInput) -> Report:
     """Leave the campaign. Its characters stay, and it may return as a new member.
 
     The last GM cannot leave while others remain, and a delegate counts as no GM. A retry finds its access gone.
     """
+    if is_newcomer(table.seat.member):
+        raise forbidden("Esa persona no está en la campaña.", "That person is not in the campaign.")
     if input.erase:
         table.seat.require_no_delegate()
     others = others_at(table) if table.seat.is_gm else []

@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from tirada_service.engine.access.caller import Caller
-from tirada_service.engine.declaration import ANYONE, MEMBER, SHEET_KEEPER, Route, action_of
+from tirada_service.engine.declaration import MEMBER, PERSON, SHEET_KEEPER, Route, action_of
 from tirada_service.engine.errors.request_errors import wrong_token
 from tirada_service.engine.inputs import EventInput, KeyedInput
 from tirada_service.features.archives.campaigns import CampaignImportInput, campaign_import
@@ -73,7 +73,7 @@ async def _export_character(caller: Caller, request: Request) -> Response:
 
 
 async def _import_campaign(caller: Caller, request: Request) -> Response:
-    await ANYONE.admit(caller)
+    await PERSON.admit(caller)
     await require_signup(caller)
     async with _uploaded(caller, request) as (file, digest):
         given = {"idempotencyKey": idempotency_key(request), "digest": digest}
@@ -131,7 +131,7 @@ ENDPOINTS = [
         "Make a new campaign from an export, whole or not at all, and become its GM. The body is the file. Where "
         "the server says so, the bearer token must be its admin key. An idempotency key counts as in "
         "`campaignCreate`.",
-        ANYONE,
+        PERSON,
         _import_campaign,
         KeyedInput,
         takes=BYTES,

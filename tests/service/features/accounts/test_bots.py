@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.accounts import expire
+from tests.support.campaigns.sagas import exported
 from tests.support.client import Client
 
 FIND = "query($key: String!) { account { membership(key: $key) { role campaign { id } } } }"
@@ -65,6 +66,7 @@ def test_nothing_of_the_account_is_done_on_behalf_of_anyone(bot, gm):
     }
     ana = bot.on_behalf_of("chat:ana")
     assert {ana.denial(name, **given) for name, given in calls.items()} == {"FORBIDDEN"}
+    assert ana.http("POST", "/v1/campaigns/import", content=exported(gm)).status_code == 403
     assert {bot.denial(name) for name in ("invitationCreate", "tokenCreate")} == {"FORBIDDEN"}
 
 

@@ -51,20 +51,25 @@ def talking(account, code):
 def test_one_who_leaves_may_return_as_a_new_member_by_the_same_code_but_not_by_a_retry(gm, stranger):
     ana, code = stranger.sign_in(), gm.code()
     seated = ana.join(code, label="Ana", key="mesa", idempotencyKey="k")
-    gone = seated.do("memberLeave")
+    gone = seated.do("memberLeave", idempotencyKey="bye")
     assert (gone["memberId"], gm.history()[-1]["summary"]) == (seated.member_id, "Ana leaves the campaign.")
     assert (seated.denial("campaign"), len(memberships(ana))) == ("FORBIDDEN", 1)
     assert gm.refusal("eventUndo", eventId=gone["event"]["id"])["code"] == "CANNOT_UNDO"
     retry = ana.refusal("invitationAccept", code=code, label="Ana", key="mesa", idempotencyKey="k")
     assert retry["code"] == "NOT_FOUND"
-    assert ana.join(code, key="mesa").member_id != seated.member_id
+    returned = ana.join(code, key="mesa")
+    assert seated.do("memberLeave", idempotencyKey="bye")["memberId"] == seated.member_id
+    assert seated.call("viewer")["memberId"] == returned.member_id != seated.member_id
 
 
 def test_a_person_leaves_through_a_bot_and_may_return_but_a_bot_erases_nobody(gm, stranger):
     ana = stranger.sign_in().join(gm.code(delegate=True)).on_behalf_of("chat:1")
     first = ana.do("diceRoll", expression="1")["event"]["memberId"]
     assert ana.denial("memberLeave", erase=True) == "FORBIDDEN"
-    assert ana.do("memberLeave")["memberId"] == first
+    assert ana.do("memberLeave", idempotencyKey="k")["memberId"] == first
+    history = gm.history()
+    assert (ana.denial("memberLeave", idempotencyKey="k"), gm.history()) == ("FORBIDDEN", history)
+    assert gm.campaign("members", externalId="chat:1")["nodes"] == []
     assert ana.do("diceRoll", expression="1")["event"]["memberId"] != first
 
 
@@ -76,6 +81,18 @@ def test_the_last_gm_cannot_leave_while_others_remain_even_if_two_try_at_once(gm
     bot.do("memberLeave")
     last.do("memberLeave")
     assert "home" in stranger.sign_in().refusal("memberLeave")["message"]
+
+
+@pytest.mark.parametrize("erased_first", [False, True])
+def test_what_a_gm_issued_outlives_its_leaving_until_another_erases_it(gm, erased_first):
+    leaver = gm.invite("GM")
+    named, player = leaver.invite("GM"), leaver.invite()
+    copy = Client(gm.url, leaver.do("tokenCreate", memberId=gm.call("viewer")["memberId"])["token"])
+    leaver.do("memberLeave", erase=erased_first)
+    assert [each.call("viewer")["role"] for each in (named, copy)] == ["GM", "GM"]
+    gm.do("memberErase", memberId=leaver.member_id)
+    assert {each.denial("viewer") for each in (named, copy)} == {"UNAUTHENTICATED"}
+    assert [each.call("viewer")["role"] for each in (gm, player)] == ["GM", "PLAYER"]
 
 
 @pytest.mark.parametrize("by", ["herself", "the GM", "the GM, once she has left"])
