@@ -13,7 +13,7 @@ from tirada_rules.text import Text, verbatim
 
 Json = dict[str, Any]
 
-_TURN = "id secret result { encounter { encounterId round ended current { characterId } } }"
+_TURN = "id secret publicSummary result { encounter { encounterId round ended current { characterId } } }"
 _PLAY = f"""mutation($input: CommandRunInput!) {{
   commandRun(input: $input) {{ reply privateReply events {{ {_TURN} }} }}
 }}"""
@@ -39,12 +39,18 @@ class Speaker:
     interaction: discord.Interaction
 
     def play(self, line: str) -> Reply:
-        """The channel hears only of open events. A public answer would also show the line, such as a macro's."""
+        """The channel hears only of open events. A public answer would also show the line, such as a macro's.
+
+        `reply` is for a chat that has read the line, and may quote it. So it is public only if all of that is open.
+        """
         answer = self._ask(_PLAY, self._as_author, input={"text": line, **self._signed})["commandRun"]
-        private, events = answer["privateReply"] or "", answer["events"]
-        if open_events := [each for each in events if not each["secret"]]:
-            return Reply(answer["reply"], private, turn_event_id=_turn_begun(open_events))
-        return Reply(private=private or answer["reply"], turn_event_id=_turn_begun(events))
+        whole, events = answer["privateReply"] or answer["reply"], answer["events"]
+        open_events = [each for each in events if not each["secret"]]
+        told = "\n".join(filter(None, (each["publicSummary"] for each in open_events)))
+        turn = _turn_begun(open_events or events)
+        if open_events and not answer["privateReply"] and (whole == told or ";" not in line):
+            return Reply(whole, turn_event_id=turn)
+        return Reply(told, whole, turn_event_id=turn)
 
     def suggestions(self, line: str, most: int) -> list[str]:
         found = self._ask(_SUGGESTIONS, self._as_author, text=line, first=most)["commandSuggestions"]
@@ -63,9 +69,7 @@ class Speaker:
             **turn["current"],
             **self._signed,
         }
-        passed = self._change(
-            "encounterNext", self._as_author, meant, f"event {{ summary publicSummary {_TURN} }}"
-        )
+        passed = self._change("encounterNext", self._as_author, meant, f"event {{ summary {_TURN} }}")
         whole, public = passed["event"]["summary"], passed["event"]["publicSummary"] or ""
         return Reply(public, "" if whole == public else whole, turn_event_id=_turn_begun([passed["event"]]))
 

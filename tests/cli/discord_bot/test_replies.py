@@ -51,6 +51,16 @@ def test_the_channel_hears_of_nothing_but_open_events(discord, table, command, t
     assert "Zalamero" not in discord.in_public()
 
 
+@pytest.mark.parametrize("rest", ["/sheet Zalamero", "/as Zalamero", "/macro x = secret roll 1d6 # Zalamero"])
+def test_beside_an_open_roll_the_rest_of_a_line_stays_private(discord, table, rest):
+    table.gm.use(table.channel, "npc", text="Zalamero 3 2 2 2 1 1")
+
+    answer = table.gm.use(table.channel, "roll", text=f"1d6; {rest}")
+
+    assert answer.public.splitlines()[1:] == answer.private.splitlines()[:1]
+    assert "Zalamero" not in discord.in_public()
+
+
 def test_a_reply_with_both_parts_does_not_show_what_was_typed(table):
     table.ana.use(table.channel, "create", text="Brunilda knight 2 6 6 2 2 2 axe")
     table.gm.use(table.channel, "npc", text="Trasgo 3 2 2 2 1 1")
