@@ -143,6 +143,7 @@ def _end_access(leaver: MemberRecord, commit: Commit, seat: Seat, reads: ReadSet
         left = departure.left_of(leaver if member.id == leaver.id else member, was_gm=member.role is Role.GM)
         if left != member:
             commit.put(replace(left, revision=member.revision + 1))
+            commit.urgent = True
     for invitation in all_of(InvitationRecord, INVITATIONS, seat, reads, store):
         if departure.ends(invitation.issuers) or invitation.issuers[-1:] == (leaver.id,):
             commit.deletions.append(invitation)

@@ -84,13 +84,14 @@ def test_the_last_gm_cannot_leave_while_others_remain_even_if_two_try_at_once(gm
 
 
 @pytest.mark.parametrize("erased_first", [False, True])
-def test_what_a_gm_issued_outlives_its_leaving_until_another_erases_it(gm, erased_first):
+def test_what_a_gm_issued_outlives_its_leaving_until_another_erases_it(gm, redis_server, erased_first):
     leaver = gm.invite("GM")
     named, player = leaver.invite("GM"), leaver.invite()
     copy = Client(gm.url, leaver.do("tokenCreate", memberId=gm.call("viewer")["memberId"])["token"])
     leaver.do("memberLeave", erase=erased_first)
     assert [each.call("viewer")["role"] for each in (named, copy)] == ["GM", "GM"]
-    gm.do("memberErase", memberId=leaver.member_id)
+    with Api(redis_server.url, max_campaign_bytes=1) as full:
+        gm.at(full).do("memberErase", memberId=leaver.member_id)
     assert {each.denial("viewer") for each in (named, copy)} == {"UNAUTHENTICATED"}
     assert [each.call("viewer")["role"] for each in (gm, player)] == ["GM", "PLAYER"]
 
