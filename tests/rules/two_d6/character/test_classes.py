@@ -90,5 +90,6 @@ def test_outside_its_entry_a_class_is_named_only_in_examples():
         "rules/tirada_rules/__init__.py": 1,
         "rules/tirada_rules/arguments.py": 1,
         "service/tirada_service/games/two_d6/actions/creation.py": 1,
+        "service/tirada_service/games/two_d6/actions/rankings.py": 1,
         "service/tirada_service/games/two_d6/roster.py": 1,
     }
