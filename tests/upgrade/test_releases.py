@@ -17,7 +17,7 @@ from redis import Redis
 
 from tests.support import jobs
 from tests.support.campaigns.sagas import KEY, SAGAS, assert_answers_as_before, contents, imported, token_for
-from tests.support.client import Client, new_campaign
+from tests.support.client import Client, faces, new_campaign, scores
 from tests.support.exports import as_far_as
 from tests.support.leftovers import holding
 from tests.support.processes.releases import COMMITS
@@ -319,7 +319,7 @@ def test_its_events_are_undone(left, upgraded):
 
 @only_1_1
 def test_a_player_whom_it_could_not_erase_is_erased(left):
-    """Its undo quoted her, and its rename and its removal named her with no id."""
+    """Its undo quoted her, and its rename and its removal named her with no id. So did a copy its original."""
     address, insult = "ana@correo.example", "mastuerzo"
 
     def call(member, operation, select="userErrors { message }", **given):
@@ -345,7 +345,16 @@ def test_a_player_whom_it_could_not_erase_is_erased(left):
             assert insult in call(gm, "eventUndo", "summary", eventId=roll["id"])["summary"]
             call(gm, "memberEdit", memberId=her["memberId"], label="Ana")
             call(gm, "memberRemove", memberId=her["memberId"])
+            npc = {"name": "Gaznápiro", "attributes": scores(2, 2, 2, 2, 2, 2)}
+            foe = call(gm, "npcCreate", "characters { id }", **npc)["characters"][0]["id"]
+            copy = call(gm, "characterCopy", "event { id }", characterId=foe, name="Doble")["event"]["id"]
+            call(gm, "eventUndo", eventId=copy)
+            check = {"characterId": foe, "attribute": "STRENGTH", "dice": faces(6, 6)}
+            entered = call(gm, "checkRoll", "event { id }", **check)["event"]["id"]
         with Api(redis.url) as api:
+            gm.at(api).do("characterDelete", characterId=foe)
+            assert holding(redis, "Gaznápiro") == {}
+            assert gm.at(api).call("event", id=entered)["summary"].endswith("(entered dice)")
             assert all(holding(redis, word) for word in (address, insult))
             gm.at(api).do("memberErase", memberId=her["memberId"])
             page = (

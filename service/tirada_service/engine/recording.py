@@ -56,7 +56,7 @@ def to_commit(table: Table[Any], kind: str, input: EventInput, report: Report) -
         reveals=reveals,
         reason=input.reason,
         dice_source=table.dice_source,
-        mentioned_ids=table.mentioned_in(report.summary, table.participants),
+        mentioned_ids=table.mentioned_in(kind, report.summary, table.participants),
     )
     records = [*table.others.values(), *_written(table, characters, audience)]
     commit = Commit(records, table.deletions, event, _quotas(table, characters), urgent=report.urgent)

@@ -16,6 +16,7 @@ from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.errors.refusals import invalid, no_such_character, not_found, require_not_both
 from tirada_service.engine.errors.request_errors import forbidden, token_needed
 from tirada_service.engine.inputs import DiceInput
+from tirada_service.model.erasing import mentions_to_keep
 from tirada_service.model.events import StoredEvent
 from tirada_service.model.ids import new_id
 from tirada_service.model.records import (
@@ -173,7 +174,7 @@ class Table(Generic[S]):
         self.others |= {each.record_name: each for each in written}
         return record
 
-    def mentioned_in(self, words: Text, but: Container[str]) -> tuple[str, ...]:
+    def mentioned_in(self, kind: str, words: Text, but: Container[str]) -> tuple[str, ...]:
         """The ids of the members and characters that those words may name. To name one, an action must read it."""
         found = []
         for stored in self.reads.stored.values():
@@ -185,7 +186,7 @@ class Table(Generic[S]):
                 record.id != self.seat.member_id or record.record_name in self.others
             ):
                 found += [record.id] * (record.label in words.es)
-        return tuple(found)
+        return mentions_to_keep(kind, self.seat.member_id, tuple(found))
 
     def cited(self, id: str, field: str = "eventId") -> tuple[StoredEvent, EventStatus]:
         """An earlier event, and what has become of it."""

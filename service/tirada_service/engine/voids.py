@@ -64,7 +64,7 @@ def void_commit(table: Table[Any], kind: str, input: EventInput, error: Exceptio
         hidden_ids=audience.hidden_ids,
         idempotency_key=input.idempotency_key,
         reason=input.reason,
-        mentioned_ids=table.mentioned_in(whole, {each.id for each in named}),
+        mentioned_ids=table.mentioned_in(VOID_KIND, whole, {each.id for each in named}),
     )
     return Commit(event=event, outcome=f"{encode(told).decode()} ")
 

@@ -26,6 +26,7 @@ from tirada_service.model.records import (
     RunningEncounters,
     Subject,
 )
+from tirada_service.model.results import EventResult
 from tirada_service.model.words import ALL_WORDS, GONE, NAMES, is_text, without
 
 FORMER_MEMBER = Text("un antiguo miembro", "a former member")
@@ -37,6 +38,8 @@ _NAMING = {
     Subject.CHARACTER: ("characterCopy", VOID_KIND),
 }
 """Earlier releases kept no `mentioned_ids`, and their events of these kinds may name one whose id they lack."""
+_QUOTED_COPY = "Undone: The GM copies "
+"""Their undo quoted its event, and so names the original too."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,12 @@ class Erased:
         clues += (
             [EventStatus.named(""), "cited_event_id", *_NAMING[Subject.MEMBER]] if self.member_ids else []
         )
-        clues += _NAMING[Subject.CHARACTER] if self.character_ids else []
+        clues += [*_NAMING[Subject.CHARACTER], _QUOTED_COPY] if self.character_ids else []
         return [each.encode() for each in clues]
+
+    @cached_property
+    def _nameless_encounters(self) -> set[str | None]:
+        return {each.encounter_id for each in self.events.values()}
 
     def event(self, id: str, event: EventRecord, answers_them: bool = False) -> EventRecord:
         """`answers_them` says that it cites an event of one of the members, and so may repeat it."""
@@ -99,14 +106,18 @@ class Erased:
             differences=differences,
             lost_changes=event.lost_changes or bool(lost),
         )
-        public = left.public and _plain(left, left.public)
+        public = event.public and left.public and _plain(left, left.public.result, event.public.marked_source)
         if deleted and not (whole or member_named) and _kept_from_players(event, self.character_ids):
             public = event.public or event.content  # Or they would learn that it had been there.
-        return replace(left, content=_plain(left, left.content), public=public)
+        return replace(
+            left, content=_plain(left, left.content.result, event.content.marked_source), public=public
+        )
 
     def record(self, record: Record) -> Record | None:
         """None for one that goes whole."""
         gone = self.character_ids
+        if isinstance(record, EncounterRecord) and record.id in self._nameless_encounters:
+            record = replace(record, name=None)
         match record:
             case MemberRecord() if record.id in self.member_ids:
                 nameless = replace(without(ALL_WORDS, record), label=FORMER_MEMBER.en)
@@ -133,11 +144,18 @@ class Erased:
         return record
 
 
+def mentions_to_keep(kind: str, member_id: str, named: tuple[str, ...]) -> tuple[str, ...]:
+    """An event's `mentioned_ids`. With its author among them, it is not taken for an earlier release's."""
+    return (*named, member_id) if any(kind in kinds for kinds in _NAMING.values()) else named
+
+
 def _refers(event: EventRecord, subject: Subject, ids: Set[str]) -> bool:
     """An erasure's own event has the id, and none of the words."""
     if event.erases:
         return False
     if event.kind in _NAMING[subject] and not event.mentioned_ids and _may_name_anyone(event):
+        return True
+    if subject is Subject.CHARACTER and event.content.summary.en.startswith(_QUOTED_COPY):
         return True
     if not ids.isdisjoint((*event.character_ids, *event.mentioned_ids, *_ids_in(event.content))):
         return True
@@ -161,8 +179,6 @@ def _may_name_anyone(event: EventRecord) -> bool:
     return event.kind == "characterCopy" or not event.differences
 
 
-def _plain(event: EventRecord, content: EventContent) -> EventContent:
-    said = (getattr(each, "source", None) for each in content.result.parts())
-    source = next((each for each in said if isinstance(each, DiceSource)), event.dice_source)
-    summary = annotated(plain_summary(event, content.result, _REDACTED), event.reason, source)
-    return EventContent(summary, content.result, redacted=True)
+def _plain(event: EventRecord, result: EventResult, source: DiceSource | None) -> EventContent:
+    summary = annotated(plain_summary(event, result, _REDACTED), event.reason, source)
+    return EventContent(summary, result, redacted=True)

@@ -19,6 +19,8 @@ LAST_ID = 8 * 10**15
 """No id reaches it, so Redis's Lua counts them exactly."""
 VOID_KIND = "rollVoid"
 """The kind of event that a roll leaves if it is refused after the server has drawn a die."""
+_MARKS = {" (entered dice)": DiceSource.ENTERED, " (seeded dice)": DiceSource.SEEDED}
+"""How an English summary has ended since release 1.1. They stay so, whatever summaries come to say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,11 @@ class EventContent:
     result: EventResult = NO_RESULT
     redacted: bool = False
     """Whether an erasure has taken words out of it."""
+
+    @property
+    def marked_source(self) -> DiceSource | None:
+        """Whose dice the end of its summary says that they were."""
+        return next((source for mark, source in _MARKS.items() if self.summary.en.endswith(mark)), None)
 
 
 @dataclass(frozen=True, slots=True)

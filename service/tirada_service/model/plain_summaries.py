@@ -92,7 +92,7 @@ def _of_the_dice(result: EventResult) -> Iterator[Text]:
         yield say("asalto {n}", "round {n}", n=result.encounter.round)
     if dice := result.dice():
         yield verbatim(spelled_dice(dice))
-    if (total := result.total()) is not None and not (result.encounter or result.hits):
+    if (total := result.total()) is not None and not (result.encounter or result.hits or result.thrown):
         yield verbatim(f"total {number(total)}")
     if (success := (result.check or result.d12_check or result).success) is not None:
         yield _VERDICTS[success]

@@ -19,6 +19,7 @@ from tirada_service.model.records import (
     WEBHOOKS,
     AccountLink,
     AccountRecord,
+    ExternalIdRecord,
     InvitationRecord,
     MemberRecord,
     Record,
@@ -47,6 +48,8 @@ def follow_access(commit: Commit, seat: Seat, reads: ReadSet, store: Store) -> N
             continue
         before = before if isinstance(before, MemberRecord) else MemberRecord(record.id, Role.OBSERVER, "")
         commit.put(member := _with_issuers(record, before, seat.issuers))
+        if before.external_id is not None and before.external_id != member.external_id:
+            _forget(before.external_id, member, commit, reads)
         removed = member.removed and not before.removed
         commit.urgent |= removed or member.role.rank < before.role.rank
         # This counts whatever the role, and after leaving, or a GM could go first and keep what it had issued.
@@ -56,6 +59,13 @@ def follow_access(commit: Commit, seat: Seat, reads: ReadSet, store: Store) -> N
             _end_access(member, commit, seat, reads, store)
         if expelled:
             _keep_out(before, commit, reads)
+
+
+def _forget(external_id: str, member: MemberRecord, commit: Commit, reads: ReadSet) -> None:
+    """Its hash would still tell who the member was, and no later erasure could find it."""
+    link = reads.get(ExternalIdRecord, ExternalIdRecord.id_for(external_id))
+    if link and link.member_id == member.id:
+        commit.deletions.append(link)
 
 
 def _require_not_at_home(member: MemberRecord, reads: ReadSet) -> None:

@@ -43,15 +43,13 @@ class EventAnswer:
     def of(
         cls, input: Input, entry: StoredEvent, seat: Seat, characters: Mapping[str, CharacterRecord]
     ) -> "EventAnswer":
-        """A retry may come once the GM has put some of its characters off stage."""
+        """A retry may come once the GM has put some of its characters off stage, or deleted them."""
         known = {id: each for id, each in characters.items() if seat.knows(each)}
-        if (
-            (actor := next(iter(characters), None))
-            and actor not in known
-            and actor in input.named_characters()
-            and not entry.event.erases
-        ):
-            raise no_such_character(actor, "characterId")
+        actor = next(iter(characters), None)
+        if actor and actor not in known and not entry.event.erases:
+            nobody_left = not known and actor in seat.character_ids_of(entry.event)
+            if nobody_left or actor in input.named_characters():
+                raise no_such_character(actor, "characterId")
         return cls(input, seat.content_of(entry.event), entry.event.warnings, entry, seat, known)
 
 

@@ -23,9 +23,9 @@ from tirada_service.model.records import (
     Bans,
     CharacterRecord,
     ChatPreferences,
+    EncounterRecord,
     Erasure,
     EventStatus,
-    ExternalIdRecord,
     MemberRecord,
     RunningEncounters,
     Subject,
@@ -53,8 +53,7 @@ def event_redact(table: AnyTable, input: EventRedactInput) -> Report:
     target, _ = table.cited(input.event_id)
     entries = _with_those_citing(table, target)
     for entry in entries:
-        author = table.reads.get(MemberRecord, entry.event.member_id)
-        table.put(Erasure(entry.id, Subject.EVENT, actor_too=not author or author.label != entry.event.actor))
+        _redact(table, entry)
     most_open = next((each.event for each in entries if not each.event.secret_for), target.event)
 
     def report(veiled: bool) -> Report:
@@ -73,16 +72,29 @@ def event_redact(table: AnyTable, input: EventRedactInput) -> Report:
     return with_veiled_version(report)
 
 
+def _redact(table: AnyTable, entry: StoredEvent) -> None:
+    event = entry.event
+    author = table.reads.get(MemberRecord, event.member_id)
+    started = event.content.result.encounter if event.kind == "encounterStart" else None
+    encounter = table.reads.get(EncounterRecord, started.encounter_id) if started else None
+    actor_too = not author or author.label != event.actor
+    erasure = Erasure(entry.id, Subject.EVENT, actor_too, encounter_id=encounter.id if encounter else None)
+    table.put(erasure)
+    if encounter and (left := Erased.of([erasure]).record(encounter)):
+        table.put(left)
+
+
 def _with_those_citing(table: AnyTable, entry: StoredEvent) -> list[StoredEvent]:
-    """Whatever cites an event writes its status, so the commit holds only if none has been missed."""
+    """Whatever cites an event writes its status, so the commit holds only if none has been missed.
+
+    One with no status may still be cited: by an earlier release's event, or by an imported one.
+    """
     found = [entry]
     for each in found:  # It grows.
-        if table.reads.get(EventStatus, each.id):
-            citing = EventFilter(indexes=[[citing_events(each.id)]])
-            read = partial(read_all, table.caller.store, table.seat.campaign.id, citing)
-            found += table.reads.looked_up(
-                table.reads.stored[EventStatus.named(each.id)].stamp + each.id, read
-            )
+        table.reads.need([status := EventStatus.named(each.id)])
+        citing = EventFilter(indexes=[[citing_events(each.id)]])
+        read = partial(read_all, table.caller.store, table.seat.campaign.id, citing)
+        found += table.reads.looked_up(table.reads.stored[status].stamp + each.id, read)
     return found
 
 
@@ -116,13 +128,9 @@ def erase_member(table: AnyTable, member: MemberRecord, *, banned: bool) -> Repo
         table.deletions.append(link)
     erasure = Erasure(member.id, Subject.MEMBER, link_id=link.id if link else None)
     names = [member.record_name, ChatPreferences.named(member.id)]
-    if member.external_id is not None:
-        names.append(ExternalIdRecord.named(ExternalIdRecord.id_for(member.external_id)))
-        if banned:
-            bans = table.reads.get(Bans, BANS) or Bans(BANS, secrets.token_hex(16))
-            table.put(
-                replace(bans, member_ids={**bans.member_ids, bans.digest(member.external_id): member.id})
-            )
+    if banned and member.external_id is not None:
+        bans = table.reads.get(Bans, BANS) or Bans(BANS, secrets.token_hex(16))
+        table.put(replace(bans, member_ids={**bans.member_ids, bans.digest(member.external_id): member.id}))
     table.reads.need([*names, erasure.record_name])
     for record in filter(None, map(table.reads.named, names)):
         if left := Erased.of([erasure]).record(record):

@@ -8,7 +8,7 @@ from tirada_rules.text import say
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.seats import Seat
 from tirada_service.engine.declaration import GM, Payload, Route, mutation
-from tirada_service.engine.inputs import EventInput
+from tirada_service.engine.inputs import EventInput, ReasonInput
 from tirada_service.engine.recording import to_commit
 from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
@@ -27,7 +27,7 @@ from tirada_service.store.jobs.records import JobRecord
 from tirada_service.store.jobs.state import cancel_job
 
 
-class JobUndoInput(OfJob):
+class JobUndoInput(OfJob, ReasonInput):
     """A job whose characters are not wanted."""
 
 
@@ -50,7 +50,9 @@ async def job_undo(caller: Caller, input: JobUndoInput) -> JobUndoPayload:
     async for entry in _saving_events(caller, job):
         # One commit for them all would hold up every other campaign.
         names = [EventStatus.named(entry.id), *map(CharacterRecord.named, entry.event.character_ids)]
-        committed = await transact(caller, "jobUndo", input, names, partial(_undoing, caller, entry))
+        committed = await transact(
+            caller, "jobUndo", input, names, partial(_undoing, caller, entry, input.reason)
+        )
         archived += int(committed.outcome.split()[0])
     return JobUndoPayload(Job(job, caller.base_url, await caller.seat()), archived)
 
@@ -68,7 +70,7 @@ async def _saving_events(caller: Caller, job: JobRecord) -> AsyncIterator[Stored
                     yield entry
 
 
-def _undoing(caller: Caller, entry: StoredEvent, seat: Seat, reads: ReadSet) -> Commit:
+def _undoing(caller: Caller, entry: StoredEvent, reason: str | None, seat: Seat, reads: ReadSet) -> Commit:
     """Unlike `eventUndo`, it is not refused for a character that has been archived or deleted since."""
     seat.require(GM.role)
     table = AnyTable(caller, seat, reads)
@@ -84,6 +86,7 @@ def _undoing(caller: Caller, entry: StoredEvent, seat: Seat, reads: ReadSet) -> 
         "Undone: the arrival of some characters. Archived: {count}.",
         count=count,
     )
-    report = Report(summary, EventResult(cited_event_id=entry.id), follows=entry.event)
-    # It adds no more than the event that it undoes, and only once.
-    return replace(to_commit(table, "eventUndo", EventInput(), report), outcome=f"{count} ", urgent=True)
+    report = Report(summary, EventResult(cited_event_id=entry.id), follows=entry.event).explained(reason)
+    commit = to_commit(table, "eventUndo", EventInput.model_construct(reason=reason), report)
+    # It adds little more than the event that it undoes, and only once.
+    return replace(commit, outcome=f"{count} ", urgent=True)

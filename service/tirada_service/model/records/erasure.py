@@ -24,6 +24,8 @@ class Erasure(Record, kind="erasure", undone=False, exported=Export.NEVER, backe
     """Of an event: whether its actor goes, for being other than its member's label."""
     link_id: str | None = None
     """Of a member that was an account's: its `AccountLink`, by which its receipts are named."""
+    encounter_id: str | None = None
+    """Of an event that started an encounter: that loses its name, which no edit can change."""
 
 
 BANS = "all"

@@ -12,8 +12,6 @@ from tirada_service.model.ids import microsecond_of
 from tirada_service.model.records import CampaignRecord
 from tirada_service.store import keys
 
-_MARKS = {" (entered dice)": DiceSource.ENTERED, " (seeded dice)": DiceSource.SEEDED}
-"""How release 1.1 ended an English summary. They stay so, whatever summaries come to say."""
 _CLOCK_DOUBT = timedelta(days=1)
 
 
@@ -45,9 +43,8 @@ async def source_of(
             return None
         if magic.damage == result.d12_damage:  # It deals what was rolled with the spell.
             return cited.vouched_source
-    for mark, source in _MARKS.items():
-        if event.content.summary.en.endswith(mark):
-            return source
+    if marked := event.content.marked_source:
+        return marked
     # 1.0 marked no summary, and 1.1 wrote format 1 too. Only 1.1 made signing keys, as it started.
     return DiceSource.SERVER if await _had_a_key_before(redis, entry.id) else None
 

@@ -15,6 +15,7 @@ from tests.support.client import Client, faces, new_campaign
 from tests.support.leftovers import holding
 from tests.support.processes.servers import Api, RedisServer, Worker, environment, run_tirada
 from tests.support.waiting import wait_until
+from tirada_service.model.records import ExternalIdRecord
 from tirada_service.store.campaigns.entries import opened
 from tirada_service.store.erasures import eraser
 
@@ -165,6 +166,71 @@ def test_a_redaction_reaches_the_later_lines_of_a_message_and_its_retry_does_not
     assert (len(before), gm.history()) == (6, before)
 
 
+def test_a_redaction_reaches_damage_that_was_rolled_at_nobody(gm, redis):
+    gm = new_campaign(gm, "D12")
+    spell = {
+        "trait": "Camino del Fuego",
+        "tags": ["Calor"],
+        "damage": f"1d6 [{INSULT}]",
+        "dice": faces(15, 4),
+    }
+    magic = made(gm, "d12MagicRoll", characterId=gm.mage()["id"], **spell)
+    damage = made(gm, "d12DamageRoll", eventId=magic)
+    copy = imported(gm, exported(gm))
+    for each in (gm, copy):
+        assert each.do("eventRedact", eventId=magic)["event"]["result"]["reread"] == [magic, damage]
+    assert holding(redis, INSULT) == {}
+
+
+def test_redacting_the_start_of_an_encounter_takes_its_name_and_a_restore_does_again(gm, redis, tmp_path):
+    start = made(gm, "encounterStart", characterIds=[gm.knight()["id"]], name=INSULT)
+    assert run_tirada("backup", tmp_path / "backup", redis_url=redis.url).returncode == 0
+    gm.do("eventRedact", eventId=start)
+    assert gm.do("encounterNext")["summary"] == "Round 2: Brunilda's turn."
+    assert holding(redis, INSULT) == {}
+    assert run_tirada("restore", tmp_path / "backup", "--replace", redis_url=redis.url).returncode == 0
+    assert holding(redis, INSULT) == {}
+
+
+def test_an_erasure_leaves_alone_the_events_that_never_named_its_subject(gm, ana):
+    hero, foe = gm.knight()["id"], gm.goblin()["id"]
+    gm.do("characterCopy", characterId=hero, name="Doble", reveal="SHOWN")
+    gm.refusal("diceRoll", expression=VOID, secret=True)
+    for _ in range(2):
+        gm.do("characterAssign", characterId=hero, memberIds=[])
+    gm.do("characterDelete", characterId=foe)
+    gm.do("memberErase", memberId=ana.member_id)
+    assert [each["kind"] for each in gm.history() if each["redacted"]] == ["npcCreate"]
+
+
+def test_a_retry_whose_character_has_been_deleted_does_not_find_it(gm):
+    foe = gm.goblin(hidden=False, maxHealth=500)["id"]
+    held = made(gm, "meleeRoll", targetId=foe, modifier=50, damage="7", hold=True)
+    file = gm.http("GET", f"/v1/characters/{foe}/export").text
+    for operation, given in (("characterImport", {"file": file}), ("woundsApply", {"eventId": held})):
+        (id,) = gm.do(operation, **given, idempotencyKey=operation)["event"]["characterIds"]
+        gm.do("characterDelete", characterId=id)
+        assert gm.refusal(operation, **given, idempotencyKey=operation)["code"] == "NOT_FOUND"
+
+
+def test_no_plain_hash_is_left_of_an_external_id_that_an_erased_member_once_had(gm, ana, redis):
+    for id in ("discord:1", "discord:2"):
+        gm.do("memberEdit", memberId=ana.member_id, externalId=id)
+    hashes = [ExternalIdRecord.id_for(id) for id in ("discord:1", "discord:2")]
+    assert holding(redis, hashes[1])
+    ana.do("memberLeave")
+    gm.do("memberErase", memberId=ana.member_id)
+    assert [holding(redis, each) for each in hashes] == [{}, {}]
+
+
+def test_a_redacted_void_roll_has_no_total(gm):
+    gm.refusal("diceRoll", expression=VOID)
+    (void,) = gm.history()
+    gm.do("eventRedact", eventId=void["id"])
+    first, *rest = (die["face"] for die in void["dice"])
+    assert event(gm, void["id"])["summary"] == f"Void roll (redacted): d2 [{first}], d10000 {rest}."
+
+
 def test_a_retry_after_a_redaction_does_nothing_twice_and_repeats_no_words(gm, ana, redis):
     roll = {"expression": "1d6", "reason": INSULT, "idempotencyKey": "roll"}
     void = {"expression": f"{VOID} # {INSULT}", "idempotencyKey": "void"}
@@ -239,10 +305,12 @@ def test_only_the_jobs_that_have_a_deleted_character_go(gm, redis):
     assert holding(redis, INSULT) == {}
 
 
-def test_a_batch_tells_its_reason_until_that_is_redacted(gm, redis):
+def test_a_batch_and_its_undo_tell_their_reason_until_it_is_redacted(gm, redis):
     jobs.run(gm, "characterBatchStart", count=2, save=True, reason=INSULT)
-    (saved,) = gm.history()
-    assert (saved["reason"], saved["summary"].endswith(f'"{INSULT}"')) == (INSULT, True)
+    gm.do("jobUndo", jobId=gm.campaign("jobs", "nodes { id }")["nodes"][0]["id"], reason=INSULT)
+    saved, undone = gm.history()
+    for each in (saved, undone):
+        assert (each["reason"], each["summary"].endswith(f'"{INSULT}"')) == (INSULT, True)
     gm.do("eventRedact", eventId=saved["id"])
     assert holding(redis, INSULT) == {}
 

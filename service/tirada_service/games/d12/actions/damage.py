@@ -87,10 +87,9 @@ def _cited_magic(table: D12Table, input: D12DamageRollInput, event_id: str) -> t
         table.require_gm_to(Text("tirar el daño de la magia de otro", "roll the damage of another's magic"))
     if status.applied or status.undone or result.counter_changes:
         raise already_dealt(status, "eventId")
-    if input.target_ids:
-        if result.d12_magic.outcome is MagicOutcome.MISHAP:
-            table.require_gm_to(Text("decidir quién sufre un percance", "say who suffers a mishap"))
-        table.put(replace(status, applied=True))
+    if input.target_ids and result.d12_magic.outcome is MagicOutcome.MISHAP:
+        table.require_gm_to(Text("decidir quién sufre un percance", "say who suffers a mishap"))
+    table.put(replace(status, applied=bool(input.target_ids)))  # Even unchanged: `eventRedact` rests on it.
     return entry.event, result.d12_magic
 
 
