@@ -130,6 +130,8 @@ class D12Recipe:
     counters: tuple[d12.Rolled, ...]
     size: int
     """About how many bytes each character takes, beyond those of an ordinary one."""
+    template_id: str | None = None
+    """By which an erasure finds the jobs that hold that character."""
 
     def characters(self, order: "BatchOrder") -> Sequence[d12.Character]:
         return d12.generate(

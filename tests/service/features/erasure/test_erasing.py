@@ -305,6 +305,15 @@ def test_only_the_jobs_that_have_a_deleted_character_go(gm, redis):
     assert holding(redis, INSULT) == {}
 
 
+def test_the_jobs_that_took_a_deleted_character_for_their_template_go(gm, redis):
+    gm = new_campaign(gm, "D12")
+    template = gm.mage(description=INSULT)["id"]
+    batch = jobs.succeeded(gm, jobs.start(gm, "d12CharacterBatchStart", count=1, templateId=template))
+    jobs.start(gm, "sheetsStart", jobId=batch["id"])
+    gm.do("characterDelete", characterId=template)
+    assert holding(redis, INSULT) == {}
+
+
 def test_a_batch_and_its_undo_tell_their_reason_until_it_is_redacted(gm, redis):
     jobs.run(gm, "characterBatchStart", count=2, save=True, reason=INSULT)
     gm.do("jobUndo", jobId=gm.campaign("jobs", "nodes { id }")["nodes"][0]["id"], reason=INSULT)

@@ -89,7 +89,7 @@ def plan_d12_batch(
     _require_few_dice(ceil(sum(len(each.roll) for each in rolled) / 4))
     size = len(adapter(d12.Character).dump_json(template)) if template else 0
     size += sum(_ENTRY_BYTES + len(each.name.encode()) for each in rolled)
-    recipe = D12Recipe(template, attributes, skills, counters, size)
+    recipe = D12Recipe(template, attributes, skills, counters, size, input.template_id)
     plan = batch_plan(input, recipe, rules, settings, language)
 
     expressions = [parse(each.roll, rules.limits) for each in rolled]
