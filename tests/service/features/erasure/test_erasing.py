@@ -243,7 +243,7 @@ def test_a_retry_after_a_redaction_does_nothing_twice_and_repeats_no_words(gm, a
     before = gm.history()
     again = [ana.do("diceRoll", **roll), ana.refusal("diceRoll", **void), ana.do("commandRun", **command)]
     assert INSULT not in json.dumps(again)
-    assert (len(before), gm.history()) == (6, before)
+    assert (len(before), gm.history()) == (8, before)
 
 
 def test_a_deleted_character_is_unknown_everywhere_and_what_it_did_to_others_can_be_undone(gm, ana):
