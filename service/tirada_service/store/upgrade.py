@@ -172,7 +172,8 @@ def _converted(order: dict[str, Any]) -> dict[str, Any]:
     return order
 
 
-def _batches(all: Sequence[T], size: int = _AT_ONCE) -> Iterator[Sequence[T]]:
+def _batches(all: Sequence[T], size: int | None = None) -> Iterator[Sequence[T]]:
+    size = size or _AT_ONCE
     return (all[start : start + size] for start in range(0, len(all), size))
 
 

@@ -53,9 +53,7 @@ class _CharactersTask(Task[OrderT]):
 
     @cached_property
     def _files(self) -> CharacterWriter:
-        # The NPCs of a batch are made as player characters are, and so are written as they are.
-        bestiary = self.order.npc and isinstance(self.order, RosterOrder)
-        return CharacterWriter(self.order.language, self.order.rules, self.head.member_id, bestiary=bestiary)
+        return CharacterWriter(self.order, self.head.member_id)
 
     async def _save(self, kind: str, places: range, records: list[CharacterRecord]) -> None:
         """Add a chunk's characters to the campaign. As with any creation, undoing its event archives them."""

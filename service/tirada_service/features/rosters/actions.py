@@ -17,6 +17,7 @@ from tirada_service.features.jobs.starting import JobPlan, campaign_rules, start
 from tirada_service.features.jobs.views import JobPayload
 from tirada_service.features.rosters.drafts import Draft
 from tirada_service.features.rosters.interfaces import RosterInterface
+from tirada_service.features.rosters.layouts import layout_of
 from tirada_service.features.rosters.previews import RosterPreview, previewed
 from tirada_service.features.rosters.reading import Roster, examine_roster
 from tirada_service.model.adapters import adapter
@@ -99,7 +100,8 @@ def plan_roster(
     codec = adapter(roster_chunk_type(rules))
     for first in range(0, len(characters), ROSTER_CHUNK):
         inputs.add(".characters", codec.dump_json(characters[first : first + ROSTER_CHUNK]))
-    order = RosterOrder(tuple(inputs.parts), input.language or language, roster.rules, input.npc)
+    occasional = any(map(layout_of(rules.campaign.system).needs_occasional, characters))
+    order = RosterOrder(tuple(inputs.parts), input.language or language, roster.rules, input.npc, occasional)
     files = files_bytes(len(characters)) + 2 * inputs.stored_bytes
     return JobPlan(
         order, len(characters), Reservation(files, saves=True, inputs=inputs), seed, roster.warnings

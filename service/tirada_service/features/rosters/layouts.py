@@ -32,6 +32,9 @@ class Layout:
     warnings: Callable[[Sequence[Draft[Any]], CampaignRules], Iterable[Notice]]
     derived: Sequence[Text] = ()
     """Written after the others for people, and passed over when read."""
+    occasional: Text | None = None
+    """A job writes this column only if one of its characters `needs_occasional`. Programs read files without it."""
+    needs_occasional: Callable[[Any], object] = lambda _: False
     also_read: Sequence[Text] = ()
     """Known when they are read, and never written."""
     choices: Mapping[Text, Sequence[Text] | range] = field(default_factory=dict)

@@ -27,9 +27,10 @@ class RosterFormat(StrEnum):
         return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def csv_header(layout: Layout, language: Language) -> bytes:
+def csv_header(layout: Layout, language: Language, *, occasional: bool = True) -> bytes:
     """The start of a file, which any number of the game's `csv_rows` may follow."""
-    return _header((*layout.columns, *layout.derived), language)
+    columns = (each for each in layout.columns if occasional or each != layout.occasional)
+    return _header((*columns, *layout.derived), language)
 
 
 def template(format: RosterFormat, language: Language, layout: Layout) -> bytes:

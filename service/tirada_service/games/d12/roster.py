@@ -55,14 +55,14 @@ def _only_names(drafts: Sequence[Draft[d12.Character]], _: CampaignRules) -> Ite
         yield Notice(WarningCode.UNUSUAL_VALUE, message)
 
 
-def csv_rows(characters: Iterable[d12.Character], language: Language) -> bytes:
+def csv_rows(characters: Iterable[d12.Character], language: Language, *, occasional: bool = True) -> bytes:
     """A line for each character, with all of its sheet but its conditions."""
     return csv_lines(
         [
             guarded(each.name),
             guarded(each.description),
             *list_cells(each, language),
-            guarded(each.health_counter or ""),
+            *[guarded(each.health_counter or "")] * occasional,
         ]
         for each in characters
     )
@@ -84,5 +84,7 @@ LAYOUTS[GameSystem.D12] = Layout(
         _HEALTH_COUNTER: ("healthCounter",),
     },
     reader=_Reader,
+    occasional=_HEALTH_COUNTER,
+    needs_occasional=lambda character: character.health_counter,
     warnings=_only_names,
 )

@@ -26,15 +26,10 @@ class AttackChoice:
 
 
 def attacks_of(character: Character, game: Game) -> list[AttackChoice]:
-    """Those with an equipped weapon first, a staff's magic before its blow, and natural weapons or fists last."""
+    """Those with an equipped weapon first, and natural weapons or fists last."""
     in_hand = character.equipped.values()
     return sorted(
-        _attacks(character, game),
-        key=lambda each: (
-            each.item.id not in in_hand,
-            each.item.intangible,
-            each.kind is not AttackKind.STAFF,
-        ),
+        _attacks(character, game), key=lambda each: (each.item.id not in in_hand, each.item.intangible)
     )
 
 

@@ -179,6 +179,8 @@ def csv_rows(
     language: Language,
     rules: CampaignRules,
     lookalikes: Lookalikes | None = None,
+    *,
+    occasional: bool = True,
 ) -> bytes:
     """A line for each new player character. A row only adds to a kit: ValueError if part of one is gone."""
     game = rules.game
@@ -200,7 +202,7 @@ def csv_rows(
                 guarded(character.description),
                 character.gold,
                 items,
-                spells_cell(character.spells, rules, language) if character.spells else "",
+                *[spells_cell(character.spells, rules, language) if character.spells else ""] * occasional,
                 *map(lookalikes.sheet_of(character).value, _DERIVED),
             ]
         )
@@ -235,6 +237,8 @@ LAYOUT = LAYOUTS[GameSystem.TWO_D6] = Layout(
     },
     required=(NAME, CLASS, *ATTRIBUTES.values()),
     lists=(ITEMS, SPELLS),
+    occasional=SPELLS,
+    needs_occasional=lambda character: character.spells,
     entries_a_row=10,
     other_headings={
         CLASS: ("character class", "characterClass"),

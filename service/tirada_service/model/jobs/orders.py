@@ -103,6 +103,11 @@ class TwoD6Recipe:
     size: int = 0
     """As in `D12Recipe`."""
 
+    @property
+    def occasional(self) -> bool:
+        """Whether its CSV needs the game's occasional column."""
+        return bool(self.spell_ids)
+
     def characters(self, order: "BatchOrder") -> Sequence[two_d6.Character]:
         return two_d6.generate(
             order.count,
@@ -132,6 +137,10 @@ class D12Recipe:
     """About how many bytes each character takes, beyond those of an ordinary one."""
     template_id: str | None = None
     """By which an erasure finds the jobs that hold that character."""
+
+    @property
+    def occasional(self) -> bool:
+        return bool(self.template and self.template.health_counter)
 
     def characters(self, order: "BatchOrder") -> Sequence[d12.Character]:
         return d12.generate(
@@ -178,6 +187,8 @@ class RosterOrder(Order):
     language: Language
     rules: CampaignRules
     npc: bool = False
+    occasional: bool = False
+    """As in a recipe."""
 
 
 SAVING_EVENTS = tuple(each.EVENT_KIND for each in (TwoD6Recipe, D12Recipe, RosterOrder))

@@ -1,5 +1,4 @@
 import hashlib
-import re
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -96,8 +95,7 @@ def test_an_invented_name_is_never_one_of_those_given():
 )
 def test_a_seed_gives_the_characters_that_it_always_gave(builds, character_class, shopping, digest):
     made = generate(400, "feria", builds=builds, character_class=character_class, shopping=shopping)
-    # That release had no column for spells.
-    rows = re.sub(rb",((?:,[0-9]+){5}\r\n)", rb"\1", csv_rows(made, Language.ES, TWO_D6_RULES))
+    rows = csv_rows(made, Language.ES, TWO_D6_RULES, occasional=False)
     assert hashlib.sha256(rows).hexdigest().startswith(digest)
 
 

@@ -280,6 +280,14 @@ def test_a_deleted_character_is_unknown_everywhere_and_what_it_did_to_others_can
     assert INSULT not in json.dumps(imported(gm, exported(gm)).history())
 
 
+def test_wounds_held_for_a_deleted_character_can_be_let_go(gm):
+    foe = gm.goblin(hidden=False)["id"]
+    held = made(gm, "meleeRoll", targetId=foe, modifier=50, hold=True)
+    gm.do("characterDelete", characterId=foe)
+    assert gm.do("woundsDiscard", eventId=held)["summary"] == "Wounds let go."
+    assert event(gm, held)["discarded"]
+
+
 def test_players_hear_of_a_deletion_only_if_they_had_met_the_character(gm, ana):
     unmet, met = gm.goblin()["id"], gm.goblin(name="Espía")["id"]
     for visibility in ("ON_STAGE", "OFFSTAGE"):

@@ -24,7 +24,8 @@ from tirada_service.games.two_d6.actions.targets import AimedInput, AimedPayload
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.games.two_d6.views import TwoD6Character
 from tirada_service.model.events import StoredEvent
-from tirada_service.model.records import EventStatus
+from tirada_service.model.plain_summaries import KIND_NAMES
+from tirada_service.model.records import CharacterRecord, EventStatus
 from tirada_service.model.results import EventResult
 
 Planner = Callable[[Attacker, Target], AttackPlan]
@@ -177,9 +178,11 @@ def wounds_discard(table: TwoD6Table, input: WoundsApplyInput) -> Report:
     entry, status = _holding_wounds(table, input.event_id)
     held_for_id = entry.event.content.result.held_for_id
     assert held_for_id
-    spared = table.anyone(held_for_id, "eventId", archived_too=True)
     table.put(replace(status, discarded=True))
     result = EventResult(cited_event_id=entry.id)
+    if table.reads.existing(CharacterRecord, held_for_id).deleted:
+        return Report(KIND_NAMES["woundsDiscard"] + ".", result, follows=entry.event)
+    spared = table.anyone(held_for_id, "eventId", archived_too=True)
     return same_for_everyone(Report(summaries.wounds_discarded(spared.state), result))
 
 

@@ -41,7 +41,8 @@ function actionsOn(table, event) {
   const settled = event.undone || event.applied || event.discarded;
   const pending = !settled && (table.isGm || event.memberId === table.seat.id);
   const undo = () => ask(table, "eventUndo", { title: t("undo"), about: event.summary, given: { eventId } });
-  const erasable = table.isGm && !isErasure(event) && !(event.redacted && event.memberId === table.seat.id);
+  const erasable =
+    table.isGm && !isErasure(event) && !(event.redacted && event.memberId === table.seat.id && !event.reason);
   return buttons(
     pending && result.heldForId && button(t("applyWounds"), () => act(table, "woundsApply", { eventId })),
     pending && result.heldForId && button(t("discardWounds"), () => act(table, "woundsDiscard", { eventId })),
