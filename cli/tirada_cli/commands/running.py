@@ -3,12 +3,17 @@
 import gc
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from tirada_cli.failures import Failure
+
+if TYPE_CHECKING:
+    from tirada_service.settings import Settings
 
 commands = typer.Typer()
 
@@ -51,27 +56,19 @@ def api(
     gc.disable()  # Until it has loaded, which collections would make half as long again.
     from tirada_cli.environment import load_settings, require_redis_url, require_signup_policy
     from tirada_cli.serve.addresses import Address
-    from tirada_cli.serve.outside_redis import inspect_redis
-    from tirada_cli.serve.supervisor import end_with_supervisor
 
     settings = load_settings()
-    redis_url = require_redis_url(settings)
+    require_redis_url(settings)
     if supervised_on is None:
         require_signup_policy(settings)
         listener, local = Address.resolve(host, port).listen(), False
-        inspect_redis(redis_url, settings)
     else:
-        end_with_supervisor()
         listener = socket.socket(fileno=supervised_on)
         local = Address.of(listener).ip.is_loopback
+    with _on_its_storage(settings, supervised=supervised_on is not None):
+        from tirada_cli.serve.api_server import run_api
 
-    from tirada_cli.serve.api_server import run_api
-    from tirada_service.store.upgrade import CannotUpgrade
-
-    try:
         run_api(settings, listener, local=local)
-    except CannotUpgrade as refusal:
-        raise Failure(str(refusal)) from None
 
 
 @commands.command()
@@ -83,24 +80,32 @@ def worker(
 ) -> None:
     """Run one worker against TIRADA_REDIS_URL."""
     gc.disable()  # Until it has loaded, which collections would make half as long again.
-    from tirada_cli.environment import load_settings, require_redis_url
-    from tirada_cli.serve.outside_redis import inspect_redis
-    from tirada_cli.serve.supervisor import end_with_supervisor
+    from tirada_cli.environment import load_settings
 
     settings = load_settings()
+    with _on_its_storage(settings, supervised=supervised):
+        from tirada_worker.runner.process import work
+
+        work(settings, spawn=spawn or sys.platform == "darwin")
+
+
+@contextmanager
+def _on_its_storage(settings: "Settings", *, supervised: bool) -> Iterator[None]:
+    """Runs a part unless its storage is refused. Under `serve`, that process inspects it for all."""
+    from tirada_cli.environment import require_redis_url
+    from tirada_cli.serve.outside_redis import inspected_redis
+    from tirada_cli.serve.supervisor import end_with_supervisor
+
     redis_url = require_redis_url(settings)
     if supervised:
         end_with_supervisor()
-    else:
-        inspect_redis(redis_url, settings)
+    with nullcontext() if supervised else inspected_redis(redis_url, settings):
+        from tirada_service.store.upgrade import CannotUpgrade
 
-    from tirada_service.store.upgrade import CannotUpgrade
-    from tirada_worker.runner.process import work
-
-    try:
-        work(settings, spawn=spawn or sys.platform == "darwin")
-    except CannotUpgrade as refusal:
-        raise Failure(str(refusal)) from None
+        try:
+            yield
+        except CannotUpgrade as refusal:
+            raise Failure(str(refusal)) from None
 
 
 @commands.command()

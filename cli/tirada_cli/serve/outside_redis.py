@@ -1,8 +1,11 @@
 """A look, at start-up, at a Redis that someone else runs."""
 
 import logging
+import os
+import signal
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any
 
 from redis import AuthenticationError, Redis, RedisError, ResponseError, Sentinel
@@ -16,17 +19,52 @@ from tirada_service.store.redis.url import Sentinels, read_url
 
 log = logging.getLogger(__name__)
 
+_RETRY_SECONDS = 0.1
 
-def inspect_redis(url: str, settings: Settings) -> None:
+
+@contextmanager
+def inspected_redis(url: str, settings: Settings) -> Iterator[None]:
     """Refuse a server that Tirada cannot use, or whose settings can lose data.
 
-    One that does not answer is only warned of: it may be starting too, and every part waits for it.
+    One that does not answer may be starting too, so the block runs. If that server then comes up and is refused, this
+    process is told to stop.
     """
-    timeout, replicas = settings.redis_timeout, settings.redis_replicas
+    refusals: list[Failure] = []
+    ended = threading.Event()
+
+    def inspect_once_it_answers() -> None:
+        while not ended.wait(_RETRY_SECONDS):
+            try:
+                _inspect(url, settings)
+            except RedisError:
+                continue
+            except Failure as refusal:
+                refusals.append(refusal)
+                log.error("Stopping: %s", refusal)
+                os.kill(os.getpid(), signal.SIGTERM)
+            return
+
     try:
         if sentinels := read_url(url).sentinels:
-            _check_sentinels(sentinels, timeout)
-        with blocking_client(url, timeout, text=True) as redis:
+            _check_sentinels(sentinels, settings.redis_timeout)
+        _inspect(url, settings)
+    except TypeError as error:  # redis-py hands the URL's query to a constructor.
+        raise Failure(f"TIRADA_REDIS_URL has an option that is not known ({error}).") from None
+    except RedisError as error:
+        log.warning("Redis could not be asked for its version and settings yet: %s", error)
+        threading.Thread(target=inspect_once_it_answers, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+    if refusals:
+        raise refusals[0]
+
+
+def _inspect(url: str, settings: Settings) -> None:
+    replicas = settings.redis_replicas
+    try:
+        with blocking_client(url, settings.redis_timeout, text=True) as redis:
             if missing := missing_rights(redis, waits=replicas > 0):
                 raise Failure(
                     f"The user in TIRADA_REDIS_URL may not run {', '.join(missing)}. "
@@ -36,11 +74,6 @@ def inspect_redis(url: str, settings: Settings) -> None:
             config = _sync_config(redis)
     except AuthenticationError:
         raise Failure("Redis refuses the user name or password in TIRADA_REDIS_URL, or wants one.") from None
-    except TypeError as error:  # redis-py hands the URL's query to a constructor.
-        raise Failure(f"TIRADA_REDIS_URL has an option that is not known ({error}).") from None
-    except RedisError as error:
-        log.warning("Redis could not be asked for its version and settings: %s", error)
-        return
     check_usable(info)
     risks = list(_risks(info, config))
     if risks and not settings.accept_data_loss:

@@ -13,7 +13,7 @@ from tirada_cli.serve.addresses import Address
 from tirada_cli.serve.data_folder import DataFolder
 from tirada_cli.serve.embedded import embedded_server
 from tirada_cli.serve.health import api_is_ready
-from tirada_cli.serve.outside_redis import inspect_redis
+from tirada_cli.serve.outside_redis import inspected_redis
 from tirada_cli.serve.supervisor import Child, Supervisor
 from tirada_service.settings import Settings
 
@@ -38,7 +38,7 @@ def run_everything(settings: Settings, address: Address, folder: DataFolder, wor
         # The supervisor holds the port, so callers wait for a restarting API instead of being refused.
         listener = stack.enter_context(address.listen())
         if not storage:
-            inspect_redis(redis_url, settings)
+            stack.enter_context(inspected_redis(redis_url, settings))
         stack.enter_context(supervisor.obeying_signals())
         stack.enter_context(supervisor)
         stack.callback(listener.close)  # First of all, so that no caller waits for an API that is stopping.

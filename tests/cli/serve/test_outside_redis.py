@@ -1,14 +1,15 @@
 import pytest
 
 from tests.support.processes.replicated import ReplicaSet, spare_port
-from tests.support.processes.servers import RedisServer, run_tirada
+from tests.support.processes.servers import TIRADA, Process, RedisServer, environment, run_tirada
 from tirada_cli.failures import Failure
-from tirada_cli.serve.outside_redis import check_usable, inspect_redis
+from tirada_cli.serve.outside_redis import check_usable, inspected_redis
 from tirada_service.settings import Settings
 
 
 def inspect(url, **settings):
-    inspect_redis(url, Settings(redis_url=url, redis_timeout=30, **settings))
+    with inspected_redis(url, Settings(redis_url=url, redis_timeout=30, **settings)):
+        pass
 
 
 @pytest.fixture
@@ -55,6 +56,19 @@ def test_no_part_starts_on_a_server_that_can_lose_data_and_each_names_every_caus
     assert done.returncode == 1
     assert "appendonly is no" in line
     assert "maxmemory-policy is volatile-lru" in line
+
+
+@pytest.mark.parametrize(
+    ("command", "waiting"),
+    [("serve --port 0", "for storage"), ("api --port 0", "is listening"), ("worker", "for storage")],
+)
+def test_a_server_that_comes_up_later_is_refused_then(command, waiting):
+    server = RedisServer(appendonly="no")
+    with Process([*TIRADA, *command.split()], environment(redis_url=server.url, open_signup=True)) as part:
+        part.wait_for(lambda: waiting in part.log)
+        with server:
+            assert part.wait() == 1
+        assert "appendonly is no" in part.log.splitlines()[-1]
 
 
 def test_a_server_that_forbids_config_is_judged_on_the_rest(own_redis, caplog):

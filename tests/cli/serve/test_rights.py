@@ -9,7 +9,7 @@ from tests.support.manual import text_of
 from tests.support.processes.replicated import ReplicaSet
 from tests.support.processes.servers import Api, RedisServer, Worker, status_of
 from tirada_cli.failures import Failure
-from tirada_cli.serve.outside_redis import inspect_redis
+from tirada_cli.serve.outside_redis import inspected_redis
 from tirada_cli.serve.rights import ACL
 from tirada_service.settings import Settings
 
@@ -40,8 +40,9 @@ def test_the_manual_gives_the_rights_that_a_refusal_asks_for():
     ],
 )
 def test_a_missing_right_is_named(own_redis, rules, named):
-    with pytest.raises(Failure, match=re.escape(f"may not run {named}.")):
-        inspect_redis(own_redis(rules), Settings(redis_timeout=30, redis_replicas=1))
+    inspection = inspected_redis(own_redis(rules), Settings(redis_timeout=30, redis_replicas=1))
+    with pytest.raises(Failure, match=re.escape(f"may not run {named}.")), inspection:
+        pass
 
 
 def test_with_those_rights_redis_refuses_nothing_but_its_settings():
