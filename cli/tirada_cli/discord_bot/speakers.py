@@ -1,6 +1,6 @@
 """What a person does from a channel, as calls to Tirada. Each has a key, so it is safe to do again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,8 +100,18 @@ class Speaker:
         self._require_a_manager()
         if name.casefold().split() != (actual := self._campaign["name"]).casefold().split():
             raise Declined(wording.CONFIRM + actual)
+        way_back = self._way_back
         self._leave()
-        return Reply(self._said(wording.UNLINKED, name=actual))
+        return replace(way_back, public=self._said(wording.UNLINKED, name=actual))
+
+    @cached_property
+    def _way_back(self) -> Reply:
+        """A GM's link, since the bot may be its only way in. It is kept for a retry, when the bot may have left."""
+        try:
+            role = self._ask("{ viewer { role } }", self._as_author)["viewer"]["role"]
+        except ServerRefusal:
+            return Reply()
+        return replace(self.table_link(), private=self._said(wording.WAY_BACK)) if role == "GM" else Reply()
 
     def _join(self, mutation: str, given: Json) -> None:
         self._require_a_manager()

@@ -14,6 +14,10 @@ WHO_IS_WHO = Text(
     "external id {id}",
 )
 UNLINKED = Text("En este canal ya no se juega {name}.", "This channel no longer plays {name}.")
+WAY_BACK = Text(
+    "La campaña sigue en el servidor. Este enlace la abre durante un día: expórtala, o invita a un DJ.",
+    "The campaign stays on the server. This link opens it for a day: export it, or invite a GM.",
+)
 OWN_LINK = Text(
     "Tu sitio en la mesa, durante un día. Quien tenga este enlace juega como tú:",
     "Your seat at the table, for a day. Whoever has this link plays as you:",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord.tables import Table, seat_of
+from tests.support.discord.tables import Table, seat_in, seat_of
 
 pytestmark = pytest.mark.conformance
 
@@ -71,13 +71,14 @@ def test_an_invitation_that_lets_nobody_play_leaves_the_channel_free(discord, gm
 def test_unlinking_takes_a_manager_and_the_name_and_the_campaign_can_move(discord):
     table = Table(discord)
     table.ana.use(table.channel, "roll", text="1d6")
-    seat = table.seat_of(table.gm)
 
     assert "may manage" in table.ana.use(table.channel, "campaign unlink", name="La Marca").private
     assert table.gm.use(table.channel, "campaign unlink", name="sí").private.endswith("name: La Marca")
     unlinked = table.gm.use(table.channel, "campaign unlink", name="la  marca")
 
     assert "no longer plays La Marca" in unlinked.public
+    assert "#join" not in unlinked.public
+    seat = seat_in(unlinked)
     assert "begins" in table.gm.use(table.channel, "campaign start", name="Otra", game="D12").public
 
     code, elsewhere = seat.do("invitationCreate", role="GM", delegate=True)["code"], discord.channel()

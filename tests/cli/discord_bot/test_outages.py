@@ -76,10 +76,11 @@ def test_a_change_whose_answer_is_lost_is_made_once(discord, account):
             unlinked = table.gm.use(table.channel, "campaign unlink", name="La Marca")
         relay.shutdown()
 
-    assert len(relay.lost) == 6
+    assert len(relay.lost) == 7
     made, _, turn = history
     assert (made["summary"] in created.public, turn["summary"] in passed.public) == (True, True)
     assert (len(tokens), "no longer plays" in unlinked.public) == (1, True)
+    assert "/#join=" in unlinked.private
 
 
 def test_a_command_that_reaches_the_bot_too_late_is_still_told(discord, account):

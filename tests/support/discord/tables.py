@@ -15,5 +15,9 @@ class Table:
 
 def seat_of(person, channel):
     """A client of the API, with the token of that person's link to the table page."""
-    link = person.use(channel, "table").private.splitlines()[-1].strip("<>")
+    return seat_in(person.use(channel, "table"))
+
+
+def seat_in(answer):
+    link = answer.private.splitlines()[-1].strip("<>")
     return Client(*link.split("/#join="))
