@@ -18,9 +18,14 @@ def export_of(game, folder=FOLDER):
 def store_as_released(redis, game, folder):
     """Put a campaign's keys in Redis as they were stored. Gives its id."""
     id = fixture(f"{game}.seats.json", folder)["id"]
+    store_keys(redis, id, fixture(f"{game}.stored.json", folder))
+    return id
+
+
+def store_keys(redis, id, stored):
     with redis.pipeline() as writes:
-        for name, (kind, held) in fixture(f"{game}.stored.json", folder).items():
-            key = f"tirada:c:{id}:{name}"
+        for name, (kind, held) in stored.items():
+            key, held = f"tirada:c:{id}:{name}", _as_bytes(held)
             if kind == "hash":
                 writes.hset(key, mapping=held)
             elif kind == "zset":
@@ -30,8 +35,18 @@ def store_as_released(redis, game, folder):
             else:
                 for entry_id, fields in held:
                     writes.xadd(key, fields, entry_id)
-        writes.sadd("tirada:campaigns", id).execute()
-    return id
+        if id != "shared":
+            writes.sadd("tirada:campaigns", id)
+        writes.execute()
+
+
+def _as_bytes(held):
+    """A fixture has the bytes that are not UTF-8 as lone surrogates."""
+    if isinstance(held, dict):
+        return {_as_bytes(key): _as_bytes(value) for key, value in held.items()}
+    if isinstance(held, list):
+        return [_as_bytes(each) for each in held]
+    return held.encode(errors="surrogateescape") if isinstance(held, str) else held
 
 
 def lines_of(file):

@@ -23,6 +23,7 @@ from tirada_service.model.words import ALL_WORDS, stored_fields, without
 
 TYPED = "Ornitorrinco"
 """In the reason, the actor and the key of every call. `SECOND_WORD` is in the texts of sheets, items and rolls."""
+NOBODYS_LABELS = {'"GM"', '"a former member"'}
 
 
 def silent_fields(*classes):
@@ -105,15 +106,15 @@ def table(backup):
 
 
 def characters_of(gm):
-    return [line["character"] for line in lines_of(exported(gm)) if line["type"] == "character"]
+    held = [line["character"] for line in lines_of(exported(gm)) if line["type"] == "character"]
+    return [each for each in held if not each["deleted"]]
 
 
 def delete_all_characters(gm):
     for encounter in gm.campaign("encounters", select="id"):
         gm.do("encounterEnd", encounterId=encounter["id"])
     for each in characters_of(gm):
-        if not each["deleted"]:
-            gm.do("characterDelete", characterId=each["id"])
+        gm.do("characterDelete", characterId=each["id"])
 
 
 def erase_all_members(gm):
@@ -201,5 +202,5 @@ def test_what_an_earlier_release_stored_is_erased_too(folder, game):
             delete_all_characters(gm)
             assert {name: found for name in names if (found := holding(redis, name))} == {}
             heir = erase_all_members(gm)
-            assert {word: found for word in words - {'"GM"'} if (found := holding(redis, word))} == {}
+            assert {word: found for word in words - NOBODYS_LABELS if (found := holding(redis, word))} == {}
             assert numbers_in(heir.history()[: len(before)]) == numbers_in(before)

@@ -1,4 +1,4 @@
-"""What each saga goes on to do with all that format 2 added."""
+"""What each saga goes on to do with all that formats 2 and 3 added."""
 
 from tests.support.client import Client, faces, scores
 from tests.support.contracts.examples import UNUSED_WEBHOOK
@@ -6,7 +6,7 @@ from tests.support.contracts.examples import UNUSED_WEBHOOK
 POISON = {"name": "Veneno", "rounds": 3, "damage": "1"}
 
 
-def two_d6_sequel(gm, ana):
+def two_d6_sequel(gm, ana, account):
     knight, hunter = (
         each["id"] for each in gm.campaign("characters", first=2, select="nodes { id }")["nodes"]
     )
@@ -27,15 +27,40 @@ def two_d6_sequel(gm, ana):
     gm.do("healthAdjust", characterId=cub, amount=-100)
     gm.do("lootCollect", characterId=knight, sourceIds=[cub])
     gm.do("npcArchive", characterIds=[cub])
+    gm.do("npcEdit", characterId=wolf, defense=11, naturalWeapons=[{"name": "Garras", "damage": "1d6"}])
+    gm.do("itemDefine", name="Llave negra", hidden=True, reason="para la cripta")
+    gm.do("spellDefine", name="Maldición", hidden=True)
+    _accounts_and_erasures(gm, account, account.hunter(name="Sabela")["id"], gm.goblin(name="Errata")["id"])
 
 
-def d12_sequel(gm, ana):
+def d12_sequel(gm, ana, account):
     mage, ogre = (
         gm.campaign("d12Characters", search=name, select="nodes { id }")["nodes"][0]["id"]
         for name in ("Aldara", "Ogro")
     )
     ana.do("d12CharacterEdit", characterId=mage, set={"skills": [{"name": "Nadar", "circles": 1}]})
     gm.do("npcArchive", characterIds=[_either_game(gm, ana, mage, ogre, POISON | {"counter": "Vida"})])
+    ana.do("d12CharacterEdit", characterId=mage, healthCounter="Vida")
+    ana.do("d12ItemTransfer", characterId=mage, targetId=ogre, item="Poción", reason="un soborno")
+    mistake = gm.do("d12NpcCreate", name="Errata")["characters"][0]["id"]
+    _accounts_and_erasures(gm, account, account.mage(name="Sabela")["id"], mistake)
+
+
+def _accounts_and_erasures(gm, account, at_home, mistake):
+    gm.do("campaignEdit", houseRules={"playersKeepSheets": True})
+    code = gm.code(uses=9)
+    home = account.call("account", select="homeCampaignId")["homeCampaignId"]
+    account.join(code, label="Bea", key="mesa").do("characterBring", fromCampaignId=home, characterId=at_home)
+    gm.do("encounterEdit", party=gm.campaign("encounters")[0]["combatants"][-1]["characterId"])
+
+    rude, leaver = (Client(gm.url).sign_in().join(code, label=label) for label in ("Troll", "Paseante"))
+    gm.do("memberEdit", memberId=rude.member_id, externalId="chat:13")
+    insults = [rude.do("diceRoll", expression="2d6 # un insulto")["event"]["id"] for _ in range(2)]
+    gm.do("eventRedact", eventId=insults[0])
+    gm.do("memberErase", memberId=rude.member_id)
+    gm.do("npcReveal", characterIds=[mistake])
+    gm.do("characterDelete", characterId=mistake)
+    leaver.do("memberLeave")
 
 
 def _either_game(gm, ana, hero, foe, poison):
@@ -69,6 +94,13 @@ def _either_game(gm, ana, hero, foe, poison):
     gm.do("conditionLift", characterIds=[foe], name=poison["name"])
     gm.do("encounterNext")
     return copy
+
+
+def account_answers(account):
+    """What an account is told of itself, its campaigns and its characters."""
+    played = "characters { id name } d12Characters { id name }"
+    memberships = f"memberships(first: 5) {{ nodes {{ memberId role key campaign {{ id name }} {played} }} }}"
+    return account.call("account", select=f"id label homeCampaignId tokens {{ id label }} {memberships}")
 
 
 SEQUELS = {"2d6": two_d6_sequel, "d12": d12_sequel}

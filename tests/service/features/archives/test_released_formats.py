@@ -6,8 +6,17 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.campaigns.sagas import assert_answers_as_before, imported, token_for
+from tests.support.campaigns.sequels import account_answers
 from tests.support.client import Client, new_campaign
-from tests.support.exports import FOLDERS, as_far_as, export_of, fixture, lines_of, store_as_released
+from tests.support.exports import (
+    FOLDERS,
+    as_far_as,
+    export_of,
+    fixture,
+    lines_of,
+    store_as_released,
+    store_keys,
+)
 from tests.support.processes.servers import Api, RedisServer, run_tirada
 from tirada_service.features.archives.format import json_schema
 from tirada_service.settings import Settings
@@ -18,17 +27,27 @@ GAMES = ["2d6", "d12"]
 pytestmark = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
-def assert_its_tokens_open_it(folder, game, api):
-    seats, known = (fixture(f"{game}.{part}.json", folder) for part in ("seats", "answers"))
-    assert_answers_as_before(known, Client(api.url, seats["gm"]), Client(api.url, seats["player"]))
+def of_accounts(part, folder):
+    """They came with format 3."""
+    return {} if folder in FOLDERS[:2] else fixture(f"accounts.{part}.json", folder)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_stored_records_give_the_same_answers(api, redis_server, folder, game):
+def assert_its_tokens_open_it(folder, api):
+    for game in GAMES:
+        seats, known = (fixture(f"{game}.{part}.json", folder) for part in ("seats", "answers"))
+        assert_answers_as_before(known, Client(api.url, seats["gm"]), Client(api.url, seats["player"]))
+    for token, known in of_accounts("answers", folder).items():
+        assert account_answers(Client(api.url, token)) == known
+
+
+def test_stored_records_give_the_same_answers(api, redis_server, folder):
     with redis_server.client() as redis:
-        store_as_released(redis, game, folder)
+        for game in GAMES:
+            store_as_released(redis, game, folder)
+        for id, stored in of_accounts("stored", folder).items():
+            store_keys(redis, id, stored)
     asyncio.run(upgrade(Settings(redis_url=redis_server.url)))
-    assert_its_tokens_open_it(folder, game, api)
+    assert_its_tokens_open_it(folder, api)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -41,8 +60,7 @@ def test_an_export_gives_the_same_answers(api, folder, game):
 def test_a_backup_gives_the_same_answers(folder):
     with RedisServer() as redis, Api(redis.url) as api:
         assert run_tirada("restore", folder / "both.backup", redis_url=redis.url).returncode == 0
-        for game in GAMES:
-            assert_its_tokens_open_it(folder, game, api)
+        assert_its_tokens_open_it(folder, api)
 
 
 @pytest.mark.parametrize(
