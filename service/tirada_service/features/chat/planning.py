@@ -39,13 +39,12 @@ def plan_of(line: TypedLine, scene: Scene) -> Plan:
             ]
         elif isinstance(error, Misworded):
             usage = Text("Por ejemplo: ", "For example: ") + verb_of(command.verb, scene.system).usage
-            lines.append(ReplyLine.of(usage, private=command.secret))
+            lines.append(ReplyLine.of(usage, private=scene.discreet))
         meant = line.text.startswith(MARKS) or bool(command and command.actor)
         recognized = meant and not isinstance(error, Unrecognized)
         plan = Plan(lines=tuple(lines), faults=faults_of(error), recognized=recognized)
-    # After a refused /soy, the next lines would be someone else's.
-    backstage = scene.backstage and command is not None and command.verb != "as"
-    return replace(plan, discreet=scene.discreet, stand_in=scene.stand_in, backstage=backstage)
+    stand_in = IN_PRIVATE if scene.only_events else None
+    return replace(plan, discreet=scene.discreet, stand_in=stand_in, backstage=scene.backstage)
 
 
 def _plan_either_way(scene: Scene, command: Command) -> Plan:
@@ -56,7 +55,7 @@ def _plan_either_way(scene: Scene, command: Command) -> Plan:
         verb, found = verb_of(command.verb, scene.system), ENDS_IN_A_QUOTE.fullmatch(trimmed(command.words))
         if not found or verb.raw or not verb.has_odds or command.reason:
             raise
-    scene.stand_in = None
+    scene.only_events = scene.backstage = False
     return _plan(scene, replace(command, words=found["words"], reason=unquoted(found["quote"])))
 
 
@@ -66,26 +65,32 @@ def _plan(scene: Scene, command: Command) -> Plan:
         raise Unrecognized(say("Escríbelo con barra, /{it}.", "Type it with a slash, /{it}.", it=verb.word))
     # What a GM's macro holds is as much the GM's own as a secret roll.
     scene.discreet = command.secret or (command.from_macro and scene.seat.is_gm)
-    if command.secret and scene.system and scene.seat.is_gm:
-        scene.stand_in = IN_PRIVATE
     if command.actor:
-        _choose_actor(scene, command.actor, sure=command.starts_marked)
+        _choose_actor(scene, command.actor, command, is_a_deed=not (verb.only_replies or command.odds))
+    if scene.system and scene.seat.is_gm:
+        scene.only_events |= command.secret or not (verb.basic or verb.only_replies or verb.names_no_secret)
     _admit(scene, verb, command)
     if verb.only_replies:
         lines = VERBS[verb](scene, command)
         return Plan(lines=tuple(replace(each, public=None) if command.secret else each for each in lines))
-    if not verb.basic and scene.seat.is_gm:
-        scene.stand_in = (
-            IN_PRIVATE  # Whatever it names may be a secret, so the table learns only of open events.
-        )
     calls = [_as_asked(scene, call, verb, command) for call in VERBS[verb](scene, command)]
     return Plan(tuple(calls), tuple(ReplyLine.of(each, private=scene.discreet) for each in scene.remarks))
 
 
-def _choose_actor(scene: Scene, typed: str, *, sure: bool) -> None:
-    """Much prose has a colon, so with no mark before it, a name must be at least near to a character's."""
-    if scene.system is None or not (sure or scene.everyone.fitting(typed) or scene.everyone.nearest(typed)):
-        raise Unrecognized(say("No hay ningún personaje «{it}».", 'There is no character "{it}".', it=typed))
+def _choose_actor(scene: Scene, typed: str, command: Command, *, is_a_deed: bool) -> None:
+    """Much prose has a colon, so with no mark before it, a name must be at least near to a character's.
+
+    One that is off stage then counts only for a deed, since getting an answer would tell the table that it exists.
+    """
+    if scene.system is None or not (
+        command.starts_marked
+        or (scene.everyone if is_a_deed else scene.on_stage).fitting(typed)
+        or scene.on_stage.nearest(typed)
+    ):
+        message = say(
+            "No hay en escena ningún personaje «{it}».", 'No character "{it}" is on stage.', it=typed
+        )
+        raise Unrecognized(message)
     scene.act_as(typed)
 
 

@@ -47,11 +47,9 @@ class Plan:
     discreet: bool = False
     """Whether odds, warnings and refusals may tell of something that the table does not know."""
     stand_in: Text | None = None
-    """Where a GM named a secret: the reply that the name would get from a player.
-
-    It is all that the table reads, unless the command makes an event that is open."""
+    """Where a GM may have named a secret: all that the table reads, unless the command makes an event that is open."""
     recognized: bool = True
     backstage: bool = False
-    """Whether a GM named something that players do not know of, be it a secret or a slip.
+    """Whether a GM named someone that players do not know of, be it a secret or a slip.
 
     The lines after it run even if it is refused, or their running would tell the table which of the two it was."""

@@ -1,6 +1,6 @@
 """What a command is planned against: the campaign, as its sender may know it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from zlib import crc32
 
@@ -14,7 +14,6 @@ from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.inputs import DiceInput
 from tirada_service.engine.table import AnyTable
 from tirada_service.features.chat.names import Names, with_id
-from tirada_service.features.chat.replies import refusal_line
 from tirada_service.features.encounters.stepping import running_in
 from tirada_service.model.records import (
     CharacterRecord,
@@ -29,6 +28,9 @@ from tirada_service.store.campaigns.listing import character_filters, list_ids
 from tirada_service.store.campaigns.names import read_names
 from tirada_service.store.campaigns.reads import ReadSet
 
+NOBODY = ""
+"""Whom a GM plays once its choice of a character has been refused."""
+
 
 class Scene:
     """Like an action's table, it is laid again whenever something has to be loaded."""
@@ -38,10 +40,10 @@ class Scene:
         self.system: GameSystem | None = seat.campaign.system if seat else None
         self.discreet = False
         """As in `Plan`."""
-        self.stand_in: Text | None = None
-        """Likewise."""
         self.backstage = False
         """Likewise."""
+        self.only_events = False
+        """Whether the table reads nothing of the answer, unless the command makes an event that is open."""
         self.kept: ChatPreferences | None = None
         """The sender's preferences, if the command has changed them."""
         self.remarks: list[Text] = []
@@ -69,6 +71,11 @@ class Scene:
         return self._names(self.seat.known_characters(), search=True)
 
     @cached_property
+    def on_stage(self) -> Names:
+        """Those that players know of."""
+        return self._names(character_index(archived=False, offstage_too=False), search=True)
+
+    @cached_property
     def own(self) -> Names:
         """Those that the sender made or was given."""
         return self._names(controlled_index(self.seat.member_id), search=False)
@@ -76,24 +83,23 @@ class Scene:
     def named(self, typed: str) -> CharacterRecord:
         """Whom the sender means. From a GM, the table must not tell a name off stage from one that is mistyped."""
 
-        def as_a_player() -> None:
-            self._names(character_index(archived=False, offstage_too=False), search=True).find(typed)
-
         try:
-            id = self.everyone.find(typed)
+            return self.involve(self.everyone.find(typed))
         except Refusal:
-            self.answer_the_table_apart(as_a_player)
+            self.keep_private(backstage=True)
             raise
-        if self._record(id).visibility is Visibility.OFFSTAGE:
-            self.answer_the_table_apart(as_a_player)
-        return self.involve(id)
 
     def involve(self, id: str) -> CharacterRecord:
-        """A character that the command is about. What a player is told of a hidden one, anybody may be."""
-        record = self._record(id)
-        self.discreet |= record.hidden and self.seat.is_gm
-        self.backstage |= record.visibility is Visibility.OFFSTAGE
+        """A character that the command is about."""
+        if (record := self._record(id)).hidden:
+            self.keep_private(backstage=record.visibility is Visibility.OFFSTAGE)
         return record
+
+    def keep_private(self, *, backstage: bool = False) -> None:
+        """For what is a secret, and for a slip that might have been one. What a player is told, anybody may be."""
+        if self.seat.is_gm:
+            self.discreet = self.only_events = True
+            self.backstage |= backstage
 
     def act_as(self, typed: str) -> CharacterRecord:
         """For this line. Among a player's own characters, the start of a name need only tell those apart."""
@@ -130,6 +136,8 @@ class Scene:
         chosen, (npcs, turn) = self.preferences.character_id, self.npc_turns()
         if npcs and turn != self.preferences.turn:
             return None if npcs[1:] else npcs[0]
+        if chosen == NOBODY:
+            return None
         record = self.reads.get(CharacterRecord, chosen) if chosen else None
         if record and not record.archived and self.seat.controls(record):
             return record
@@ -139,6 +147,8 @@ class Scene:
     def actor(self) -> CharacterRecord:
         if record := self.played():
             return self.involve(record.id)
+        if self.preferences.character_id == NOBODY:
+            self.keep_private(backstage=True)
         if self.npc_turns()[0]:
             es = "Les toca a varios PNJ. Di cuál actúa, con /soy NOMBRE."
             en = "It is the turn of several NPCs. Say which acts, with /as NAME."
@@ -154,17 +164,6 @@ class Scene:
                 "You play no character. Ask the GM for one, or make one with /create.",
             )
         raise refused(ErrorCode.NOT_FOUND, es, en)
-
-    def answer_the_table_apart(self, find_as_a_player: Callable[[], object]) -> None:
-        """Where a GM has named a secret, the table reads what that name would get from a player."""
-        self.backstage = self.seat.is_gm
-        if not self.seat.is_gm or self.stand_in:
-            return
-        try:
-            find_as_a_player()
-        except Refusal as refusal:
-            self.stand_in = refusal_line(refusal, discreet=self.discreet).public
-        self.discreet = True
 
     def party(self, count: int) -> list[str]:
         """The ids of the first characters that are no NPCs. None of them is hidden."""

@@ -72,6 +72,8 @@ class Verb:
     raw: bool = False
     """Whether "#" is for its function to read, and not the start of a reason."""
     tokenless: bool = False
+    names_no_secret: bool = False
+    """Whether the table may read why a GM's was refused, although it is not `basic`."""
     basic: bool = False
     """Whether it works with no "/" or "!", wins an abbreviation, and bars its word to macros.
 

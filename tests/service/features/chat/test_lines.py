@@ -282,7 +282,9 @@ def test_a_retry_does_not_do_a_refused_line_after_those_that_followed_it(gm, nam
 
 def test_after_a_refused_choice_of_character_nobody_else_acts(gm):
     gm.knight()
-    refused(gm, "/soy Grifo\n/prueba fuerza", "NOT_FOUND")
+    for member in (gm, gm.invite(characters=[gm.knight(name="Sabela")])):
+        answer = typed(member, "/soy Grifo\n/prueba fuerza")
+        assert (answer["userErrors"][0]["code"], answer["events"]) == ("NOT_FOUND", [])
 
 
 def test_only_a_message_for_tirada_makes_its_sender_a_member(gm):

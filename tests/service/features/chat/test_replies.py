@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.support.campaigns.sagas import exported, imported
 from tests.support.chat import done, refused, typed
 from tests.support.client import new_campaign
 
 IN_PRIVATE = "The answer is private."
-REFUSED_IN_PRIVATE = "That did not work. The reason is private."
 
 
 @pytest.fixture
@@ -39,16 +39,16 @@ def test_a_player_cannot_tell_one_off_stage_from_nobody(api, gm, ana):
 def test_what_only_a_gm_may_know_goes_in_private(gm, ana):
     done(gm, "/soy brunilda")
     for text, secret, public in [
-        ("/ficha trasgo", "Trasgo Rey", '"trasgo" could be Trasgo 1 or Trasgo 2.'),
-        ("/ficha dargon", "Dragón", typed(ana, "/ficha dargon")["reply"]),
-        ("/ficha dra", "777", typed(ana, "/ficha dra")["reply"]),
+        ("/ficha trasgo", "Trasgo Rey", IN_PRIVATE),
+        ("/ficha dargon", "Dragón", IN_PRIVATE),
+        ("/ficha dra", "777", IN_PRIVATE),
         ("/ficha trasgo 1", "777", IN_PRIVATE),
         ("/prob pega trasgo 1", "Hit", IN_PRIVATE),
         ("/turno", "Dragón", typed(ana, "/turno")["reply"]),
-        ("/soy dra", "Dragón", typed(ana, "/soy dra")["reply"]),
+        ("/soy dra", "Dragón", IN_PRIVATE),
         ("/prob 1d6+@salud máxima", "1d6+777", IN_PRIVATE),
-        ("/dispara brunilda a 9 m", "Dragón", REFUSED_IN_PRIVATE),
-        ("/tira 1d6+@salud+", "Position", REFUSED_IN_PRIVATE),
+        ("/dispara brunilda a 9 m", "Dragón", IN_PRIVATE),
+        ("/tira 1d6+@salud+", "Position", IN_PRIVATE),
     ]:
         answer = typed(gm, text)
         assert (answer["reply"], secret in answer["privateReply"]) == (public, True), text
@@ -72,6 +72,49 @@ def test_the_table_cannot_tell_a_name_off_stage_from_a_gms_typo(api, gm, ana, pl
         "/soy dragón",
     ):
         assert typed(gm, text)["reply"] == typed(empty, text)["reply"], text
+
+
+@pytest.fixture(scope="module")
+def twins(api):
+    """Only the first has secrets."""
+    gms = [new_campaign(api) for _ in range(2)]
+    for gm in gms:
+        gm.conjurer(name="Maruxa")
+        gm.goblin(hidden=False)
+        gm.do("npcReveal", characterIds=[gm.goblin(name="Lobo")["id"]], visibility="ON_STAGE")
+    for name in ("Grifo", "Lobo Rey", "Dama con Velo"):
+        gms[0].goblin(name=name)
+    gms[0].do("itemDefine", name="Garra", damage="1d6", price=999, hidden=True)
+    gms[0].do("spellDefine", name="Aliento", hidden=True)
+    return gms
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["/soy Grifo\n/tira 1d1\n/ficha\n/tira 1d1+1"],
+        ["/soy Grifo", "/tira 1d1", "/ficha", "/soy", "/prob prueba fuerza", "/prueba"],
+        ["Grifo: /ficha", "Grifo: ficha", "Grifo: prob 1d6", "Gryfo: prueba fuerza", "/Grifo: hiere Maruxa"],
+        ["/ficha lob", "/prob pega lob", "/pega Dama con Velo con"],
+        ["/compra garra\n/tira 1d1", "/compra gara", "/pega trasgo con garra", "/pega trasgo con gara"],
+        ["/conjura aliento", "/conjura alento", "/prob conjura alento"],
+    ],
+    ids=lambda messages: messages[0],
+)
+def test_what_a_gm_types_before_the_table_neither_confirms_a_secret_nor_hints_at_one(twins, messages):
+    def heard(gm):
+        done(gm, "/soy Maruxa")
+        return [each["recognized"] and each["reply"] for each in (typed(gm, text) for text in messages)]
+
+    assert heard(twins[0]) == heard(twins[1])
+
+
+def test_a_gm_whose_choice_was_refused_plays_nobody_until_the_next(api, gm):
+    gm.knight()
+    refused(gm, "/soy Grifo", "NOT_FOUND")
+    for each in (gm, imported(api, exported(gm))):
+        assert "/as: Brunilda" in refused(each, "/prueba fuerza", "INVALID_INPUT")["privateReply"]
+    done(gm, "/soy bru\n/prueba fuerza")
 
 
 def test_an_open_blow_at_one_off_stage_is_told_as_it_happened(gm, ana):

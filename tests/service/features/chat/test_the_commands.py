@@ -314,7 +314,7 @@ def test_a_refusal_says_how_to_mend_the_command(tables, system, text, code, advi
 
 def test_characters_of_one_name_are_told_apart_by_the_choices_offered(gm):
     twins = [gm.knight()["id"] for _ in range(2)]
-    choices = refused(gm, "/soy brunilda", "INVALID_INPUT")["reply"].partition("could be ")[2][:-1]
+    choices = refused(gm, "/soy brunilda", "INVALID_INPUT")["privateReply"].partition("could be ")[2][:-1]
     for id, choice in zip(twins, choices.split(" or "), strict=True):
         done(gm, f"/soy {choice}")
         assert gm.call("event", id=done(gm, "/tira 1d6")["events"][0]["id"])["characterIds"] == [id]

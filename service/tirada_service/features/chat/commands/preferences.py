@@ -10,7 +10,7 @@ from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.pages import PAGE_NUMBER, page, page_asked
 from tirada_service.features.chat.plans import ReplyLine
 from tirada_service.features.chat.reading import read_macro
-from tirada_service.features.chat.scene import Scene
+from tirada_service.features.chat.scene import NOBODY, Scene
 from tirada_service.features.chat.targets import FIRST, everyone, playable
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.vocabulary import Vocabulary, is_taken
@@ -34,8 +34,11 @@ def choose(scene: Scene, command: Command) -> list[ReplyLine]:
     """With no name, it says who was chosen."""
     if typed := command.words:
         scene.seat.require(Role.PLAYER)
+        chosen = replace(scene.preferences, turn=scene.npc_turns()[1])
+        if scene.seat.is_gm:  # Acting as before after a slip would tell it from a name that is off stage.
+            scene.kept = replace(chosen, character_id=NOBODY)
         record = scene.act_as(typed)
-        scene.kept = replace(scene.preferences, character_id=record.id, turn=scene.npc_turns()[1])
+        scene.kept = replace(chosen, character_id=record.id)
     else:
         record = scene.actor()
     return [

@@ -72,9 +72,9 @@ def _new_sheet(scene: Scene, text: str) -> dict[str, Any]:
         "Uxía: Dexterity 3, Strength 2; Brawl 3; Life 10/10; weapons: Sword (1d8)",
     ),
     ("crear",),
+    names_no_secret=True,
 )
 def create(scene: Scene, command: Command) -> list[ActionCall]:
-    scene.stand_in = None  # No secret has a part in it, so the table may read why it was refused.
     return [ActionCall("d12CharacterCreate", _new_sheet(scene, command.words))]
 
 

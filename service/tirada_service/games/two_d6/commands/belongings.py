@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from tirada_rules import two_d6
-from tirada_rules.names import Glossary
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Spell
 from tirada_rules.two_d6.equipment.catalog import names_of
@@ -69,11 +68,10 @@ def goods(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str
     return {"items": items, "gold": gold}
 
 
-def keep_hidden(
-    scene: Scene, typed: str, names_in: Callable[[Game], Glossary[Item] | Glossary[Spell]]
-) -> None:
-    if (named := names_in(game_of(scene.seat)).get(typed)) and named.hidden:
-        scene.answer_the_table_apart(lambda: names_in(as_players_know_it(scene)).find(typed))
+def keep_hidden(scene: Scene, found: Item | Spell | None) -> None:
+    """A name that is unknown is refused in private too, or the table could tell the two apart."""
+    if found is None or found.hidden:
+        scene.keep_private()
 
 
 def as_players_know_it(scene: Scene) -> Game:

@@ -64,9 +64,9 @@ def _starting_weapons(scene: Scene) -> Names:
     Text("Brunilda caballero 2 6 6 2 2 2 hacha", "Brunilda knight 2 6 6 2 2 2 axe"),
     ("crear",),
     offers={r"[^\W\d] ": lambda _: _CLASSES, rf"(?:{_CLASS}|[0-9]|{WITH}) ": _starting_weapons},
+    names_no_secret=True,
 )
 def create(scene: Scene, command: Command) -> list[ActionCall]:
-    scene.stand_in = None  # No secret has a part in it, so the table may read why it was refused.
     if not (found := _CHARACTER.fullmatch(command.words)):
         classes = series((rules.name for rules in CLASSES.values()), OR)
         raise missing(say("un nombre y una clase: {it}", "a name and a class: {it}", it=classes))

@@ -24,12 +24,12 @@ from tirada_service.features.chat.targets import (
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Misworded, Words, missing
 from tirada_service.games.two_d6.commands.belongings import (
-    as_players_know_it,
     carried,
     goods,
     in_the_catalog,
     item_names,
     items_of,
+    keep_hidden,
     on_sale,
 )
 from tirada_service.games.two_d6.roster_items import Mark, entries
@@ -84,14 +84,10 @@ def buy(scene: Scene, command: Command) -> list[ActionCall]:
         }
         for each in cart
     ]
-    if not command.marked:  # "compra pan" is prose.
-        for each in items:
-            game.catalog.names.find(str(each["item"]))
-    if any(item and item.hidden for item in (game.catalog.names.get(each.item) for each in cart)):
-        veiled = as_players_know_it(scene)
-        scene.answer_the_table_apart(
-            lambda: [veiled.catalog.names.find(it.item) for it in entries(command.words, veiled)]
-        )
+    for name in (str(each["item"]) for each in items):
+        keep_hidden(scene, game.catalog.names.get(name))
+        if not command.marked:  # "compra pan" is prose.
+            game.catalog.names.find(name)
     return [ActionCall("equipmentBuy", {"characterId": buyer.id, "items": items})]
 
 

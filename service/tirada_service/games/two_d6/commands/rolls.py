@@ -130,7 +130,7 @@ def cast(scene: Scene, command: Command) -> list[ActionCall]:
     words, known = Words(command.words, _WILLING), _known_spells(scene)
     given: dict[str, Any] = {"casterId": scene.actor().id}
     given["spell"] = known.completed(words.required(Text("el conjuro", "the spell"), known, AT))
-    keep_hidden(scene, given["spell"], lambda game: spell_names(game.spells))
+    keep_hidden(scene, spell_names(game_of(scene.seat).spells).get(given["spell"]))
     ids: list[str] = []
     while words.remain():
         if words.take(_WILLING):
@@ -222,8 +222,9 @@ def _weapon(scene: Scene, words: Words) -> str:
         raise words.not_understood()
     names = _weapons(scene)
     typed = words.required(Text("el arma", "the weapon"), names)
-    keep_hidden(scene, typed, lambda game: game.catalog.names)
-    return typed if game_of(scene.seat).catalog.names.get(typed) else names.completed(typed)
+    if (item := game_of(scene.seat).catalog.names.get(typed)) or not names.fitting(typed):
+        keep_hidden(scene, item)
+    return typed if item else names.completed(typed)
 
 
 def _attribute(words: Words) -> str:
