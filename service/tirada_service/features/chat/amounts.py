@@ -5,7 +5,7 @@ from typing import Any
 from tirada_rules.text import Text
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
-from tirada_service.features.chat.targets import TO, target
+from tirada_service.features.chat.targets import TO, target_or_group
 from tirada_service.features.chat.words import Words, missing, word
 from tirada_service.model.records import CharacterRecord
 
@@ -23,19 +23,19 @@ def count_in(words: Words) -> int:
     return int(found["count"]) if found else 1
 
 
-def target_and_amount(scene: Scene, words: Words) -> tuple[CharacterRecord, str]:
-    """Of "Roi 3", or of "3 a Roi". The sender must control it, since its sheet may be read next."""
+def targets_and_amount(scene: Scene, words: Words) -> tuple[list[CharacterRecord], str]:
+    """Of "Roi 3", "3 a Roi" or "grupo 1d6". The sender must control each, since its sheet may be read next."""
     amount = words.take(rf"{_HOW_MUCH} {TO}")
-    record = target(scene, words, AMOUNT, r"\b[0-9]", _BY)
-    scene.table.own(record.id)
+    records = target_or_group(scene, words, AMOUNT, r"\b[0-9]", _BY)
+    scene.table.party([each.id for each in records])
     if not (amount := amount or words.take(rf"(?:{_BY} )?{_HOW_MUCH}")):
         raise missing(Text("cuánto, con un número o unos dados", "how much, as a number or dice"))
-    return record, amount["it"]
+    return records, amount["it"]
 
 
-def adjusting(action: str, record: CharacterRecord, amount: str, sign: int, **given: Any) -> list[ActionCall]:
+def adjusting(action: str, record: CharacterRecord, amount: str, sign: int, **given: Any) -> ActionCall:
     if amount.isdecimal():
         given["amount"] = sign * int(amount)
     else:
         given["healing" if sign > 0 else "damage"] = amount
-    return [ActionCall(action, given | {"characterId": record.id})]
+    return ActionCall(action, given | {"characterId": record.id})

@@ -33,7 +33,7 @@ class ActionCall:
     action: str
     given: Mapping[str, Any]
     faces: tuple[int, int | None] = (0, None)
-    """The stretch of the message's entered faces that it takes."""
+    """The stretch of the message's entered faces that it takes. By default, all that are left."""
 
 
 @dataclass(frozen=True, slots=True)

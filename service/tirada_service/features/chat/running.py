@@ -141,8 +141,9 @@ class _Message:
                     f"A message makes up to {MOST_CALLS} rolls or actions.",
                 )
             for place, call in enumerate(answer.plan.calls, 1):
-                result = await action_of(call.action)(self.caller, _input_of(call, place, input))
-                answer.add(call, result, takes_all_faces=is_last)
+                given = _input_of(call, place, input, answer.faces_used)
+                result = await action_of(call.action)(self.caller, given)
+                answer.add(call, result, takes_all_faces=is_last and place == len(answer.plan.calls))
         except (Refusal, RequestError) as error:
             answer.refuse(error)
         if may_be_passed and answer.plan.backstage and answer.faults and not answer.events:
@@ -202,7 +203,7 @@ def _keeping(plan: Plan, records: list[Record], *, will_grow: bool = False) -> C
     return Commit(records, outcome=outcome, will_grow=will_grow)
 
 
-def _input_of(call: ActionCall, place: int, message: CommandRunInput) -> dict[str, Any]:
+def _input_of(call: ActionCall, place: int, message: CommandRunInput, faces_used: int) -> dict[str, Any]:
     action, given = action_of(call.action), dict(call.given)
     if action.operation is Operation.MUTATION:
         key, dice = message.idempotency_key, message.dice
@@ -210,7 +211,8 @@ def _input_of(call: ActionCall, place: int, message: CommandRunInput) -> dict[st
         given["reason"] = given.get("reason") or message.reason
         if dice and issubclass(action.input, DicedInput):
             seed = None if dice.seed is None else _numbered(dice.seed, place)
-            given["dice"] = {"seed": seed, "faces": dice.faces and dice.faces[slice(*call.faces)]}
+            start, end = call.faces
+            given["dice"] = {"seed": seed, "faces": dice.faces and dice.faces[start or faces_used : end]}
     return given
 
 

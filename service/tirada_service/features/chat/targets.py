@@ -26,7 +26,7 @@ _ONESELF = rf"{word('m[ií] mism[oa]', 'mí', 'me', 'myself')}|mi(?= ?(?:$|[-+�
 """Before a name, "mi" is "my"."""
 _PARTY = re.compile(r"(?:al |el |the )?(?:grupo|party)")
 _NUMBERED_GROUP = re.compile(r"(?:a )?(?:l[oa]s |the )?(?P<stem>.+?)(?P<e>e?)s")
-_WHO = Text("a quién", "a character")
+_WHO, _TARGET = Text("a quién", "a character"), Text("el blanco", "the target")
 
 
 def after(*patterns: str) -> str:
@@ -49,8 +49,7 @@ SEVERAL = {FIRST: everyone, after(AND): everyone}
 def target(scene: Scene, words: Words, *stops: str) -> CharacterRecord:
     if words.take(_ONESELF):
         return scene.actor()
-    typed = words.required(Text("el blanco", "the target"), scene.everyone, *stops)
-    return scene.named(typed)
+    return scene.named(words.required(_TARGET, scene.everyone, *stops))
 
 
 def targets(scene: Scene, words: Words, *stops: str) -> list[CharacterRecord]:
@@ -69,16 +68,32 @@ def cast_of(
     """As `targets`, where "grupo" is the players' characters, and "trasgos" every Trasgo, if it `belongs`."""
     found: dict[str, CharacterRecord] = {}
     for _ in range(MOST_TARGETS):
-        typed = words.required(_WHO, scene.everyone, AND)
-        if len(ids := group(scene, typed)) > MOST_LINES:
-            raise _too_many(MOST_LINES)
-        named = list(filter(belongs, scene.records(ids))) if ids else [scene.named(typed)]
-        found |= {each.id: scene.involve(each.id) for each in named}
+        named = _meant(scene, words.required(_WHO, scene.everyone, AND), belongs)
+        found |= {each.id: each for each in named}
         if not _list_goes_on(words):
-            if not found:
-                raise refused(ErrorCode.NOT_FOUND, "No vale con ninguno de ellos.", "None of them will do.")
-            return list(found.values())
+            return _some(list(found.values()))
     raise _too_many(MOST_TARGETS)
+
+
+def target_or_group(scene: Scene, words: Words, *stops: str) -> list[CharacterRecord]:
+    """As `target`, or the living of a group."""
+    if words.take(_ONESELF):
+        return [scene.actor()]
+    return _some(_meant(scene, words.required(_TARGET, scene.everyone, *stops), scene.is_alive))
+
+
+def _meant(scene: Scene, typed: str, belongs: Callable[[CharacterRecord], bool]) -> list[CharacterRecord]:
+    if not (ids := group(scene, typed)):
+        return [scene.named(typed)]
+    if len(ids) > MOST_LINES:
+        raise _too_many(MOST_LINES)
+    return [scene.involve(each.id) for each in scene.records(ids) if belongs(each)]
+
+
+def _some(characters: list[CharacterRecord]) -> list[CharacterRecord]:
+    if not characters:
+        raise refused(ErrorCode.NOT_FOUND, "No vale con ninguno de ellos.", "None of them will do.")
+    return characters
 
 
 def numbered(scene: Scene, stem: str) -> list[str]:

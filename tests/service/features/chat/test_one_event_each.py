@@ -25,6 +25,27 @@ def test_wounding_or_healing_by_dice_is_one_event(api, system, wounded, healed):
     assert done(gm, "/grupo")["reply"] == whole
 
 
+@pytest.mark.parametrize(("system", "health"), [("TWO_D6", "health"), ("D12", "Vida")])
+def test_each_of_a_group_is_wounded_or_healed_by_dice_of_its_own(api, system, health):
+    gm = new_campaign(api, system)
+    ana, _ = ((gm.mage if system == "D12" else gm.knight)(name=name) for name in ("Ana", "Roi"))
+    done(gm, "/hiere 9 al grupo")
+    lines = done(gm, "/cura grupo 1d6\n/tira 1d6", 2, 5, 3)["reply"].splitlines()
+    assert [line.partition(" (")[0] for line in lines] == [
+        f"1d6: [2] = 2. Ana: {health} +2",
+        f"1d6: [5] = 5. Roi: {health} +5",
+        "1d6: [3] = 3",
+    ]
+    gm.do("campaignEdit", houseRules={"playersKeepSheets": True})
+    refused(gm.invite(characters=[ana]), "/cura grupo 1", "FORBIDDEN")
+
+
+def test_healing_a_group_raises_none_of_its_dead(gm):
+    gm.knight(), gm.knight(name="Roi")
+    done(gm, "/hiere Roi 99")
+    assert ["Roi" in each["summary"] for each in done(gm, "/heal party 3")["events"]] == [False]
+
+
 @pytest.mark.parametrize("given", [{}, {"amount": 1, "damage": "1d4"}, {"damage": "1", "healing": "1"}])
 def test_an_adjustment_takes_one_amount(gm, given):
     assert gm.refusal("healthAdjust", characterId=gm.knight()["id"], **given)["code"] == "INVALID_INPUT"

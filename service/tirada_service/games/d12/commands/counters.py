@@ -6,7 +6,7 @@ from functools import partial
 
 from tirada_rules.d12.health import counter_meant
 from tirada_rules.text import Text
-from tirada_service.features.chat.amounts import adjusting, count_in, target_and_amount
+from tirada_service.features.chat.amounts import adjusting, count_in, targets_and_amount
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.prose import as_a_name, trimmed
@@ -26,11 +26,15 @@ _PRICE = re.compile(
 
 def _adjusted(scene: Scene, command: Command, sign: int) -> list[ActionCall]:
     words = Words(command.words, COUNTER)
-    record, amount = target_and_amount(scene, words)
+    records, amount = targets_and_amount(scene, words)
     words.take(rf"{COUNTER}|{word('de', 'of')}")
-    typed, state = trimmed(words.rest), state_of(record)
-    counter = counter_meant(state, Names.among(state.counters).completed(typed) if typed else None)
-    return adjusting("d12CounterAdjust", record, amount, sign, counter=counter)
+    typed = trimmed(words.rest)
+
+    def counter_of(record: CharacterRecord) -> str:
+        state = state_of(record)
+        return counter_meant(state, Names.among(state.counters).completed(typed) if typed else None)
+
+    return [adjusting("d12CounterAdjust", each, amount, sign, counter=counter_of(each)) for each in records]
 
 
 @_verb(

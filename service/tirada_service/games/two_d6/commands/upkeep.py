@@ -5,7 +5,7 @@ from typing import Any
 
 from tirada_rules.text import Text, say
 from tirada_service.engine.fields import MOST_LINES
-from tirada_service.features.chat.amounts import AMOUNT, adjusting, count_in, target_and_amount
+from tirada_service.features.chat.amounts import AMOUNT, adjusting, count_in, targets_and_amount
 from tirada_service.features.chat.names import Names
 from tirada_service.features.chat.plans import ActionCall
 from tirada_service.features.chat.scene import Scene
@@ -25,10 +25,10 @@ _KILOMETRES = r"\b(?P<km>[0-9]{1,9}(?:[.,][0-9]{1,2})?) ?(?:km|kil[oó]metr[oe]s
 
 def _adjusted(scene: Scene, command: Command, sign: int) -> list[ActionCall]:
     words = Words(command.words)
-    record, amount = target_and_amount(scene, words)
+    records, amount = targets_and_amount(scene, words)
     words.take(word("(?:de |of )?(?:vida|salud|health|life)"))
     words.require_end()
-    return adjusting("healthAdjust", record, amount, sign)
+    return [adjusting("healthAdjust", each, amount, sign) for each in records]
 
 
 @_verb(
