@@ -38,6 +38,7 @@ CASES = {
         ("Roi gives 5 gold to Brunilda", "/da a Brunilda 5 de oro", "/give Brunilda 5 gold"),
         ("Trasgo 1 receives Leather armour", "/concede peto de cuero al trasgo 1", "/grant trasgo 1 peto"),
         ("Roi regains 2 health", "/usa hierbas 2", "/use herbs on me healing 2", "/usa 2 hierbas 2 en Roi"),
+        ("Healing herbs ×2", "/usa 2 hierbas 2", "/usa hierbas x2 cura 2"),
         (
             "Trasgo 1: health −3",
             "/hiere trasgo 1 3",
@@ -88,7 +89,8 @@ CASES = {
             "/usa 3 de maná",
             "/quita 3 maná a Uxía",
         ),
-        ("Uxía: Vela −2", "/suelta 2 velas", "/use 2 vel"),
+        ("Uxía: Vela −2", "/suelta 2 velas", "/use 2 vel", "/drop vela x2"),
+        ("Uxía: Vela +3", "/concede 3 velas a Uxía", "/grant Vela x3 to Uxía"),
         ("Uxía buys Vela ×2 for 3 Maná", "/compra 2 velas por 3 de maná", "/buy 2 velas for 3 mana."),
     ],
 }
@@ -140,6 +142,7 @@ def test_with_no_numbers_a_build_is_drawn_that_can_carry_its_kit(gm):
         ("TWO_D6", "/hiere Roi 2,5", "Give how much"),
         ("TWO_D6", "/da 5 oro", "Give a character."),
         ("TWO_D6", "/usa hierbas", "Say how much"),
+        ("TWO_D6", "/equipa cuchillo y 5 oro", "one item, and only one"),
         ("TWO_D6", "/deshaz todo", 'I do not understand "todo"'),
         ("D12", "/crea Iria Destreza 3, Fuerza 2", "a colon before its lists"),
         ("D12", "/crea Iria: Destreza", "Strength 3, Wits 2"),

@@ -19,6 +19,7 @@ from tirada_service.model.records import CharacterRecord, GameSystem
 
 _verb = partial(Verb, system=GameSystem.D12)
 _WHAT = Text("qué", "what")
+_TIMES = re.compile(r"(?P<name>\D.*) [x×](?P<count>[0-9]{1,9})\.?", re.I)
 _PRICE = re.compile(
     rf"(?P<what>.+) {word('por', 'for')} (?P<price>[0-9]{{1,9}}) (?:de )?(?P<counter>.+)", re.I
 )
@@ -62,7 +63,8 @@ def heal(scene: Scene, command: Command) -> list[ActionCall]:
 
 
 def _counted(text: str) -> tuple[int, str]:
-    words = Words(text)
+    """Of "2 velas", or of "vela x2" as a sheet is typed."""
+    words = Words(f"{found['count']} {found['name']}" if (found := _TIMES.fullmatch(text)) else text)
     count = count_in(words)
     words.take(word("de", "of", "una?", "an?") + " ")
     if not (name := as_a_name(words.rest)):

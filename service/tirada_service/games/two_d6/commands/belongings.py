@@ -68,6 +68,14 @@ def goods(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str
     return {"items": items, "gold": gold}
 
 
+def one_item(scene: Scene, typed: str, among: Callable[[Scene], Names]) -> dict[str, Any]:
+    """As an entry of `goods`."""
+    asked = goods(scene, typed, among)
+    if asked["gold"] or len(asked["items"]) != 1:
+        raise missing(Text("un objeto, y solo uno", "one item, and only one"))
+    return dict(asked["items"][0])
+
+
 def keep_hidden(scene: Scene, found: Item | Spell | None) -> None:
     """A name that is unknown is refused in private too, or the table could tell the two apart."""
     if found is None or found.hidden:

@@ -31,6 +31,7 @@ from tirada_service.games.two_d6.commands.belongings import (
     items_of,
     keep_hidden,
     on_sale,
+    one_item,
 )
 from tirada_service.games.two_d6.roster_items import Mark, entries
 from tirada_service.games.two_d6.table import game_of
@@ -110,9 +111,7 @@ def _wearable(scene: Scene) -> Names:
 
 
 def _worn(scene: Scene, command: Command) -> dict[str, Any]:
-    if len(items := goods(scene, command.words, _wearable)["items"]) != 1:
-        raise missing(Text("un objeto, y solo uno", "one item, and only one"))
-    return {"characterId": scene.actor().id, "item": items[0]["item"]}
+    return {"characterId": scene.actor().id, "item": one_item(scene, command.words, _wearable)["item"]}
 
 
 @_verb(

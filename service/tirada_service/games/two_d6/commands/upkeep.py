@@ -12,7 +12,7 @@ from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.targets import AT, FIRST, SEVERAL, after, cast_of, everyone, target
 from tirada_service.features.chat.verbs import Command, Topic, Verb
 from tirada_service.features.chat.words import Misworded, Words, missing, word
-from tirada_service.games.two_d6.commands.belongings import carried, goods
+from tirada_service.games.two_d6.commands.belongings import carried, one_item
 from tirada_service.games.two_d6.table import game_of
 from tirada_service.model.records import GameSystem
 
@@ -75,9 +75,7 @@ def use(scene: Scene, command: Command) -> list[ActionCall]:
     given: dict[str, Any] = {"characterId": scene.actor().id, "quantity": count_in(words)}
     words.take(word("an?"))
     typed = words.required(Text("qué usar", "what to use"), _consumables(scene), _ON)
-    if len(items := goods(scene, typed, _consumables)["items"]) != 1:
-        raise missing(Text("un objeto, y solo uno", "one item, and only one"))
-    given["item"] = items[0]["item"]
+    given |= {key: it for key, it in one_item(scene, typed, _consumables).items() if it is not None}
     while words.more():
         if "healing" not in given and (found := words.take(_HEALING)):
             given["healing"] = found["dice"]
