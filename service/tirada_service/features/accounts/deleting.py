@@ -15,8 +15,9 @@ from tirada_service.engine.operator import as_operator
 from tirada_service.engine.reports import Report
 from tirada_service.engine.service import Service
 from tirada_service.engine.table import AnyTable
-from tirada_service.features.accounts.leaving import left, others_at
+from tirada_service.features.accounts.leaving import left
 from tirada_service.features.erasure.actions import erase_member
+from tirada_service.features.members.actions import others_at
 from tirada_service.model.records import AccountRecord
 from tirada_service.model.records.account import DELETED_ACCOUNTS, key_index, memberships_index
 from tirada_service.store import keys

@@ -5,7 +5,6 @@ from dataclasses import replace
 from tirada_rules.refusals import ErrorCode, refused
 from tirada_rules.text import say
 from tirada_service.engine.access.delegation import is_newcomer
-from tirada_service.engine.access.departures import all_of
 from tirada_service.engine.declaration import MEMBER, Route
 from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.inputs import EventInput
@@ -14,7 +13,8 @@ from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventMutationPayload
 from tirada_service.features.erasure.actions import erase_member
-from tirada_service.model.records import MEMBERS, MemberRecord, Role
+from tirada_service.features.members.actions import others_at
+from tirada_service.model.records import Role
 
 
 class MemberLeaveInput(EventInput):
@@ -52,11 +52,6 @@ def member_leave(table: AnyTable, input: MemberLeaveInput) -> Report:
             "You are the last GM, and other members remain. Name another GM first, or delete the campaign.",
         )
     return erase_member(table, table.seat.member, banned=False) if input.erase else left(table)
-
-
-def others_at(table: AnyTable) -> list[MemberRecord]:
-    members = all_of(MemberRecord, MEMBERS, table.seat, table.reads, table.caller.store)
-    return [each for each in members if each.id != table.seat.member_id and not each.removed]
 
 
 def left(table: AnyTable) -> Report:

@@ -14,7 +14,7 @@ from tirada_service.engine.errors.request_errors import forbidden
 from tirada_service.engine.inputs import DiceInput
 from tirada_service.engine.table import AnyTable
 from tirada_service.features.chat.names import Names, with_id
-from tirada_service.features.encounters.stepping import running_in
+from tirada_service.features.encounters.stepping import running_records
 from tirada_service.model.records import (
     CharacterRecord,
     ChatPreferences,
@@ -116,9 +116,7 @@ class Scene:
     @cached_property
     def encounters(self) -> dict[str, EncounterRecord]:
         """Those that are running, oldest first."""
-        ids = sorted(running_in(self.reads).combatants)
-        self.reads.need(map(EncounterRecord.named, ids))
-        return {id: self.reads.existing(EncounterRecord, id) for id in ids}
+        return {each.id: each for each in running_records(self.reads)}
 
     def npc_turns(self) -> tuple[list[CharacterRecord], int | None]:
         """For a GM: the NPCs of its own whose turn it is, and a number that changes when one of those passes."""

@@ -27,7 +27,7 @@ from tirada_service.features.encounters.stepping import (
     report_step,
     reserve,
     running_encounter,
-    running_in,
+    running_records,
 )
 from tirada_service.features.encounters.views import (
     Encounter,
@@ -49,9 +49,7 @@ async def running_encounters(caller: Caller, _: Input) -> list[Encounter]:
     seat = await caller.seat()
 
     def look(reads: ReadSet) -> list[Encounter]:
-        ids = sorted(running_in(reads).combatants)
-        reads.need(map(EncounterRecord.named, ids))
-        records = [reads.existing(EncounterRecord, id) for id in ids]
+        records = running_records(reads)
         reads.need(CharacterRecord.named(id) for each in records if (id := each.state.current_id))
         return [encounter_as_seen(record, reads, seat) for record in records]
 

@@ -34,6 +34,13 @@ def running_in(reads: ReadSet) -> RunningEncounters:
     return reads.get(RunningEncounters, RUNNING) or RunningEncounters(RUNNING)
 
 
+def running_records(reads: ReadSet) -> list[EncounterRecord]:
+    """Oldest first."""
+    ids = sorted(running_in(reads).combatants)
+    reads.need(map(EncounterRecord.named, ids))
+    return [reads.existing(EncounterRecord, id) for id in ids]
+
+
 def running_encounter(table: AnyTable, id: str | None) -> EncounterRecord:
     """With no id, the only one."""
     ids = running_in(table.reads).combatants

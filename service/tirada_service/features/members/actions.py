@@ -7,6 +7,7 @@ from functools import partial
 from tirada_rules.text import Text, say, series, verbatim
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import member_with
+from tirada_service.engine.access.departures import all_of
 from tirada_service.engine.declaration import ANYONE, GM, MANAGER, MEMBER, Route, query
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Id, Key, Lines
@@ -212,6 +213,11 @@ def member_in(reads: ReadSet, id: str, field: str) -> MemberRecord:
     if member is None or member.removed:
         raise not_found(Text("ningún miembro", "member"), id, field)
     return member
+
+
+def others_at(table: AnyTable) -> list[MemberRecord]:
+    members = all_of(MemberRecord, MEMBERS, table.seat, table.reads, table.caller.store)
+    return [each for each in members if each.id != table.seat.member_id and not each.removed]
 
 
 def require_playable(character: CharacterRecord, member: MemberRecord, field: str) -> None:

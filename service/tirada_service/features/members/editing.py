@@ -1,7 +1,6 @@
 """Changing a member: its label, its role, and the id that a chat knows it by."""
 
 from dataclasses import replace
-from functools import partial
 
 from tirada_rules.text import Text, say
 from tirada_service.engine.access.delegation import member_with
@@ -14,15 +13,12 @@ from tirada_service.engine.reports import Report
 from tirada_service.engine.table import AnyTable
 from tirada_service.engine.transaction import event_mutation
 from tirada_service.engine.views.payloads import EventPayload
-from tirada_service.features.members.actions import member_in
+from tirada_service.features.members.actions import member_in, others_at
 from tirada_service.model.records import (
-    MEMBERS,
-    MOST_MEMBERS,
     ExternalIdRecord,
     MemberRecord,
     Role,
 )
-from tirada_service.store.campaigns.listing import list_ids
 
 
 class MemberEditInput(EditInput):
@@ -72,10 +68,7 @@ def member_edit(table: AnyTable, input: MemberEditInput) -> Report:
 
 
 def _require_another_gm(table: AnyTable) -> None:
-    listing = partial(list_ids, table.caller.store, table.seat.campaign.id, MEMBERS, MOST_MEMBERS)
-    ids = [id for id in table.reads.looked_up(MEMBERS, listing).ids if id != table.seat.member_id]
-    table.reads.need(map(MemberRecord.named, ids))
-    if not any(each and each.manages for each in (table.reads.get(MemberRecord, id) for id in ids)):
+    if not any(each.manages for each in others_at(table)):
         raise invalid(
             "role",
             "Es el último DJ con un token propio, y la campaña quedaría cerrada. Nombra antes a otro.",
