@@ -70,8 +70,9 @@ def _faults(value: Any, hint: Any, *path: str) -> Iterator[Fault]:
         for index, each in enumerate(value):
             yield from _faults(each, inner[0], *path, str(index))
     elif is_dataclass(value):
+        hints = get_type_hints(type(value))
         for field in fields(value):
-            yield from _faults(getattr(value, field.name), field.type, *path, field.name)
+            yield from _faults(getattr(value, field.name), hints[field.name], *path, field.name)
 
 
 def _fits(value: object, kind: Any) -> bool:

@@ -16,6 +16,9 @@ WRONG = {
     "attribute must be Attribute.DEXTERITY, ": lambda: two_d6.plan_check(HUNTER, "luck"),
     "character must be two_d6.Character or None": lambda: two_d6.plan_check((HUNTER, _), "DEXTERITY"),
     "character must be d12.Character": lambda: d12.plan_skill(HUNTER, "Fuerza"),
+    "^traits.0.tags.0 must be str, and is 3": lambda: d12.fill_in(
+        d12.Character("A"), traits=[d12.Trait("Fuego", (3,))]
+    ),
     "lines.0 must be two_d6.Line": lambda: two_d6.buy(HUNTER, ["rope"]),
     "skills.0 must be d12.Rating": lambda: d12.fill_in(d12.Character("A"), skills=[("Trepar", 2)]),
     "dice must be ServerDice, SeededDice or EnteredDice": lambda: two_d6.plan_check().roll([3, 4]),
@@ -31,6 +34,12 @@ WRONG = {
 def test_a_wrong_argument_is_refused_by_name(message):
     with pytest.raises(Refusal, match=message):
         WRONG[message]()
+
+
+def test_only_the_wrong_argument_is_blamed():
+    with pytest.raises(Refusal) as refused:
+        two_d6.adjust_health(HUNTER, "3")
+    assert str(refused.value) == "amount must be int, and is '3' (str)."
 
 
 def test_a_call_that_python_itself_rejects_is_still_a_type_error():
