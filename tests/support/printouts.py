@@ -23,7 +23,7 @@ def knight(name="Brunilda", **changes):
 
 
 def hoarder(name="Żaneta Łęcka, Ἀριάδνη"):
-    """A character with sixty kinds of item, a spell and a modifier, and its game."""
+    """A character with sixty kinds of item, a spell and a modifier, and its game. Its sheet takes two pages."""
     items = [
         Item(f"relic-{n:02}", verbatim(f"Reliquia {n:02} del páramo"), list(ItemCategory)[n % 4], load=1)
         for n in range(60)
@@ -31,6 +31,7 @@ def hoarder(name="Żaneta Łęcka, Ἀριάδνη"):
     spell = two_d6.Spell("spark", "Chispa", "Salta de la mano y prende la yesca.", 12, "1d6")
     character = knight(
         name,
+        description="Guarda todo lo que encuentra.\n" * 15,
         inventory={**knight().inventory, **{item.id: n + 1 for n, item in enumerate(items)}},
         spells={spell.id: Lesson("Grimorio gris")},
         modifiers={"veneno": Modifier("Veneno", Stat.STRENGTH, -2)},

@@ -1,7 +1,9 @@
 import pytest
 
 from tests.support.printouts import mage, pages_of, squeezed, text_of
-from tirada_rules.d12 import Character, Gift, Rating, Trait
+from tirada_rules.d12 import Character, Gift, Rating, Trait, Weapon
+from tirada_rules.d12.character import Gauge
+from tirada_rules.printing import Paper
 from tirada_rules.text import Language
 from tirada_worker.sheets.d12 import d12_printout
 
@@ -47,6 +49,31 @@ def test_a_sheet_shows_everything_that_the_character_has(renderer, language, tra
 def test_every_list_keeps_a_spare_line():
     full_rows = mage(attributes=tuple(Rating(f"A{n}", 1) for n in range(6)))
     assert [section.entries[-1].name for section in d12_printout(full_rows, Language.ES).sections] == [""] * 7
+
+
+def veteran(skills):
+    return mage(
+        description="Vino del norte con una deuda, un perro y poca paciencia. " * 3,
+        attributes=tuple(Rating(f"Atributo {n}", 3) for n in range(6)),
+        skills=tuple(Rating(f"Habilidad {n}", 2) for n in range(skills)),
+        gifts=tuple(Gift(f"Don {n}", "Cierra heridas leves.", "1d12", 7, healing="1d4") for n in range(3)),
+        weapons=tuple(Weapon(f"Arma {n}", "1d6") for n in range(3)),
+        items={f"Objeto {n}": 1 for n in range(9)},
+        counters={"Vida": Gauge(20, 20), "Maná": Gauge(5, 10), "Monedas": Gauge(30)},
+    )
+
+
+@pytest.mark.parametrize("paper", Paper)
+def test_a_full_sheet_gives_up_its_spare_lines_and_some_size_to_stay_on_one_page(renderer, paper):
+    counts = (3, 15, 27)
+    pages = pages_of(renderer.pdf([d12_printout(veteran(n), Language.ES) for n in counts], paper))
+    for skills, page in zip(counts, pages, strict=True):
+        text = squeezed(page.extract_text())
+        assert (text.count("Habilidad") - 1, text.count("Objeto") - 1, text.count("paciencia")) == (
+            skills,
+            9,
+            3,
+        )
 
 
 def test_entries_taller_than_a_page_flow_on_to_the_next(renderer):

@@ -21,11 +21,18 @@ _PAPERS = {Paper.A4: "a4", Paper.LETTER: "us-letter"}
 _PIXELS_PER_INCH = 144
 _PAGES_AT_ONCE = 67
 """A third of a volume. Typst holds every page of a document in memory until it has written the last."""
+_SURELY_ONE_PAGE, _SURELY_MORE = 230, 700
+_CROWDED_WEIGHT = 4
+"""In memory. Such a sheet is laid out twice to be measured, and again to be printed."""
 
 
 def template_inputs(printouts: Sequence[Printout], paper: Paper) -> dict[str, str]:
     """The `sys_inputs` of `TEMPLATE`. Words reach it as JSON strings, so they are never read as markup."""
-    return {"sheets": orjson.dumps(printouts).decode(), "paper": _PAPERS[paper]}
+    return {
+        "sheets": orjson.dumps(printouts).decode(),
+        "crowded": orjson.dumps(list(map(_is_crowded, printouts))).decode(),
+        "paper": _PAPERS[paper],
+    }
 
 
 class Renderer:
@@ -112,4 +119,21 @@ def _estimated_pages(printout: Printout) -> float:
     lines = len(entries) + len(printout.description) + text.count("\n")
     lines += sum(len(entry.paragraphs) for entry in entries)
     marks = sum(entry.boxes + (0 if entry.circles is None else max(5, entry.circles)) for entry in entries)
-    return max(1, len(text) / 4_000 + lines / 60 + marks / 80)
+    return max(1, len(text) / 4_000 + lines / 60 + marks / 80) * (
+        _CROWDED_WEIGHT if _is_crowded(printout) else 1
+    )
+
+
+def _is_crowded(printout: Printout) -> bool:
+    """Whether it is worth measuring, by a generous guess at its height in millimetres."""
+
+    def lines(paragraphs: Iterable[str]) -> float:
+        return sum(len(each) / 90 + each.count("\n") + 1.5 for each in paragraphs)
+
+    height = 25 + len(printout.name) / 5 + 5 * lines(printout.description)
+    height += sum(4.5 + len(each.terms) / 20 for each in printout.figures)
+    for section in printout.sections:
+        height += 9 + 9 * len(section.entries) / section.columns
+        for each in section.entries:
+            height += len(each.name + each.detail) / 20 + each.boxes / 5 + 7 * lines(each.paragraphs)
+    return _SURELY_ONE_PAGE < height < _SURELY_MORE

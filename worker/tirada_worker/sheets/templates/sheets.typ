@@ -1,9 +1,10 @@
-// Character sheets of either game. `sys.inputs.sheets` is a JSON list of printouts (see printout.py).
+// Character sheets of either game. `sys.inputs.sheets` is a JSON list of printouts (see printout.py), and
+// `sys.inputs.crowded` says of each whether it may need fitting to its page.
 
 #import "look.typ": *
 
 #let sheets = json(bytes(sys.inputs.sheets))
-#let margin = 15mm
+#let (margin, bottom-margin) = (15mm, 17mm)
 #let gutter(columns) = if columns > 3 { 5mm } else { 8mm }
 // Of A4, the narrower paper.
 #let full-width = 210mm - 2 * margin
@@ -92,8 +93,10 @@
     or entry.paragraphs.map(each => each.len() + 100 * each.split("\n").len()).sum(default: 0) > 800
 )
 
+#let is-spare(entry) = entry.name == "" and entry.detail == ""
+
 #let entry-cell(entry, width, breakable) = {
-  let spare = entry.name == "" and entry.detail == "" and entry.circles == none
+  let spare = is-spare(entry) and entry.circles == none
   grid.cell(
     breakable: breakable,
     stroke: (bottom: ruling),
@@ -135,6 +138,35 @@
   stroke: (bottom: 0.7pt + accent),
   caption(name),
 )
+
+#let contents(sheet) = {
+  masthead(sheet)
+  if sheet.figures != () { figure-grid(sheet.figures) }
+  for each in sheet.sections { section(each) }
+  if sheet.description != () {
+    title(sheet.description_title)
+    set par(leading: 0.6em)
+    block(above: 2.5mm, prose(sheet.description, 10pt, full-width))
+  }
+}
+
+#let without-spare-rows(sheet) = {
+  let used(each) = each.entries.chunks(each.columns).filter(row => not row.all(is-spare)).flatten()
+  (..sheet, sections: sheet.sections.map(each => (..each, entries: used(each))).filter(each => each.entries != ()))
+}
+
+// To stay on one page, a sheet gives up its spare rows, and then up to a fifth of its size. If that is not enough, it
+// gives up nothing and flows on.
+#let fitted(sheet) = context {
+  let (width, height) = (page.width - 2 * margin, page.height - margin - bottom-margin)
+  let size-that-fits(body) = (height - 1pt) / measure(block(width: width, body)).height
+  let (whole, tight) = (contents(sheet), contents(without-spare-rows(sheet)))
+  if size-that-fits(whole) >= 1 { return whole }
+  let size = size-that-fits(tight)
+  if size >= 1 { return tight }
+  if size < 0.8 { return whole }
+  scale(size * 100%, origin: top + left, reflow: true, block(width: width / size, tight))
+}
 
 #let notes(name, height) = {
   let lines = calc.floor((height - 9.5mm) / line-pitch)
@@ -193,7 +225,7 @@
 }
 
 #set document(date: none, title: if sheets.len() == 1 and sheets.first().name != "" { sheets.first().name })
-#set page(paper: sys.inputs.paper, margin: (x: margin, top: margin, bottom: 17mm), footer-descent: 3mm)
+#set page(paper: sys.inputs.paper, margin: (x: margin, top: margin, bottom: bottom-margin), footer-descent: 3mm)
 #set page(footer: footer)
 // Without ligatures, a name can be searched for and copied as it was typed.
 #set text(font: typeface, size: 10pt, fill: ink, ligatures: false)
@@ -201,18 +233,11 @@
 #set block(spacing: 0pt)
 #show heading: it => block(text(weight: "semibold", it.body))
 
-#for sheet in sheets {
+#for (sheet, crowded) in sheets.zip(json(bytes(sys.inputs.crowded))) {
   set text(lang: lower(sheet.language))
   page({
     [#metadata((name: sheet.name, game: sheet.game)) <sheet>]
-    masthead(sheet)
-    if sheet.figures != () { figure-grid(sheet.figures) }
-    for each in sheet.sections { section(each) }
-    if sheet.description != () {
-      title(sheet.description_title)
-      set par(leading: 0.6em)
-      block(above: 2.5mm, prose(sheet.description, 10pt, full-width))
-    }
+    if crowded { fitted(sheet) } else { contents(sheet) }
     closing(sheet.notes_title, sheet.reminders_title, sheet.reminders)
   })
 }
