@@ -136,6 +136,17 @@ def test_one_campaign_is_restored_into_a_data_folder_with_no_server_running(tmp_
     assert as_far_as(known[1:], exported[1:]) == known[1:]
 
 
+def test_what_is_deleted_with_no_server_running_has_left_the_files_when_the_command_ends(tmp_path):
+    def on_disk():
+        return any(b"La Marca" in each.read_bytes() for each in tmp_path.rglob("*.[ar][od][fb]"))
+
+    id, data = fixture("2d6.seats.json")["id"], ("--data-dir", tmp_path)
+    succeeds("restore", FOLDER / "both.backup", "--campaign", id, *data)
+    assert on_disk()
+    succeeds("campaigns", "delete", id, "--yes", *data)
+    assert not on_disk()
+
+
 def test_a_backup_that_fails_leaves_the_last_one(tmp_path):
     file = tmp_path / "backup"
     file.write_bytes(BACKUP)

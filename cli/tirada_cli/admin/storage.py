@@ -33,5 +33,6 @@ def _join_or_start(folder: DataFolder, max_bytes: int | None, stack: ExitStack) 
             time.sleep(0.1)
         else:
             stack.enter_context(Supervisor()).start([server.as_child(max_bytes)])
+            stack.callback(server.guard(max_bytes).purge_before_stopping)
             return server.url
     raise Failure(f"Another Tirada is using the data folder {folder.path}, and its storage does not answer.")

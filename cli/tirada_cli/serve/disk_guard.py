@@ -23,6 +23,7 @@ _READ_ONLY = {"maxmemory": "1", "min-replicas-to-write": "1"}
 """The first has callers told that storage is full. The second stops the writes that a full server lets by."""
 _REWRITE_AT_GROWTH = "auto-aof-rewrite-percentage"
 _SECONDS_BETWEEN_PURGES = 15 * 60
+_POLL_SECONDS, _PATIENCE_SECONDS = 0.02, 20
 
 
 class DiskGuard:
@@ -44,14 +45,26 @@ class DiskGuard:
 
     def check(self) -> None:
         with suppress(RedisError), Redis.from_url(self._url, socket_timeout=1) as redis:  # Or the next time.
-            spare, info = self._spare_bytes(), redis.info("memory", "persistence")
-            # On disk the data takes no more than in memory. A copy under way has taken part of its room.
-            rewrites = self._rewrites if info["aof_rewrite_in_progress"] else spare > info["used_memory"]
-            if (due := (spare < 0, rewrites)) != (self._full, self._rewrites):
-                redis.config_set(*(word for setting in self._config(*due).items() for word in setting))
-                self._note(*due)
-            if not (info["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"]):
-                self._purge(redis, last_succeeded=info["aof_last_bgrewrite_status"] == "ok")
+            self._check(redis)
+
+    def purge_before_stopping(self) -> None:
+        """For a server that one command started, and nobody watches. What is left undone waits for the next one."""
+        with suppress(RedisError), Redis.from_url(self._url, socket_timeout=_PATIENCE_SECONDS) as redis:
+            if int(redis.get(ERASED) or 0) > 0:
+                self._check(redis)
+            while self._purging:
+                time.sleep(_POLL_SECONDS)
+                self._check(redis)
+
+    def _check(self, redis: Redis) -> None:
+        spare, info = self._spare_bytes(), redis.info("memory", "persistence")
+        # On disk the data takes no more than in memory. A copy under way has taken part of its room.
+        rewrites = self._rewrites if info["aof_rewrite_in_progress"] else spare > info["used_memory"]
+        if (due := (spare < 0, rewrites)) != (self._full, self._rewrites):
+            redis.config_set(*(word for setting in self._config(*due).items() for word in setting))
+            self._note(*due)
+        if not (info["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"]):
+            self._purge(redis, last_succeeded=info["aof_last_bgrewrite_status"] == "ok")
 
     def _purge(self, redis: Redis, *, last_succeeded: bool) -> None:
         """The log still has what was erased. The count of erasures is stored, so a restart forgets none."""

@@ -57,13 +57,13 @@ class EmbeddedServer:
     def url(self) -> str:
         return socket_url(self.socket_path)
 
-    def as_child(self, max_bytes: int | None = None) -> Child:
+    def guard(self, max_bytes: int | None) -> DiskGuard:
         # Rewriting its log forks it, which can double the memory that it takes.
-        guard = DiskGuard(
-            self.folder.storage,
-            self.url,
-            psutil.virtual_memory().total // 2 if max_bytes is None else max_bytes,
-        )
+        most = psutil.virtual_memory().total // 2 if max_bytes is None else max_bytes
+        return DiskGuard(self.folder.storage, self.url, most)
+
+    def as_child(self, max_bytes: int | None = None) -> Child:
+        guard = self.guard(max_bytes)
         return Child(
             "storage server",
             lambda: self._launch(guard.config()),
