@@ -52,13 +52,6 @@ class Encounter:
     """By id, the last round in which each had its turn or let it go by. A leaver stays until the round ends."""
 
     @property
-    def last_rounds(self) -> Mapping[str, int]:
-        """`acted` or, in an encounter that was kept without it, what the order tells."""
-        if self.acted or (current := self.current) is None:
-            return self.acted
-        return dict.fromkeys(self.character_ids[: self.places.index(current) + 1], self.round)
-
-    @property
     def character_ids(self) -> tuple[str, ...]:
         return tuple([place.character_id for place in self.places])
 
@@ -124,6 +117,13 @@ class EncounterState:
     """Whether it is over."""
     combatants: tuple[Combatant, ...] | None = None
     """The whole order, without those that the caller may not know of. Null if the event left it as it was."""
+
+
+def last_rounds_of(encounter: Encounter) -> Mapping[str, int]:
+    """Its `acted` or, if it was kept without that, what the order tells."""
+    if encounter.acted or (current := encounter.current) is None:
+        return encounter.acted
+    return dict.fromkeys(encounter.character_ids[: encounter.places.index(current) + 1], encounter.round)
 
 
 def placed(places: Sequence[Place], newcomer: Place) -> tuple[Place, ...]:

@@ -25,6 +25,7 @@ from tirada_rules.encounters.order import (
     Place,
     Side,
     TurnOrder,
+    last_rounds_of,
     placed,
 )
 from tirada_rules.limits import Limits
@@ -220,7 +221,7 @@ class _Play(Generic[B]):
 
     def note_turns(self, ids: Sequence[str]) -> None:
         """These get no further turn in this round."""
-        acted = {**self.encounter.last_rounds, **dict.fromkeys(ids, self.encounter.round)}
+        acted = {**last_rounds_of(self.encounter), **dict.fromkeys(ids, self.encounter.round)}
         self.encounter = replace(self.encounter, acted=acted)
 
     def move_on(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tirada_rules.encounters.order import Combatant, EncounterState, Place
+from tirada_rules.encounters.order import Combatant, EncounterState, Place, last_rounds_of
 from tirada_service.engine.reports import visibilities
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.views.nodes import Node
@@ -62,7 +62,7 @@ def state_of(
 ) -> EncounterState:
     """As a GM sees it, with the characters that an action has `changed`. Without the order, it reads one at most."""
     state, on_the_table, ruleset = record.state, changed or {}, viewpoint.ruleset
-    last_rounds = state.last_rounds
+    last_rounds = last_rounds_of(state)
 
     def combatant(place: Place) -> Combatant:
         id = place.character_id
