@@ -2,7 +2,7 @@
 
 import sys
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -16,6 +16,11 @@ def percent(chance: Fraction | float) -> str:
     if 0 < chance < _FAINT:
         return "<0.01%"
     return ">99.99%" if 0 < 1 - chance < _FAINT else f"{float(chance):.2%}"
+
+
+def margin(result: dict[str, Any]) -> str:
+    """Of a side's or a build's rate of wins, in points."""
+    return f"±{100 * result['margin']:.2f}"
 
 
 def bar(share: Fraction | float, room: int) -> str:

@@ -39,6 +39,8 @@ class HouseRules:
     """Whether a player may use the GM's tools on its own characters, bring characters in, and undo such changes."""
 
 
+NO_HOUSE_RULES = HouseRules()
+
 HEALING_RULES = ("rest_healing", "herb_healing")
 """Those that hold dice notation, and may be unset."""
 

@@ -1,7 +1,6 @@
 """What an assistant can do. It reads the docstring of each tool, and the descriptions of its arguments."""
 
 import secrets
-import time
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -10,10 +9,10 @@ from pydantic import Field
 from tirada_cli.assistant.scene import EVENT_FIELDS, event_line, read_scene
 from tirada_cli.client.characters import named_fighter
 from tirada_cli.client.jobs import JobClient, JobResult
-from tirada_cli.client.remote import Remote, Unreachable
+from tirada_cli.client.remote import Remote, Unreachable, retrying
 from tirada_cli.failures import Failure
 from tirada_cli.fighters import entries
-from tirada_cli.terminal import percent
+from tirada_cli.terminal import margin, percent
 
 _RETRY_PAUSES = (0.2, 1.0)
 _LONGEST_EVENT = 1_000
@@ -110,24 +109,19 @@ class TableTools:
         return "\n".join([*map(_fight, job["fightSummaries"]), *warnings])
 
     def _run(self, text: str, key: str) -> Any:
-        pauses = list(_RETRY_PAUSES)
-        while True:
-            try:
-                return self.remote.graphql(_COMMAND, {"input": {"text": text, "idempotencyKey": key}})[
-                    "commandRun"
-                ]
-            except Unreachable as failure:
-                if not pauses:
-                    raise Failure(
-                        f'{failure} It may have been done. Send the same text with key="{key}", and it acts only once.'
-                    ) from None
-                time.sleep(pauses.pop(0))
+        asked = {"input": {"text": text, "idempotencyKey": key}}
+        try:
+            return retrying(lambda: self.remote.graphql(_COMMAND, asked), _RETRY_PAUSES)["commandRun"]
+        except Unreachable as failure:
+            raise Failure(
+                f'{failure} It may have been done. Send the same text with key="{key}", and it acts only once.'
+            ) from None
 
 
 def _fight(summary: dict[str, Any]) -> str:
     ours, theirs = summary["sides"]
     odds = (
-        f"The side wins {percent(ours['winRate'])} (±{100 * ours['margin']:.2f}) and loses "
+        f"The side wins {percent(ours['winRate'])} ({margin(ours)}) and loses "
         f"{percent(theirs['winRate'])}, in {summary['meanRounds']:.1f} rounds on average."
     )
     fates = (

@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import repeat, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
 import typer
 
 from tirada_cli.client.characters import named_character
-from tirada_cli.client.remote import Remote, ServerRefusal, Unreachable, connected
+from tirada_cli.client.remote import Remote, ServerRefusal, connected, retrying
 from tirada_cli.failures import Failure
 from tirada_cli.files import made_folder
 from tirada_cli.terminal import progress_bar
@@ -143,13 +144,7 @@ class JobClient:
 
     def _retrying(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + (_OUTAGE_SECONDS if self.outcome.jobs else 0)
-        while True:
-            try:
-                return attempt()
-            except Unreachable:
-                if time.monotonic() >= deadline:
-                    raise
-                time.sleep(1)
+        return retrying(attempt, takewhile(lambda _: time.monotonic() < deadline, repeat(1)))
 
 
 @contextmanager

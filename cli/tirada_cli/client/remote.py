@@ -1,10 +1,11 @@
 """Talking to a running server: the options that name it, and a client whose errors are one clear line."""
 
 import re
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -12,6 +13,8 @@ from tirada_cli.failures import Failure
 
 if TYPE_CHECKING:
     import httpx
+
+T = TypeVar("T")
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -42,6 +45,18 @@ class ServerRefusal(Failure):
 
 class Unreachable(Failure):
     """No answer came, or one that says to try again. The request may or may not have had its effect."""
+
+
+def retrying(attempt: Callable[[], T], pauses: Iterable[float]) -> T:
+    """While it is `Unreachable`, try again after each of these pauses, in seconds."""
+    left = iter(pauses)
+    while True:
+        try:
+            return attempt()
+        except Unreachable:
+            if (pause := next(left, None)) is None:
+                raise
+        time.sleep(pause)
 
 
 class Remote:

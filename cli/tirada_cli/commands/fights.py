@@ -12,7 +12,7 @@ from tirada_cli.client.remote import DEFAULT_URL, TokenOption, Url
 from tirada_cli.commands.jobs import AsJson, FileLanguage, Keep, Seed, Timeout, a_count, client_for
 from tirada_cli.failures import Failure
 from tirada_cli.fighters import Fighter, entries, fighter_from_file, metres, names_a_file
-from tirada_cli.terminal import bar, percent, print_lines
+from tirada_cli.terminal import bar, margin, percent, print_lines
 from tirada_rules.text import Language
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def _standings(job: dict[str, Any], count: int) -> Iterator[str]:
                 *map(str, each["attributes"].values()),
                 each["attackName"],
                 percent(each["winRate"]),
-                _margin(each),
+                margin(each),
                 percent(each["deathRate"]),
                 f"{each['meanHealth']:.1f}",
                 str(each["tied"]),
@@ -156,10 +156,6 @@ def _standings(job: dict[str, Any], count: int) -> Iterator[str]:
     yield from _aligned(rows, "<>>>>>><><>>>")
     yield ""
     yield f"Builds: {job['progress']['total'] // count:,}. Fights: {count:,} each. Seed: {job['seed']}"
-
-
-def _margin(result: dict[str, Any]) -> str:
-    return f"±{100 * result['margin']:.2f}"
 
 
 def _report(job: dict[str, Any]) -> Iterator[str]:
@@ -176,7 +172,7 @@ def _report(job: dict[str, Any]) -> Iterator[str]:
             (
                 _side(ours) + " against " + _side(theirs) if ours_vary else _side(theirs),
                 percent(ours["winRate"]),
-                _margin(ours),
+                margin(ours),
                 bar(ours["winRate"], _BAR),
                 percent(theirs["winRate"]),
                 percent(summary["draws"] / summary["count"]),

@@ -89,7 +89,7 @@ class Speaker:
         """Every reply has a private part, so nobody can open the command and read the code."""
         self._join("invitationAccept", {"code": invitation, "label": "Discord"})
         try:
-            self._ask("{ viewer { role } }", self._as_bot | {"Tirada-On-Behalf-Of": self._channel_key})
+            self._ask("{ viewer { role } }", self._on_behalf_of(self._channel_key))
         except ServerRefusal:
             self._leave()
             raise Declined(wording.NOT_FOR_A_BOT) from None
@@ -187,7 +187,10 @@ class Speaker:
 
     @property
     def _as_author(self) -> dict[str, str]:
-        return self._as_bot | {"Tirada-On-Behalf-Of": self._external_id}
+        return self._on_behalf_of(self._external_id)
+
+    def _on_behalf_of(self, external_id: str) -> dict[str, str]:
+        return self._as_bot | {"Tirada-On-Behalf-Of": external_id}
 
 
 def _turn_begun(events: list[Json]) -> str | None:

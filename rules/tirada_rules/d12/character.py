@@ -8,7 +8,7 @@ from tirada_rules.conditions import Condition
 from tirada_rules.names import Glossary
 from tirada_rules.refusals import ErrorCode, in_field
 from tirada_rules.text import Named, Text
-from tirada_rules.weapon import Weapon as Weapon
+from tirada_rules.weapon import Weapon
 
 MOST_CIRCLES = 20
 MOST_ENTRIES = 100

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tirada_rules.house_rules import HouseRules
+from tirada_rules.house_rules import NO_HOUSE_RULES, HouseRules
 from tirada_rules.names import Glossary, fold
 from tirada_rules.text import Text, say, sentences
-
-_BY_THE_BOOK = HouseRules()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +36,7 @@ class Changeable:
     """It follows "In this campaign", and `{it}` is the rule's value."""
 
     def under(self, rules: HouseRules) -> Text | None:
-        if (value := getattr(rules, self.house_rule)) == getattr(_BY_THE_BOOK, self.house_rule):
+        if (value := getattr(rules, self.house_rule)) == getattr(NO_HOUSE_RULES, self.house_rule):
             return self.usual
         return Text("En esta campaña: ", "In this campaign: ") + say(
             self.changed.es, self.changed.en, it=value
@@ -53,7 +51,9 @@ class Entry:
 
     def as_played(self, rules: HouseRules | None = None, *, asides: bool = True) -> RuleTopic:
         parts = (each for each in self._parts if asides or not isinstance(each, Aside))
-        said = (each.under(rules or _BY_THE_BOOK) if isinstance(each, Changeable) else each for each in parts)
+        said = (
+            each.under(rules or NO_HOUSE_RULES) if isinstance(each, Changeable) else each for each in parts
+        )
         return RuleTopic(self.id, self.title, sentences(said))
 
 

@@ -17,8 +17,7 @@ from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.attacks import AttackPlan
 from tirada_rules.two_d6.combat.tactics import Stance, Tactic, harm_of, stances
-from tirada_rules.two_d6.generation.builds import Scores
-from tirada_rules.two_d6.generation.starting_builds import told_apart, values_of
+from tirada_rules.two_d6.generation.starting_builds import Scores, told_apart, values_of
 from tirada_rules.two_d6.magic.casting import CastPlan, Participant
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 from tirada_worker.bulk.keystream import Integers

@@ -1,8 +1,6 @@
 """From the sums over fights to what a caller is told of them, and its CSV."""
 
 import codecs
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,6 +11,7 @@ from numpy.typing import NDArray
 
 from tirada_rules.two_d6 import Game
 from tirada_service.features.rosters.formulas import guarded
+from tirada_service.features.rosters.writing import csv_lines
 from tirada_service.games.two_d6.lineups import Fighter, Lineup
 from tirada_service.model.jobs.summaries import FighterSummary, FightSide, FightSummary
 from tirada_worker.fights.playing import Ended
@@ -96,7 +95,5 @@ def as_csv(summaries: Sequence[FightSummary]) -> bytes:
         for place, side in enumerate(fights.sides, 1)
         for fighter in side.fighters
     ]
-    file = io.StringIO()
-    csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
     # Without the mark, Excel takes names for Windows-1252.
-    return codecs.BOM_UTF8 + file.getvalue().encode()
+    return codecs.BOM_UTF8 + csv_lines([list(rows[0]), *(list(row.values()) for row in rows)])

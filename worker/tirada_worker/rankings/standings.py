@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass
 from tirada_rules.two_d6.character.classes import CLASSES
-from tirada_rules.two_d6.generation.builds import Scores
+from tirada_rules.two_d6.generation.starting_builds import ENDURANCE, Scores
 from tirada_service.features.rosters.writing import csv_lines
 from tirada_service.games.two_d6.rankings import BuildGroup, BuildRankingOrder
 from tirada_service.model.jobs.summaries import BestBuilds, RankedBuild
 from tirada_worker.fights.summing import margin
 
 _BEST_OF_A_CLASS = 5
-_ENDURANCE = list(Attribute).index(Attribute.ENDURANCE)
 _HEADER = ("class", *(each.lower() for each in Attribute), "weapon", "win_rate", "margin", "death_rate")
 
 
@@ -31,7 +30,7 @@ class Standing(NamedTuple):
 def ranked(standings: Iterable[Standing]) -> list[Standing]:
     """By most wins, fewest deaths and most health left. Then by Endurance, which carries the kit."""
     return sorted(
-        standings, key=lambda each: (-each.wins, each.deaths, -each.health, -each.scores[_ENDURANCE])
+        standings, key=lambda each: (-each.wins, each.deaths, -each.health, -each.scores[ENDURANCE])
     )
 
 

@@ -8,7 +8,7 @@ from tirada_rules.d12 import Character, Gift, Rating
 from tirada_rules.d12 import sheet as titles
 from tirada_rules.d12.markdown import gift_dice
 from tirada_rules.d12.sheet import sheet_of
-from tirada_rules.house_rules import HouseRules, MagicRule
+from tirada_rules.house_rules import NO_HOUSE_RULES, HouseRules, MagicRule
 from tirada_rules.text import Language, Text
 from tirada_worker.sheets.printout import (
     PrintedEntry,
@@ -26,11 +26,10 @@ from tirada_worker.sheets.printout import (
 
 _GAME = Text("Ficha de personaje · d12", "Character sheet · d12")
 _TAKES_DAMAGE = Text("recibe el daño", "takes the damage")
-_BY_THE_BOOK = HouseRules()
 
 
 def d12_printout(
-    character: Character, language: Language, house_rules: HouseRules = _BY_THE_BOOK
+    character: Character, language: Language, house_rules: HouseRules = NO_HOUSE_RULES
 ) -> Printout:
     sheet = sheet_of(character)
     counters = [gauge(counter.name, counter.value, counter.maximum) for counter in sheet.counters]
@@ -64,7 +63,7 @@ def d12_printout(
     )
 
 
-def blank_d12_printout(language: Language, house_rules: HouseRules = _BY_THE_BOOK) -> Printout:
+def blank_d12_printout(language: Language, house_rules: HouseRules = NO_HOUSE_RULES) -> Printout:
     return d12_printout(Character(""), language, house_rules)
 
 

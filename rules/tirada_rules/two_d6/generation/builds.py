@@ -4,25 +4,21 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate
 
 from tirada_rules.dice import Dice
 from tirada_rules.refusals import ErrorCode, Fault, refuse_if
 from tirada_rules.text import say
 from tirada_rules.two_d6.character.classes import CLASSES, CharacterClass
-from tirada_rules.two_d6.character.creation import HIGHEST, LOWEST, POINTS, draft
+from tirada_rules.two_d6.character.creation import HIGHEST, LOWEST, POINTS
 from tirada_rules.two_d6.character.state import Character
-from tirada_rules.two_d6.character.stats import LABELS, Attribute, Attributes, Stat
+from tirada_rules.two_d6.character.stats import LABELS, Attribute, Stat
 from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.equipment.inventory import load_warnings
 from tirada_rules.two_d6.game import Game
-
-Scores = tuple[int, ...]
-"""One for each attribute, in order."""
+from tirada_rules.two_d6.generation.starting_builds import ENDURANCE, KITS, Scores, legal_scores, with_scores
 
 _ORDER = tuple(Attribute)
-_ENDURANCE = _ORDER.index(Attribute.ENDURANCE)
 
 
 class Builds(StrEnum):
@@ -98,18 +94,15 @@ class BuildTable:
 
     def __init__(self, character_class: CharacterClass, builds: Builds, bounds: Bounds, game: Game) -> None:
         self._class, self._bounds, self._game = character_class, bounds, game
-        kitted = [
-            draft(character_class, Attributes(*legal_scores()[0]), weapon, game)
-            for weapon in CLASSES[character_class].weapon_choices or (None,)
-        ]
+        kitted = [kit.character(game) for kit in KITS if kit.character_class == character_class]
         needs = [_endurance_to_carry(each, game) for each in kitted]
         allowed = list(filter(bounds.hold, legal_scores()))
-        self._needed, self._allowed = min(needs), max(scores[_ENDURANCE] for scores in allowed)
+        self._needed, self._allowed = min(needs), max(scores[ENDURANCE] for scores in allowed)
         self._choices = [
             (scores, each)
             for each, needed in zip(kitted, needs, strict=True)
             for scores in allowed
-            if scores[_ENDURANCE] >= needed
+            if scores[ENDURANCE] >= needed
         ]
         all_scores = [scores for scores, _ in self._choices]
         weights = (
@@ -130,15 +123,15 @@ class BuildTable:
             needed=self._needed,
             allowed=self._allowed,
         )
-        capped = self._bounds.highest[_ENDURANCE] < self._needed
+        capped = self._bounds.highest[ENDURANCE] < self._needed
         return Fault(ErrorCode.INVALID_INPUT, message, ("maximums", "endurance") if capped else ("minimums",))
 
     def roll(self, dice: Dice) -> Character:
-        """A character with its kit, and no name or gold yet."""
+        """A character with its kit, and no gold or name of its own yet."""
         entry = bisect_left(self._last_faces, dice.face(self._last_faces[-1]))
         if entry not in self._drafts:
             scores, kitted = self._choices[entry]
-            built = replace(kitted, attributes=Attributes(*scores))
+            built = with_scores(kitted, scores)
             self._drafts[entry] = replace(built, health=value_of(Stat.MAX_HEALTH, built, self._game))
         return self._drafts[entry]
 
@@ -157,14 +150,3 @@ def _endurance_to_carry(kitted: Character, game: Game) -> int:
         if not load_warnings(replace(kitted, attributes=replace(kitted.attributes, endurance=score)), game):
             return score
     return HIGHEST + 1
-
-
-@cache
-def legal_scores() -> tuple[Scores, ...]:
-    """Each way to cut the spare points into six shares. The order is part of what a seed gives."""
-    end = POINTS - LOWEST * len(_ORDER) + len(_ORDER) - 1
-    shares = (
-        tuple(LOWEST + after - before - 1 for before, after in pairwise((-1, *cuts, end)))
-        for cuts in combinations(range(end), len(_ORDER) - 1)
-    )
-    return tuple(scores for scores in shares if max(scores) <= HIGHEST)

@@ -2,15 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations, pairwise
 from operator import itemgetter
 
 from tirada_rules.two_d6.character.classes import CLASSES, CharacterClass
-from tirada_rules.two_d6.character.creation import HIGHEST, LOWEST, draft
+from tirada_rules.two_d6.character.creation import HIGHEST, LOWEST, POINTS, draft
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Attribute, Attributes, Stat
 from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.game import Game
-from tirada_rules.two_d6.generation.builds import Scores, legal_scores
+
+Scores = tuple[int, ...]
+"""One for each attribute, in order."""
+
+ENDURANCE = list(Attribute).index(Attribute.ENDURANCE)
+"""Its place among them."""
+
+
+@cache
+def legal_scores() -> tuple[Scores, ...]:
+    """Each way to cut the spare points into six shares. The order is part of what a seed gives."""
+    end = POINTS - LOWEST * len(Attribute) + len(Attribute) - 1
+    shares = (
+        tuple(LOWEST + after - before - 1 for before, after in pairwise((-1, *cuts, end)))
+        for cuts in combinations(range(end), len(Attribute) - 1)
+    )
+    return tuple(scores for scores in shares if max(scores) <= HIGHEST)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +57,16 @@ def told_apart(
     values = zip(*(values_of(stat, character, builds, game) for stat in stats), strict=True)
     places: dict[tuple[int, ...], int] = {}
     alike = [places.setdefault(each, len(places)) for each in values]
-    return [_scoring(character, scores) for scores in dict(zip(alike, builds, strict=True)).values()], alike
+    return [
+        with_scores(character, scores) for scores in dict(zip(alike, builds, strict=True)).values()
+    ], alike
 
 
 def values_of(stat: Stat, character: Character, builds: Sequence[Scores], game: Game) -> list[int]:
     """With the scores of each build. It is worked out once for those that differ only where it does not look."""
 
     def value(scores: Scores) -> int:
-        return value_of(stat, _scoring(character, scores), game)
+        return value_of(stat, with_scores(character, scores), game)
 
     places = range(len(Attribute))
     least = value(tuple(LOWEST for _ in places))
@@ -58,5 +78,5 @@ def values_of(stat: Stat, character: Character, builds: Sequence[Scores], game: 
     return [known[key] for key in keys]
 
 
-def _scoring(character: Character, scores: Scores) -> Character:
+def with_scores(character: Character, scores: Scores) -> Character:
     return replace(character, attributes=Attributes(*scores))

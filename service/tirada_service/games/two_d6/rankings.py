@@ -10,8 +10,7 @@ from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character, CharacterClass, Stat
 from tirada_rules.two_d6.combat.best_attack import tactics_of
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic
-from tirada_rules.two_d6.generation.builds import Scores, legal_scores
-from tirada_rules.two_d6.generation.starting_builds import KITS, Kit, told_apart
+from tirada_rules.two_d6.generation.starting_builds import KITS, Kit, Scores, legal_scores, told_apart
 from tirada_service.games.two_d6.lineups import Fighter, Lineup, Targeting, Team
 from tirada_service.games.two_d6.muster import Muster
 from tirada_service.model.jobs.orders import CampaignRules, JobKind, Order

@@ -4,8 +4,7 @@ import pytest
 
 from tirada_rules.two_d6 import BY_THE_BOOK, Attributes, Stat
 from tirada_rules.two_d6.character.values import value_of
-from tirada_rules.two_d6.generation.builds import legal_scores
-from tirada_rules.two_d6.generation.starting_builds import KITS, told_apart, values_of
+from tirada_rules.two_d6.generation.starting_builds import KITS, legal_scores, told_apart, values_of
 
 
 def test_the_book_has_6435_builds():
