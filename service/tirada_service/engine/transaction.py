@@ -190,9 +190,8 @@ async def _perform(
         seat.require(access.role_at(seat), access.system)
         try:
             commit = to_commit(table, kind, input, play(table, input))
-            if (
-                growth := commit.growth(reads.stored, caller.budget.storage_left)
-            ) > caller.budget.storage_left:
+            growth = commit.growth(reads.stored, caller.budget.storage_left)
+            if growth > caller.budget.storage_left:
                 raise event_too_large(caller.settings.max_event_bytes)
         except Exception as error:
             if isinstance(error, NotLoaded) or not table.thrown:

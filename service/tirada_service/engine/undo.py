@@ -89,9 +89,8 @@ def _reverse_character(table: AnyTable, participant: TableCharacter[Any], change
     except Overwritten as overwritten:
         # That the sword has been sold is a better reason than that the hand no longer holds it.
         reversing([change for change in changes if change.amount is not None])
-        with suppress(
-            Overwritten
-        ):  # Likewise, that a counter's name is taken, than that their order has changed.
+        # Likewise, that a counter's name is taken, than that their order has changed.
+        with suppress(Overwritten):
             reversing([change for change in changes if change is not overwritten.difference])
         raise
     if undone.hidden and undone.record.controllers:

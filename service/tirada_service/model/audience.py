@@ -310,20 +310,10 @@ def seen_of(entries: Iterable[A], visibility_of: VisibilityOf) -> tuple[A, ...]:
 
 
 _OPEN_FIELDS = (
-    *(
-        "roll",
-        "check",
-        "opposed",
-        "outcome",
-        "damage",
-        "held_for_id",
-        "healing",
-        "goods",
-        "recoveries",
-        "journey",
-    ),
-    *("d12_check", "d12_magic", "d12_damage", "d12_gift", "counter_changes", "cited_event_id", "encounter"),
-    *("initiatives", "condition_changes", "hits", "difficulty", "success", "reread", "reread_all"),
+    *("roll", "check", "opposed", "outcome", "damage", "held_for_id", "healing", "goods", "recoveries"),
+    *("journey", "d12_check", "d12_magic", "d12_damage", "d12_gift", "counter_changes", "cited_event_id"),
+    *("encounter", "initiatives", "condition_changes", "hits", "difficulty", "success"),
+    *("reread", "reread_all"),
 )
 
 

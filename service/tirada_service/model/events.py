@@ -111,7 +111,7 @@ class EventRecord:
         ]
         names += map(offstage_events, self.offstage_ids)
         if self.idempotency_key is not None:
-            names.append(key_index(self.member_id, self.idempotency_key))
+            names.append(keyed_events(self.member_id, self.idempotency_key))
         if cited_id := self.cited_id:
             names.append(citing_events(cited_id))
         return names
@@ -134,7 +134,7 @@ def offstage_events(character_id: str) -> str:
     return f"offstage:{character_events(character_id)}"
 
 
-def key_index(member_id: str, idempotency_key: str) -> str:
+def keyed_events(member_id: str, idempotency_key: str) -> str:
     return f"key:{member_id}:{idempotency_key}"
 
 
@@ -151,6 +151,10 @@ EVENT_CURSOR = re.compile(r"0|[1-9][0-9]{0,15}")
 
 def microsecond_at(moment: datetime) -> int:
     return (moment - _EPOCH) // timedelta(microseconds=1)
+
+
+def moment_at(microsecond: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=microsecond)
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,4 +175,4 @@ class StoredEvent:
 
     @property
     def at(self) -> datetime:
-        return _EPOCH + timedelta(microseconds=self.event.microsecond or int(self.id))
+        return moment_at(self.event.microsecond or int(self.id))

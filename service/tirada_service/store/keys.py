@@ -29,6 +29,8 @@ tirada:founding:NAME               string  the campaign that a key made: see `ca
 ROOT = "tirada:"
 FORMAT = f"{ROOT}format"
 CAMPAIGNS = f"{ROOT}campaigns"
+ANY_CAMPAIGN = f"{ROOT}c:"
+"""How the keys of every campaign start."""
 ERASING, ERASED = f"{ROOT}erasing", f"{ROOT}erased"
 WEBHOOKS_DUE = f"{ROOT}webhooks:schedule"
 SIGNING_KEYS, WITHDRAWN_KEYS = f"{ROOT}signing-keys", f"{ROOT}withdrawn-keys"
@@ -39,11 +41,15 @@ SHARED = "shared"
 
 
 def prefix(campaign_id: str) -> str:
-    return f"{ROOT}c:{campaign_id}:"
+    return f"{ANY_CAMPAIGN}{campaign_id}:"
 
 
 def records(campaign_id: str) -> str:
     return f"{prefix(campaign_id)}records"
+
+
+def stamps(campaign_id: str) -> str:
+    return f"{prefix(campaign_id)}stamps"
 
 
 def history(campaign_id: str) -> str:

@@ -4,9 +4,8 @@ Each step is atomic and does nothing the second time, and the format is written 
 point, and several may be at it at once.
 
 Events leave their stream, where none could be rewritten. They and most records keep their JSON, which the codec reads.
- What changes also keeps an earlier release from
-doing harm: every call reads its campaign's own record, which it then refuses, and its workers find no job and no
-webhook under the names that they know.
+What changes also keeps an earlier release from doing harm: every call reads its campaign's own record, which it then
+refuses, and its workers find no job and no webhook under the names that they know.
 """
 
 import asyncio

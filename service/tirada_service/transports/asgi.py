@@ -106,9 +106,8 @@ async def _running(gateway: Gateway) -> AsyncIterator[dict[str, Gateway]]:
     """What it yields is in each request's `state`."""
     store, eraser = gateway.service.store, gateway.service.eraser
     chores = [
-        asyncio.create_task(
-            _attempt(partial(signing_keys, store))
-        ),  # Some rolls are proven only if it is older.
+        # The first key is made now, since some rolls are proven only if it is older than they are.
+        asyncio.create_task(_attempt(partial(signing_keys, store))),
         asyncio.create_task(_every(_METRICS_SECONDS, store.metrics.flush)),
         asyncio.create_task(_every(LEASE_SECONDS, eraser.resume)),
         asyncio.create_task(_every(LEASE_SECONDS, partial(finish_deletions, gateway.service))),

@@ -2,7 +2,7 @@
 
 import re
 
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, forbidden
+from tirada_service.engine.errors.request_errors import bad_request, forbidden
 from tirada_service.model.records import (
     BANS,
     EXTERNAL_ID,
@@ -36,8 +36,7 @@ def represented(external_id: str, holder: MemberRecord, token: TokenRecord, read
             f"This token does not act for others. Leave out {HEADER}, or ask the GM for a token with delegate.",
         )
     if not re.fullmatch(EXTERNAL_ID, external_id):
-        raise RequestError(
-            RequestErrorCode.BAD_REQUEST,
+        raise bad_request(
             f"{HEADER} lleva de 1 a 200 caracteres ASCII visibles, sin espacios, como discord:1234.",
             f"{HEADER} takes 1 to 200 visible ASCII characters, with no spaces, such as discord:1234.",
         )

@@ -20,8 +20,8 @@ from tirada_service.engine.access.tokens import (
     token_text,
 )
 from tirada_service.engine.errors.refusals import gone_since
+from tirada_service.model.ids import hashed
 from tirada_service.model.records import AccountRecord, MemberRecord, TokenRecord
-from tirada_service.model.records.account import hashed
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.store import Committed

@@ -7,7 +7,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.delegation import is_newcomer
 from tirada_service.engine.access.tokens import AccountCredential
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.model.ids import new_id
+from tirada_service.model.ids import hashed, new_id
 from tirada_service.model.records import (
     MEMBERS,
     MOST_MEMBERS,
@@ -16,7 +16,7 @@ from tirada_service.model.records import (
     ExternalIdRecord,
     MemberRecord,
 )
-from tirada_service.model.records.account import hashed, key_index, memberships_index
+from tirada_service.model.records.account import key_index, memberships_index
 from tirada_service.store import keys
 from tirada_service.store.accounts.directory import prune_memberships
 from tirada_service.store.campaigns.commits import Commit, Quota

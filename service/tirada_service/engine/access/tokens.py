@@ -15,6 +15,7 @@ from tirada_service.engine.errors.request_errors import (
     wrong_account_token,
     wrong_token,
 )
+from tirada_service.model.ids import ID_FORM
 from tirada_service.model.records import (
     AccountLink,
     AccountRecord,
@@ -35,7 +36,6 @@ ROLE_LABELS = {
 AN_ACCOUNT = "account"
 """The holder that the id of an account's token names. That id goes into links, so it must not tell which."""
 
-_ID = re.compile("[0-9a-f]{24}")
 _MEMBERS_FORM = re.compile(r"tirada_([0-9a-f]{24})_([0-9a-f]{24})_[0-9a-f]{40}")
 _ACCOUNTS_FORM = re.compile(r"tirada_account_([0-9a-f]{24})_([0-9a-f]{24})_[0-9a-f]{40}")
 _NO_CAMPAIGN = "0" * 24
@@ -61,7 +61,7 @@ class Credential:
     def _among(self, tokens: tuple[TokenRecord, ...]) -> TokenRecord | None:
         for token in tokens:
             if hmac.compare_digest(token.digest, self.digest):
-                if token.expires_at and token.expired:
+                if token.expired:
                     raise expired_token()
                 return token
         return None
@@ -108,7 +108,7 @@ def read_token(token: str, campaign_id: str | None = None) -> Credential:
         return Credential(form[1], form[2], digest_of(token))
     if not (form := _ACCOUNTS_FORM.fullmatch(token)):
         raise wrong_token()
-    at = form[2] if campaign_id is None else campaign_id if _ID.fullmatch(campaign_id) else _NO_CAMPAIGN
+    at = form[2] if campaign_id is None else campaign_id if ID_FORM.fullmatch(campaign_id) else _NO_CAMPAIGN
     return AccountCredential(at, AccountLink.id_for(at, form[1]), digest_of(token), form[1])
 
 

@@ -1,6 +1,5 @@
 """Paging."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Protocol, TypeVar
@@ -10,13 +9,12 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.errors.request_errors import RequestError, over_limit
 from tirada_service.engine.fields import Count, Cursor
 from tirada_service.engine.inputs import Input
+from tirada_service.model.ids import ID_FORM
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.listing import Listing
 from tirada_service.store.campaigns.pages import UnknownCursor
 
 DEFAULT_PAGE = 50
-
-_RECORD_ID = re.compile("[0-9a-f]{24}")
 
 
 class PageArguments(Input):
@@ -27,7 +25,7 @@ class PageArguments(Input):
 
     def after_id(self) -> str | None:
         """In a list of records, a cursor is an id."""
-        if self.after is not None and not _RECORD_ID.fullmatch(self.after):
+        if self.after is not None and not ID_FORM.fullmatch(self.after):
             raise UnknownCursor
         return self.after
 

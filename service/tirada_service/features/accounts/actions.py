@@ -13,8 +13,9 @@ from tirada_service.engine.views.pages import Connection, PageArguments, page_of
 from tirada_service.features.campaigns.views import Campaign
 from tirada_service.features.characters.reading import CharacterListArguments, V, page_of_characters
 from tirada_service.features.members.actions import Token, tokens_of
+from tirada_service.model.ids import hashed
 from tirada_service.model.records import AccountRecord, Role
-from tirada_service.model.records.account import hashed, key_index
+from tirada_service.model.records.account import key_index
 from tirada_service.store.accounts.directory import list_memberships, newest_in
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.reads import ReadSet

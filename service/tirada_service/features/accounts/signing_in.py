@@ -17,7 +17,7 @@ from tirada_service.engine.errors.request_errors import admin_key_needed
 from tirada_service.engine.fields import AS_GIVEN, Key, OptionalName
 from tirada_service.engine.inputs import Input
 from tirada_service.engine.transaction import found_campaign
-from tirada_service.model.ids import new_id
+from tirada_service.model.ids import hashed, new_id
 from tirada_service.model.records import (
     MOST_TOKENS,
     AccountLink,
@@ -28,7 +28,7 @@ from tirada_service.model.records import (
     MemberRecord,
     Role,
 )
-from tirada_service.model.records.account import hashed, identity_index
+from tirada_service.model.records.account import identity_index
 from tirada_service.store import keys
 from tirada_service.store.accounts.directory import account_with
 from tirada_service.store.campaigns.commits import Commit, Quota

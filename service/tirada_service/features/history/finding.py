@@ -22,7 +22,7 @@ from tirada_service.model.events import (
     VOID_KIND,
     StoredEvent,
     character_events,
-    key_index,
+    keyed_events,
     kind_index,
     member_events,
     microsecond_at,
@@ -117,7 +117,7 @@ async def _filter(caller: Caller, seat: Seat, input: HistoryArguments) -> EventF
         input.character_id if await caller.characters([input.character_id]) else "-"
     )
     indexes = [
-        [key_index(seat.member_id, input.idempotency_key)] if input.idempotency_key else [],
+        [keyed_events(seat.member_id, input.idempotency_key)] if input.idempotency_key else [],
         [character_events(character_id)] if character_id else [],
         [member_events(input.member_id)] if input.member_id else [],
         [kind_index(each) for each in kinds],

@@ -24,7 +24,7 @@ from tirada_service.engine.fields import Id, Key, OptionalName
 from tirada_service.engine.inputs import Input, KeyedInput
 from tirada_service.engine.transaction import receipt_for, require_same_request, transact
 from tirada_service.features.campaigns.views import Campaign
-from tirada_service.model.ids import new_id
+from tirada_service.model.ids import hashed, new_id
 from tirada_service.model.records import (
     INVITATIONS,
     MOST_INVITATIONS,
@@ -35,7 +35,6 @@ from tirada_service.model.records import (
     MemberRecord,
     Role,
 )
-from tirada_service.model.records.account import hashed
 from tirada_service.store.campaigns.commits import Commit
 from tirada_service.store.campaigns.listing import list_ids, load_all
 from tirada_service.store.campaigns.reads import ReadSet

@@ -1,19 +1,15 @@
 """An account, which belongs to no campaign, and what ties it to its member in each."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
 from tirada_rules.text import Coded, Named
+from tirada_service.model.ids import hashed
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.token import TokenRecord
 
 ALL_ACCOUNTS, DELETED_ACCOUNTS = "@accounts", "@deleted"
-
-
-def hashed(*parts: str) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:24]
 
 
 def identity_index(identity: str) -> str:

@@ -1,6 +1,5 @@
 """A character, and the indexes that list it."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -16,6 +15,7 @@ from tirada_rules.text import Coded, Named
 from tirada_rules.two_d6 import Attributes
 from tirada_rules.two_d6 import Character as TwoD6State
 from tirada_rules.two_d6.character.integrity import COUNTS as TWO_D6_COUNTS
+from tirada_service.model.ids import hashed
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.campaign import GameSystem
 from tirada_service.model.records.metadata import require_room_for_metadata
@@ -142,4 +142,4 @@ class Numbering(Record, kind="numbering", undone=False, exported=Export.NEVER, b
 
     @staticmethod
     def id_for(name: str) -> str:
-        return hashlib.sha256(fold(stem_of(name)).encode()).hexdigest()[:24]
+        return hashed(fold(stem_of(name)))

@@ -1,11 +1,11 @@
 """A member, with its tokens. Those are nobody's business and never come back, so it is not undone."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
 from tirada_rules.text import Coded, Named
+from tirada_service.model.ids import hashed
 from tirada_service.model.records.account import AccountTie
 from tirada_service.model.records.base import Export, Record
 from tirada_service.model.records.token import TokenRecord
@@ -85,4 +85,4 @@ class ExternalIdRecord(Record, kind="external", undone=False, exported=Export.NE
 
     @staticmethod
     def id_for(external_id: str) -> str:
-        return hashlib.sha256(external_id.encode()).hexdigest()[:24]
+        return hashed(external_id)

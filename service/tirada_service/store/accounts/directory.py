@@ -44,7 +44,7 @@ async def prune_memberships(store: Store, account_id: str) -> None:
         _PRUNE,
         index=keys.index(keys.SHARED, memberships_index(account_id)),
         key_indexes=keys.index(keys.SHARED, key_index(account_id, "")),
-        campaigns=keys.prefix("").removesuffix(":"),
+        campaigns=keys.ANY_CAMPAIGN,
         claims=keys.claim(""),
     )
 

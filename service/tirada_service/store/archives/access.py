@@ -23,7 +23,7 @@ _KINDS = {each.KIND for each in ACCESS_TYPES}
 
 async def access_now(store: Store, campaign_id: str) -> ReadSet:
     """Its records of those types, and its own, which a new one stamps. There are none if it is not in play."""
-    stamps = store.redis.hscan_iter(f"{keys.prefix(campaign_id)}stamps", count=1_000)
+    stamps = store.redis.hscan_iter(keys.stamps(campaign_id), count=1_000)
     names = [name.decode() async for name, _ in stamps if name.decode().partition(":")[0] in _KINDS]
     in_play = await store.redis.hexists(keys.records(campaign_id), CampaignRecord.named(campaign_id))
     return await store.load(campaign_id, [CampaignRecord.named(campaign_id), *names] if in_play else [])

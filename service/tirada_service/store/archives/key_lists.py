@@ -20,9 +20,9 @@ async def list_keys(store: Store, campaign_ids: Collection[str]) -> dict[str, Ke
     lists = {}
     for id in campaign_ids:
         watched = ["commit", CampaignRecord.named(id)]
-        stamps = await store.redis.hmget(f"{keys.prefix(id)}stamps", watched)
+        stamps = await store.redis.hmget(keys.stamps(id), watched)
         lists[id] = KeyList({name: stamp or b"" for name, stamp in zip(watched, stamps, strict=True)})
-    start = keys.prefix("").removesuffix(":")
+    start = keys.ANY_CAMPAIGN
     async for key in store.redis.scan_iter(f"{start}*", count=1_000):
         if found := lists.get(key[len(start) :].partition(b":")[0].decode()):
             found.names.append(key)

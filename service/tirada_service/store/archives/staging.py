@@ -91,7 +91,7 @@ class StagedCampaign:
     async def publish(self, store: Store) -> None:
         assert self._last, "a campaign has its own record"
         if self.last_event_id != START:
-            self._add([("HSET", f"{self._prefix}stamps", "history", self.last_event_id)])
+            self._add([("HSET", keys.stamps(self._keys_id), "history", self.last_event_id)])
         await sweep(store)
         held, leftovers = await claim(store, self._keys_id)
         try:
@@ -141,7 +141,7 @@ class StagedCampaign:
         self.size += len(body)
         return [
             ("HSETNX" if unless_there else "HSET", keys.records(owner), name, body),
-            ("HSET", f"{keys.prefix(owner)}stamps", name, self._stamp),
+            ("HSET", keys.stamps(owner), name, self._stamp),
             *(tuple(map(str, command)) for command in reindexing(owner, over, record)),
         ]
 

@@ -141,8 +141,8 @@ def writes(campaign_id: str, commit: Commit, read: Mapping[str, Stored], quota: 
         "records": commit.bodies,
         "deletions": [record.record_name for record in commit.deletions],
         "event": entry and {"body": entry.body, "indexes": entry.indexes},
-        # As text, since some servers would spell a round Lua number as 1e+08.
         "webhooks_due": keys.WEBHOOKS_DUE,
+        # As text, since some servers would spell a round Lua number as 1e+08.
         "commands": [[str(word) if isinstance(word, int) else word for word in each] for each in commands],
         "outcome": commit.outcome,
     }

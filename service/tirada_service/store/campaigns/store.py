@@ -214,7 +214,7 @@ class Store:
         except Exception as error:
             commit, refusal = Commit(), error
         fields = commits.checks(campaign_id, stamp, receipt, read)
-        doubtful, quota = {}, self.quota_of(read.get(f"campaign:{campaign_id}", ABSENT).record)
+        doubtful, quota = {}, self.quota_of(read.get(CampaignRecord.named(campaign_id), ABSENT).record)
         if refusal is None:
             fields["writes"] = commits.writes(campaign_id, commit, read, quota)
             doubtful = self._presume(campaign_id, commit, read, stamp)

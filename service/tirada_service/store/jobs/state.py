@@ -1,13 +1,14 @@
 """Reading, cancelling and deleting jobs, and the sweep that clears them away or queues them again."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from tirada_rules.text import Text
+from tirada_service.model.events import moment_at
+from tirada_service.model.ids import ID_FORM
 from tirada_service.model.jobs.orders import ORDER_TYPES, Order
 from tirada_service.model.jobs.status import JobStatus
 from tirada_service.model.records import CampaignRecord
@@ -24,8 +25,6 @@ from tirada_service.store.redis.scripts import Script
 _STATE = Script("jobs/state")
 _SWEEPER = Script("jobs/sweeper")
 SWEEP_SECONDS = 2
-_ID = re.compile("[0-9a-f]{24}")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _AT_ONCE = 200
 
 
@@ -76,7 +75,7 @@ async def call_script(
 
 async def read_job(store: Store, key: JobKey, *, acknowledged: bool = False) -> JobRecord | None:
     """None for a job that never was, has expired or has been deleted. The key may be anything that was typed."""
-    if not all(map(_ID.fullmatch, key)):
+    if not all(map(ID_FORM.fullmatch, key)):
         return None
     fields = (
         "head",
@@ -181,4 +180,4 @@ async def _delete_all(store: Store, names: Sequence[bytes | str]) -> None:
 
 
 def _moment(milliseconds: bytes) -> datetime:
-    return _EPOCH + timedelta(milliseconds=int(milliseconds))
+    return moment_at(int(milliseconds) * 1000)

@@ -22,11 +22,8 @@ class Script:
         first, _, rest = _read(name).partition(b"\n")
         shared = b" ".join(line for file in using for line in _read(file).splitlines() if b"--" not in line)
         first += b" flags=allow-oom" * when_full
-        self.source = b"%b\n%b%b" % (
-            first,
-            _UNPACK + shared + b" ",
-            rest,
-        )  # On an existing line, so that errors name the right one.
+        # What is added goes on an existing line, so that errors name the right one.
+        self.source = b"%b\n%b%b %b" % (first, _UNPACK, shared, rest)
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
         SCRIPTS.append(self)
 

@@ -11,9 +11,10 @@ None of it is backed up, so a restored webhook is off: two servers never post to
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
+from tirada_service.model.events import moment_at
 from tirada_service.store import keys
 from tirada_service.store.campaigns.commits import RedisCommand
 from tirada_service.store.campaigns.store import Store
@@ -148,4 +149,4 @@ def _milliseconds(seconds: float) -> int:
 
 
 def _moment(milliseconds: bytes | None) -> datetime | None:
-    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC) if milliseconds else None
+    return moment_at(int(milliseconds) * 1000) if milliseconds else None

@@ -121,9 +121,8 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
     def decode_json(self, data: str | bytes) -> object:
         try:
             return parsed(data, self._gateway.service.settings)
-        except (
-            RequestError
-        ) as error:  # Strawberry then closes the socket, as for any message that it cannot read.
+        except RequestError as error:
+            # Strawberry then closes the socket, as for any message that it cannot read.
             raise orjson.JSONDecodeError(error.message.en, "", 0) from None
 
     def encode_json(self, data: object) -> str:

@@ -94,12 +94,8 @@ class Planner:
         variables: VariableValues,
         settings: Settings,
     ) -> None:
-        self._schema, self._fragments, self._variables, self._settings = (
-            schema,
-            fragments,
-            variables,
-            settings,
-        )
+        self._schema, self._settings = schema, settings
+        self._fragments, self._variables = fragments, variables
         self.size = 0
         self.conditional = False
         """Whether `@skip` or `@include` had a say, so that other variables may need another plan."""
@@ -111,9 +107,8 @@ class Planner:
         limit = self._settings.max_graphql_mutations
         if operation.operation is OperationType.MUTATION and len(steps) > limit:
             raise over_limit(Text("mutaciones", "mutations"), limit, "max_graphql_mutations")
-        if (
-            operation.operation is OperationType.SUBSCRIPTION and not steps
-        ):  # graphql-core lets `{ }` through.
+        # graphql-core lets `{ }` through.
+        if operation.operation is OperationType.SUBSCRIPTION and not steps:
             raise bad_request("Una suscripción debe pedir un campo.", "A subscription must select one field.")
         return steps
 

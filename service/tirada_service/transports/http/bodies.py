@@ -8,7 +8,12 @@ from starlette.requests import ClientDisconnect, Request
 
 from tirada_rules.text import Text
 from tirada_service import work
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode, over_limit
+from tirada_service.engine.errors.request_errors import (
+    RequestError,
+    RequestErrorCode,
+    bad_request,
+    over_limit,
+)
 from tirada_service.engine.json_size import has_more_values
 from tirada_service.settings import Settings
 
@@ -68,13 +73,9 @@ def json_object(text: bytes | str, settings: Settings) -> dict[str, Any]:
     try:
         value = parsed(text, settings)
     except orjson.JSONDecodeError as error:
-        raise RequestError(
-            RequestErrorCode.BAD_REQUEST,
-            f"No es JSON válido en UTF-8: {error}.",
-            f"This is not valid JSON in UTF-8: {error}.",
+        raise bad_request(
+            f"No es JSON válido en UTF-8: {error}.", f"This is not valid JSON in UTF-8: {error}."
         ) from None
     if not isinstance(value, dict):
-        raise RequestError(
-            RequestErrorCode.BAD_REQUEST, "Se esperaba un objeto JSON.", "A JSON object was expected."
-        )
+        raise bad_request("Se esperaba un objeto JSON.", "A JSON object was expected.")
     return value

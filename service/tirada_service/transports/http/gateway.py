@@ -170,12 +170,8 @@ class Endpoint:
         *,
         rate_limited: bool = True,
     ) -> None:
-        self._gateway, self._route, self._otherwise, self._error_response = (
-            gateway,
-            route,
-            otherwise,
-            error_response,
-        )
+        self._gateway, self._route = gateway, route
+        self._otherwise, self._error_response = otherwise, error_response
         self._handlers = {"HEAD": handlers["GET"], **handlers} if "GET" in handlers else handlers
         self._rate_limited = rate_limited
 

@@ -4,7 +4,7 @@ import hashlib
 
 from starlette.requests import Request
 
-from tirada_service.engine.errors.request_errors import RequestError, RequestErrorCode
+from tirada_service.engine.errors.request_errors import bad_request
 from tirada_service.engine.fields import LONGEST_KEY
 
 
@@ -20,8 +20,7 @@ def idempotency_key(request: Request) -> str | None:
 def refuse_if_match(request: Request) -> None:
     """For whatever changes something. To ignore it would overwrite what the caller meant to protect."""
     if b"if-match" in dict(request.scope["headers"]):
-        raise RequestError(
-            RequestErrorCode.BAD_REQUEST,
+        raise bad_request(
             "No se admite If-Match. Usa ifVersion, en las operaciones que lo tienen.",
             "If-Match is not supported. Use ifVersion, in the operations that have it.",
         )

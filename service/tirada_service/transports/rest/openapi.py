@@ -139,9 +139,8 @@ def describe(endpoints: Sequence[Endpoint]) -> Schema:
 
 def _action_operation(endpoint: ActionEndpoint, components: Components) -> Schema:
     action, route, posted = endpoint.action, endpoint.route, endpoint.route.has_body
-    whose = (
-        f"The {action.parent.__name__.lower()}'s " if action.parent else "Its "
-    )  # GraphQL shows the parent.
+    # GraphQL shows the parent.
+    whose = f"The {action.parent.__name__.lower()}'s " if action.parent else "Its "
     # What GraphQL answers with null for want of a token is a 401.
     access = replace(action.access, tokenless=False) if field_type(action.result).nullable else action.access
     operation = _operation(endpoint, re.sub("^Its ", whose, action.description), access, has_body=posted)
