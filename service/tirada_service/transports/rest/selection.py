@@ -15,7 +15,7 @@ from tirada_service.engine.errors.refusals import invalid
 from tirada_service.engine.errors.request_errors import over_limit
 from tirada_service.engine.views.pages import DEFAULT_PAGE
 from tirada_service.shapes import ResultField, field_type, fields_of, implementations_of
-from tirada_service.transports.http.error_log import logged_error
+from tirada_service.transports.http.error_log import logged_error, note_refusal
 
 Selection = dict[str, "Selection"]
 """By the name of each part to keep, what to keep of it. Empty keeps it whole."""
@@ -118,7 +118,10 @@ class Selecting:
             except Exception as error:
                 if not committed:
                     raise
-                logged_error(error, caller)
+                if isinstance(error, Refusal):
+                    note_refusal(error, caller)
+                else:
+                    logged_error(error, caller)
                 continue
             picked[part.name] = self.pick(value, selection, caller)
             await work.pace()

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.campaigns.tables import laid_table
-from tests.support.client import SCHEMA, faces
+from tests.support.client import SCHEMA, Client, faces
 from tests.support.contracts.routes import ACTION_ENDPOINTS
 from tests.support.processes.servers import Api
+from tests.support.waiting import wait_until
 from tirada_rules.refusals import Refusal
 from tirada_service.engine.views.pages import Connection
 from tirada_service.games.two_d6.views import TwoD6Character
@@ -101,6 +102,20 @@ def test_it_reaches_what_reads_storage_and_after_a_change_gives_null_for_what_fa
     bot = {"name": "Canal", "delegate": True}
     made = table.player.http("POST", "/v1/campaigns?fields=campaign.invitations,campaign.cursor", json=bot)
     assert (made.status_code, made.json()) == (201, {"campaign": {"cursor": "0", "invitations": None}})
+
+
+def test_a_part_that_is_refused_after_a_change_is_no_fault_of_the_server(api, stranger):
+    account = Client(api.url, stranger.http("POST", "/v1/accounts/sign-in").json()["token"])
+    made = account.http("PATCH", "/v1/account?fields=label,membership", json={"label": "Ana"})
+    assert made.json() == {"label": "Ana", "membership": None}
+
+    def logged():
+        return [
+            each["level"] for each in api.records if each.get("request_id") == made.headers["x-request-id"]
+        ]
+
+    wait_until(lambda: "INFO" in logged())
+    assert logged() == ["INFO"]
 
 
 def test_what_it_reads_is_bounded(redis_server, table):
