@@ -8,6 +8,8 @@ from tirada_service.store import keys
 from tirada_service.store.archives.snapshots import Instant
 from tirada_service.store.campaigns.commits import KEYED_RECEIPT_SECONDS
 from tirada_service.store.campaigns.store import Store
+from tirada_service.store.erasures.eraser import campaigns_erasing, under_way
+from tirada_service.store.erasures.receipts import ErasedReceipts
 
 # That of a call with no key has no colon in its name.
 _KEY = re.compile(keys.prefix("([^:]+)") + "receipt:([^:]+:.*)", re.DOTALL)
@@ -23,7 +25,12 @@ class KeptReceipt(NamedTuple):
 
 
 async def receipts_until(store: Store, instants: Mapping[str, Instant]) -> AsyncIterator[KeptReceipt]:
-    """Of these campaigns, once their snapshots are taken. One scan serves them all."""
+    """Of these campaigns, once their snapshots are taken. One scan serves them all, and gives no words being erased."""
+    erased = {
+        id: await ErasedReceipts.of(store, id, erasures)
+        for id in await campaigns_erasing(store)
+        if (erasures := await under_way(store, id))
+    }
     cursor = None
     page: Any
     while cursor != 0:
@@ -35,6 +42,8 @@ async def receipts_until(store: Store, instants: Mapping[str, Instant]) -> Async
             reading.pexpiretime(key[0])
         reply = await reading.execute()
         for key, value, expires_at in zip(found, reply[::2], reply[1::2], strict=True):
+            if value and key[1] in erased:
+                value = erased[key[1]].left_of(key[0].encode(), value)
             if value and _was_written(value, expires_at, instants[key[1]]):
                 yield KeptReceipt(key[2], value.decode(), expires_at, key[1])
 

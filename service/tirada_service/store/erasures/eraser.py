@@ -6,21 +6,20 @@ can be made twice, so a pass that is cut short starts again.
 
 import asyncio
 import logging
-import re
 import secrets
 from collections.abc import AsyncIterator
 from typing import Any
 
 from tirada_service import work
 from tirada_service.model.erasing import Erased
-from tirada_service.model.records import AccountLink, Erasure
+from tirada_service.model.records import Erasure
 from tirada_service.store import keys
 from tirada_service.store.campaigns.entries import body_of
-from tirada_service.store.campaigns.listing import load_all
 from tirada_service.store.campaigns.pages import EventFilter, EventJson, read_page
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.erasures.jobs import delete_jobs_with, edited_in
+from tirada_service.store.erasures.receipts import ErasedReceipts
 from tirada_service.store.redis.outages import is_outage
 from tirada_service.store.redis.scripts import Script
 
@@ -29,8 +28,6 @@ logger = logging.getLogger(__name__)
 _STEP = Script("erasures/steps")
 LEASE_SECONDS = 5
 _PAGE, _PAGE_BYTES, _MOST_UNREPORTED_PAGES = 100, 128 * 1024, 20
-_WITH_WORDS = re.compile(rb"(\S* \S* )\{.*\} ?(\d*)", re.DOTALL)
-"""A receipt whose outcome starts with JSON: its stamp and fingerprint, and any event's id."""
 
 
 class _NotOurs(Exception):
@@ -46,7 +43,7 @@ class Eraser:
 
     async def follow_up(self, campaign_id: str) -> None:
         """After the commit of an erasure. Once it returns no job's file has the words, and the rest goes on alone."""
-        erased = Erased.of(await _under_way(self._store, campaign_id))
+        erased = Erased.of(await under_way(self._store, campaign_id))
         ids = {*erased.member_ids, *erased.character_ids}
         async for page in _listed_events(self._store, campaign_id, erased):
             ids |= edited_in(page)
@@ -97,10 +94,10 @@ class _Pass:
     async def make(self) -> None:
         store, id = self._store, self._id
         await self._step()
-        erased = Erased.of(erasures := await _under_way(store, id))
+        erased = Erased.of(erasures := await under_way(store, id))
         # First, since a job that is running adds events.
         await delete_jobs_with(store, id, without_jobs := {*erased.member_ids, *erased.character_ids})
-        await self._clear_receipts({*erased.member_ids, *await _idle_links(store, id, erasures)})
+        await self._clear_receipts(await ErasedReceipts.of(store, id, erasures))
         pages = _all_events(store, id) if without_jobs else _listed_events(store, id, erased)
         unreported = 0
         async for page in pages:
@@ -112,21 +109,19 @@ class _Pass:
             await work.pace()
         await self._step(ended=[each.id for each in erasures], erasing=keys.ERASING, erased=keys.ERASED)
 
-    async def _clear_receipts(self, holder_ids: set[str]) -> None:
-        """No receipt says whose words it has, so all lose theirs. A typed command that is sent again is then planned
-        again, and its calls find their own receipts. Those of an erased member go whole, since its keys name them."""
-        start, cursor = f"{keys.prefix(self._id)}receipt:", None
-        theirs = tuple(f"{start}{id}:".encode() for id in holder_ids)
+    async def _clear_receipts(self, erased: ErasedReceipts) -> None:
+        cursor = None
         found: Any
         while cursor != 0:
-            cursor, found = await self._store.redis.scan(cursor or 0, f"{start}*", 500)
+            cursor, found = await self._store.redis.scan(
+                cursor or 0, f"{keys.prefix(self._id)}receipt:*", 500
+            )
             values: Any = await self._store.redis.mget(found) if found else []
-            changes = []
-            for key, value in zip(found, values, strict=True):
-                if value and key.startswith(theirs):
-                    changes.append((key, value, b""))
-                elif value and (parts := _WITH_WORDS.fullmatch(value)):
-                    changes.append((key, value, parts[2] and parts[1] + parts[2]))
+            changes = [
+                (key, value, left)
+                for key, value in zip(found, values, strict=True)
+                if value and (left := erased.left_of(key, value)) != value
+            ]
             await self._step(receipts=changes)
             await work.pace()
 
@@ -144,16 +139,9 @@ class _Pass:
             raise _NotOurs
 
 
-async def _under_way(store: Store, campaign_id: str) -> list[Erasure]:
+async def under_way(store: Store, campaign_id: str) -> list[Erasure]:
     stored: Any = await store.redis.hvals(keys.erasing(campaign_id))
     return [decode(Erasure, each) for each in stored]
-
-
-async def _idle_links(store: Store, campaign_id: str, erasures: list[Erasure]) -> set[str]:
-    """Those of erased members, but for an account that has returned, whose retries still need their receipts."""
-    member_ids = {each.link_id: each.id for each in erasures if each.link_id}
-    links = await load_all(store, campaign_id, AccountLink, list(member_ids))
-    return member_ids.keys() - {each.id for each in links if each.member_id != member_ids[each.id]}
 
 
 async def _listed_events(store: Store, campaign_id: str, erased: Erased) -> AsyncIterator[list[EventJson]]:

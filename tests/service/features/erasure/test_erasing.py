@@ -1,5 +1,6 @@
 """Redacting an event, erasing a member and deleting a character, beside the features that they meet."""
 
+import gzip
 import json
 import signal
 import subprocess
@@ -426,6 +427,22 @@ def test_no_read_gives_the_words_while_a_killed_erasure_waits_and_another_proces
         assert (INSULT in json.dumps(reads), gm.history(search=INSULT)) == (False, [])
         client.delete(lease)  # As it would lapse.
     assert holding(redis, INSULT) == {}
+
+
+def test_a_backup_made_before_an_erasure_has_been_carried_out_has_none_of_its_words(gm, ana, redis, tmp_path):
+    lease = f"tirada:c:{gm.campaign('id')}:eraser"
+    ana.do("diceRoll", expression="1d6", idempotencyKey=ADDRESS)
+    gm.do("commandRun", text=f"/tira 1d6 # {INSULT}", idempotencyKey="typed")
+    typed = gm.history()[-1]["id"]
+    with redis.client() as client:
+        client.set(lease, "taken")
+        gm.do("memberErase", memberId=ana.member_id)
+        gm.do("eventRedact", eventId=typed, idempotencyKey="redaction")
+        done = run_tirada("backup", tmp_path / "backup", redis_url=redis.url)
+        client.delete(lease)
+    kept = gzip.decompress((tmp_path / "backup").read_bytes()).decode()
+    assert (done.returncode, ADDRESS in kept, INSULT in kept) == (0, False, False)
+    assert ':redaction",' in kept
 
 
 def test_an_erasure_that_races_with_play_loses_no_event_and_leaves_no_word(gm, ana, redis):
