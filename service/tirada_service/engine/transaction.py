@@ -232,9 +232,8 @@ async def _perform(
     caller.budget.storage_left -= growth
     size, quota = committed.campaign_bytes, caller.store.quota_of(seat.campaign)
     if table.seat.is_gm and is_nearly_full(size, quota):
-        return replace(
-            answer, warnings=(*answer.warnings, nearly_full(size, quota, home=seat.campaign.restricted))
-        )
+        warning = nearly_full(size, quota, home=quota != caller.settings.max_campaign_bytes)
+        return replace(answer, warnings=(*answer.warnings, warning))
     return answer
 
 
