@@ -55,8 +55,9 @@ class RateLimit:
 
     def campaign_of(self, token: str | None, named: str | None = None) -> str | None:
         """An account works for its home until it has proved to be in the campaign that it names."""
-        known = token and ((named and self._known.get((token, named))) or self._known.get(token))
-        return known[1] if known else None
+        if token is None or not (known := self._known.get(token)):
+            return None
+        return self._known.get((token, named or ""), known)[1]
 
     def require_short_queue(self, waiting: int) -> None:
         """Of requests that have not started, since the work of earlier ones is still being waited out."""
@@ -76,3 +77,7 @@ class RateLimit:
             self._known[token, named] = self._known[token][0], named
         while len(self._known) > _MOST_KNOWN_TOKENS:
             del self._known[next(iter(self._known))]
+
+    def forget(self, token: str, named: str | None = None) -> None:
+        """Or whoever has lost its access could go on spending the account's requests, or the campaign's time."""
+        self._known.pop((token, named) if named else token, None)

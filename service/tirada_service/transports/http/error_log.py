@@ -18,6 +18,8 @@ def logged_error(error: BaseException, caller: Caller) -> RequestError:
         logger.error("A request failed", exc_info=error)
     elif failure.code is RequestErrorCode.UNAVAILABLE and failure is not error:
         logger.warning("Storage is unavailable: %s", error)
+    elif failure.code is RequestErrorCode.UNAUTHENTICATED and caller.token and not caller.verified:
+        caller.service.rate_limit.forget(caller.token)
     return failure
 
 

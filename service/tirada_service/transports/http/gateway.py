@@ -127,6 +127,8 @@ class Gateway:
     def remember(self, caller: Caller) -> None:
         if caller.verified and caller.token:
             self._rate_limit.vouch_for(caller.token, caller.campaign_id if caller.seated else None)
+            if caller.campaign_id and not caller.seated:
+                self._rate_limit.forget(caller.token, caller.campaign_id)
 
     def answered(self, work: Work) -> None:
         self._unread.sent(work.share, work.transport)

@@ -1,8 +1,10 @@
 """What every request passes through."""
 
+import asyncio
 import json
 from ipaddress import ip_network
 
+import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -12,9 +14,14 @@ from tests.support.waiting import wait_until
 from tirada_rules.text import Language
 from tirada_service.engine.access.rate_limit import RateLimit
 from tirada_service.engine.errors.request_errors import RequestError
+from tirada_service.engine.service import Service
+from tirada_service.settings import Settings
 from tirada_service.transports.graphql.graphiql import EXAMPLE
+from tirada_service.transports.http.gateway import Endpoint, Gateway
 from tirada_service.transports.http.languages import preferred_language
 from tirada_service.transports.http.origins import client_address, client_network, is_direct, is_public
+from tirada_service.transports.rest.problems import error_response, no_such_route
+from tirada_service.transports.rest.routes import ENDPOINTS
 
 
 def roll(client, **headers):
@@ -173,6 +180,47 @@ def test_the_rate_limit_takes_exactly_a_seconds_worth_at_once_and_then_refills()
     assert [admitted(None, 101), admitted("invented", 1), admitted(good, 101)] == [100, 0, 100]
     now += 0.25
     assert admitted(None, 101) == 25
+
+
+@pytest.fixture
+def rationed(redis_server):
+    """Of a process in which no time passes, and so each caller has three requests."""
+    service = Service(Settings(redis_url=redis_server.url, log_level="WARNING"))
+    service.rate_limit = RateLimit(3, clock=lambda: 0)
+    with asyncio.Runner() as runner:
+
+        def status_of(token, path="/v1/account", **headers):
+            route = next(each for each in ENDPOINTS if each.route.line == f"GET {path}")
+            endpoint = Endpoint(gateway, path, {"GET": route.handler}, no_such_route, error_response)
+            client = httpx.AsyncClient(transport=httpx.ASGITransport(endpoint), headers=headers)
+            asked = client.get(f"http://localhost{path}", headers={"Authorization": f"Bearer {token}"})
+            return runner.run(asked).status_code
+
+        gateway = Gateway(service, local=False)
+        yield service.rate_limit, status_of
+        runner.run(service.store.close())
+
+
+def test_a_revoked_token_stops_spending_its_accounts_requests(stranger, rationed):
+    phone, (_, status_of) = stranger.sign_in(), rationed
+    lost = phone.do("tokenCreate")
+    assert [status_of(phone.token), status_of(lost["token"])] == [200, 200]
+    phone.do("tokenRevoke", tokenId=lost["tokenId"])
+    assert [status_of(lost["token"]) for _ in range(4)] == [401, 401, 429, 429]
+    assert status_of(phone.token) == 200
+
+
+def test_an_account_that_has_been_removed_stops_spending_the_campaigns_time(gm, stranger, rationed):
+    ana, campaign, (limit, status_of) = stranger.sign_in(), gm.campaign("id"), rationed
+    ana.join(gm.code())
+    viewer = ana.http("GET", "/v1/viewer", headers=(there := {"Tirada-Campaign": campaign})).json()
+    assert (status_of(ana.token, "/v1/viewer", **there), limit.campaign_of(ana.token, campaign)) == (
+        200,
+        campaign,
+    )
+    gm.do("memberRemove", memberId=viewer["memberId"])
+    assert status_of(ana.token, **there) == 200
+    assert limit.campaign_of(ana.token, campaign) == limit.campaign_of(ana.token) != campaign
 
 
 @pytest.mark.parametrize("trusted", [False, True])
