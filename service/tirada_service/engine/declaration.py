@@ -172,10 +172,11 @@ class Action:
 
     async def __call__(self, caller: Caller, given: Mapping[str, Any] | bytes, parent: Any = None) -> Any:
         """The result, or for a subscription its stream. `given` is parsed fields, or strictly typed JSON."""
+        mutates = self.operation is Operation.MUTATION
         if parent is not None:
             if self.parent_id and not isinstance(given, bytes):
                 given = {**given, to_camel(self.parent_id): parent.identity()}
-        elif self.operation is Operation.MUTATION:
+        elif mutates:
             caller.start_afresh()
         work.require_some_left()
         try:
@@ -188,12 +189,12 @@ class Action:
             raise refusal_of(error) from None
         if not self.admits or self.access.manages or self.access.personal:
             await self.access.admit(caller)
-        if caller.on_behalf_of is not None and self.operation is Operation.MUTATION and self.access.joins:
+        if caller.on_behalf_of is not None and mutates and self.access.joins:
             await join(caller, getattr(input, "actor_label", None))
-        if self.operation is Operation.SUBSCRIPTION:
+        if not mutates and self.operation is Operation.SUBSCRIPTION:
             return self.run(caller, input)
         result = await self.run(caller, input)
-        if caller.seated and self.operation is Operation.MUTATION:
+        if caller.seated and mutates:
             caller.start_afresh()  # The fields of its payload must find the items that it has just added.
         return result
 

@@ -56,10 +56,11 @@ def event_mutation(
             dice = table.dice(input.dice)  # Whether they may be used does not depend on their being needed.
             dice_left = table.caller.budget.dice
             report = function(table, input)
-            own = [dice.source] if table.caller.budget.dice < dice_left else []
-            cited = [entry.vouched_source for entry in table.reads.events.values() if entry]
-            table.dice_source = _least_trusted([*own, *cited])
-            report = report.explained(input.reason, own[0] if own else table.dice_source)
+            own = table.dice_source = dice.source if table.caller.budget.dice < dice_left else None
+            if table.reads.events:
+                cited = [entry.vouched_source for entry in table.reads.events.values() if entry]
+                table.dice_source = _least_trusted([own, *cited] if own else cited)
+            report = report.explained(input.reason, own or table.dice_source)
             unused = table.dice_warnings()
             return replace(report, warnings=report.warnings + unused) if unused else report
 

@@ -19,6 +19,8 @@ from tirada_service.settings import Settings
 
 _MOST_VALUES = 30_000
 """Besides entered faces. The longest input, a d12 sheet or a batch's names, has about a third as many."""
+_SHORT_BYTES = _MOST_VALUES // 2
+"""No byte counts for more than two values."""
 
 
 class TooLarge(RequestError):
@@ -59,7 +61,7 @@ def parsed(json: bytes | str, settings: Settings) -> Any:
     data = (
         json.removeprefix(b"\xef\xbb\xbf") if isinstance(json, bytes) else json.encode(errors="surrogatepass")
     )
-    if has_more_values(data, most := _MOST_VALUES + settings.max_dice):
+    if len(data) > _SHORT_BYTES and has_more_values(data, most := _MOST_VALUES + settings.max_dice):
         es, en = (
             f"El JSON pasa del límite de {most} valores.",
             f"The JSON is past the limit of {most} values.",

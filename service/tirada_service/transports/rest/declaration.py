@@ -60,11 +60,9 @@ class ActionEndpoint:
         given = await self._body(caller, request) if route.has_body else self._query(caller, request)
         selection = self._selection(request) if request.scope["query_string"] else {}
         try:
-            result = await self._act(caller, given)
+            result = await self.action(caller, given)
         except Refusal as refusal:
-            if (meant := second_reading(given, refusal, request)) == given:
-                raise
-            result = await self._act(caller, meant)
+            result = await self._as_meant(caller, request, given, refusal)
         if result is None:
             if caller.token is None:
                 raise token_needed()
@@ -88,15 +86,15 @@ class ActionEndpoint:
         await selecting.finish(committed=self.action.operation is Operation.MUTATION)
         return await work.run(_long_json, answer, caller.language)
 
-    async def _act(self, caller: Caller, given: Given) -> Any:
-        try:
-            return await self.action(caller, given)
-        except Refusal as refusal:
-            if self.route.id_field == "id":
-                raise
-            about_id = (self.route.id_field,)
-            faults = (replace(f, field=("id",)) if f.field == about_id else f for f in refusal.faults)
-            raise Refusal(*faults) from None
+    async def _as_meant(self, caller: Caller, request: Request, given: Given, refusal: Refusal) -> Any:
+        """The result of a second reading, or else the refusal, with its fields named as the route names them."""
+        if (meant := second_reading(given, refusal, request)) != given:
+            try:
+                return await self.action(caller, meant)
+            except Refusal as second:
+                refusal = second
+        about_id = (self.route.id_field,)
+        raise Refusal(*(replace(f, field=("id",)) if f.field == about_id else f for f in refusal.faults))
 
     @cached_property
     def parts(self) -> tuple[ResultField, ...]:
