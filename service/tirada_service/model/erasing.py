@@ -80,8 +80,8 @@ class Erased:
         """`answers_them` says that it cites an event of one of the members, and so may repeat it."""
         theirs = event.member_id in self.member_ids
         whole = theirs or answers_them or id in self.events
-        deleted = self.character_ids and _refers(event, Subject.CHARACTER, self.character_ids)
-        member_named = self.member_ids and _refers(event, Subject.MEMBER, self.member_ids)
+        deleted = not whole and _refers(event, Subject.CHARACTER, self.character_ids)
+        member_named = not whole and _refers(event, Subject.MEMBER, self.member_ids)
         if not (whole or deleted or member_named):
             return event
 
@@ -107,7 +107,7 @@ class Erased:
             lost_changes=event.lost_changes or bool(lost),
         )
         public = event.public and left.public and _plain(left, left.public.result, event.public.marked_source)
-        if deleted and not (whole or member_named) and _kept_from_players(event, self.character_ids):
+        if deleted and not member_named and _kept_from_players(event, self.character_ids):
             public = event.public or event.content  # Or they would learn that it had been there.
         return replace(
             left, content=_plain(left, left.content.result, event.content.marked_source), public=public
@@ -151,7 +151,7 @@ def mentions_to_keep(kind: str, member_id: str, named: tuple[str, ...]) -> tuple
 
 def _refers(event: EventRecord, subject: Subject, ids: Set[str]) -> bool:
     """An erasure's own event has the id, and none of the words."""
-    if event.erases:
+    if event.erases or not ids:
         return False
     if event.kind in _NAMING[subject] and not event.mentioned_ids and _may_name_anyone(event):
         return True
