@@ -191,7 +191,7 @@ class Action:
             await self.access.admit(caller)
         if caller.on_behalf_of is not None and mutates and self.access.joins:
             await join(caller, getattr(input, "actor_label", None))
-        if not mutates and self.operation is Operation.SUBSCRIPTION:
+        if self.operation is Operation.SUBSCRIPTION:
             return self.run(caller, input)
         result = await self.run(caller, input)
         if caller.seated and mutates:
