@@ -2,7 +2,7 @@
 
 const DICE = "dice { sides face kept label }";
 const TERMS = "terms { key label value }";
-export const CHANCE = "{ probability fraction }";
+export const CHANCE = "{ probability }";
 export const FAULT = "{ code field message nextDie }";
 export const ROLL = `{ expression ${DICE} total }`;
 export const JOB =

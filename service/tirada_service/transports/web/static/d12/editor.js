@@ -3,7 +3,7 @@
 import { t } from "../language.js";
 import { ask, tell } from "../screens/actions.js";
 import { edit, readCharacter } from "../screens/editing.js";
-import { number, text, toggle } from "../ui/fields.js";
+import { descriptionField, number, text, toggle } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { group, mapped, rows } from "../ui/groups.js";
 
@@ -39,7 +39,7 @@ const giftRow = (gift) =>
     target: number(t("toReach"), { value: gift?.target, least: 0, optional: true }),
     damage: optionalDice(t("damage"), gift?.damage),
     healing: optionalDice(t("healing"), gift?.healing),
-    description: text(t("description"), { value: gift?.description, optional: true, kind: "prose" }),
+    description: descriptionField(gift?.description),
   });
 
 /** @param {Api.Weapon} [weapon] */
@@ -68,7 +68,7 @@ function counterRow(counter) {
 function sheetFields(sheet) {
   return {
     name: text(t("characterName"), { value: sheet?.name }),
-    description: text(t("description"), { value: sheet?.description, kind: "prose", optional: true }),
+    description: descriptionField(sheet?.description),
     attributes: rows(t("attributes"), t("attribute"), ratingRow, sheet?.attributes),
     skills: rows(t("skills"), t("skill"), ratingRow, sheet?.skills),
     traits: rows(t("traits"), t("trait"), traitRow, sheet?.traits),

@@ -1,12 +1,12 @@
 /** The rolls of the d12 game. */
 
 import { lastFoe, noteFoe } from "../fight/foes.js";
+import { springHazard } from "../fight/hazards.js";
 import { encounterOf, endingTurn } from "../fight/turns.js";
 import { figure, t } from "../language.js";
 import { recallForTab, rememberForTab } from "../memory.js";
 import { oddsOf, roll, secrecy } from "../screens/actions.js";
-import { leftCondition } from "../screens/conditions.js";
-import { atLeastOne, someCharacters } from "../screens/targets.js";
+import { someCharacters } from "../screens/targets.js";
 import { chance, figures, oddsChart } from "../show/odds.js";
 import { choice, number, several, text, Unreadable } from "../ui/fields.js";
 import { mapped, when } from "../ui/groups.js";
@@ -204,16 +204,5 @@ export function placeDamage(table, { id, summary, result }) {
 }
 
 /** @type {import("../games.js").Fight["hazard"]} */
-export function hazard(table, fights) {
-  roll(table, "hazardRoll", {
-    title: t("hazard"),
-    submit: t("springIt"),
-    fields: {
-      name: text(t("hazardName"), { example: t("hazardExample"), narrow: true }),
-      damage: text(t("damage"), { kind: "dice", optional: true, narrow: true, example: "1d6" }),
-      characterIds: atLeastOne(someCharacters(table, t("who"), { among: fights })),
-      counter: counterField(table),
-      condition: leftCondition(table),
-    },
-  });
-}
+export const hazard = (table, fights) =>
+  springHazard(table, fights, { fields: { counter: counterField(table) } });

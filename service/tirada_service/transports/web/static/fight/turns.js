@@ -20,7 +20,7 @@ export const encounterOf = (table, characterId) =>
  * @param {Table} table
  * @param {AnyCharacter} character
  */
-export const sideOf = (table, { id, side }) =>
+const sideOf = (table, { id, side }) =>
   encounterOf(table, id)?.combatants.find(({ characterId }) => characterId === id)?.side ?? side;
 
 /** @type {(table: Table, one: AnyCharacter, other: AnyCharacter) => boolean} */

@@ -5,7 +5,7 @@ import { moment, t } from "../language.js";
 import { throws } from "../show/result.js";
 import { h } from "../ui/dom.js";
 import { text, toggle } from "../ui/fields.js";
-import { badge, button, buttons, icon } from "../ui/parts.js";
+import { badge, button, buttons, icon, searchBox } from "../ui/parts.js";
 import { toastFailure } from "../ui/toast.js";
 import { act, ask } from "./actions.js";
 import { erasingFrom } from "./erasing.js";
@@ -93,8 +93,8 @@ const writeNote = (table) =>
   });
 
 /** @param {Table} table */
-function searchBox(table) {
-  const box = h("input", { type: "search", placeholder: t("search"), "aria-label": t("searchTheLog") });
+function logSearch(table) {
+  const box = searchBox(t("searchTheLog"));
   let pause = 0;
   box.addEventListener("input", () => {
     clearTimeout(pause);
@@ -127,7 +127,7 @@ export function log(table) {
       h("h2", {}, t("log")),
       table.plays && button(t("writeNote"), () => writeNote(table)),
     ),
-    searchBox(table),
+    logSearch(table),
     entries,
     empty,
     earlier,

@@ -11,11 +11,9 @@ import { live } from "../ui/live.js";
 import { button, buttons, hint } from "../ui/parts.js";
 import { marks } from "./character.js";
 import { conditionBadge } from "./conditions.js";
+import { WORTH_SEARCHING } from "./targets.js";
 
 /** @import { AnyCharacter, Table } from "../table.js" */
-
-/** With fewer characters, a search box is only in the way. */
-const WORTH_SEARCHING = 12;
 
 /**
  * @param {Table} table

@@ -3,12 +3,12 @@
 import { folded, t } from "../language.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { button, hint } from "../ui/parts.js";
+import { button, hint, searchBox } from "../ui/parts.js";
 
 /** @param {import("../table.js").Table} table */
 async function showRules(table) {
   const { rules } = await table.client.read("rules");
-  const box = h("input", { type: "search", placeholder: t("search"), "aria-label": t("searchTheRules") });
+  const box = searchBox(t("searchTheRules"));
   const topics = h("div", { class: "topics" });
 
   function draw() {

@@ -7,7 +7,7 @@ import { isStanding } from "../state/changes.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, field, labelled, optionsOf, select, showFault, Unreadable } from "../ui/fields.js";
 import { arranger } from "../ui/keyed.js";
-import { button, hint } from "../ui/parts.js";
+import { button, hint, searchBox } from "../ui/parts.js";
 
 /**
  * @import { AnyCharacter, Table } from "../table.js"
@@ -15,7 +15,7 @@ import { button, hint } from "../ui/parts.js";
  */
 
 /** With fewer, a search box is only in the way. */
-const WORTH_SEARCHING = 12;
+export const WORTH_SEARCHING = 12;
 const TYPING_PAUSE_MS = 250;
 const NO_SHEET = "none";
 /** On a phone, a closed list cuts off the end of a longer name, and with it the number that tells copies apart. */
@@ -51,7 +51,7 @@ function grouped(table, characters, actor, helps) {
  * @param {() => void} changed
  */
 function finder(table, among, changed) {
-  const box = h("input", { type: "search", placeholder: t("search"), "aria-label": t("searchByName") });
+  const box = searchBox(t("searchByName"));
   const all = () => table.state.characters.filter(among);
 
   /** @param {string} search */
@@ -238,3 +238,20 @@ export const atLeastOne = (some) => ({
     return some.read();
   },
 });
+
+/**
+ * @param {Table} table
+ * @param {AnyCharacter} character
+ */
+export const othersThan = (table, { id }) =>
+  table.state.characters.filter((each) => each.id !== id && isStanding(each));
+
+/**
+ * Who is given something. It begins with someone of the giver's side.
+ * @param {Table} table
+ * @param {AnyCharacter} character
+ */
+export function recipient(table, character) {
+  const ally = othersThan(table, character).find((each) => !areFoes(table, character, each));
+  return oneCharacter(table, character, t("to"), { chosen: ally?.id, helps: true });
+}

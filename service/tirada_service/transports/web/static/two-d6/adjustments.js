@@ -3,10 +3,10 @@
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { edit, readCharacter } from "../screens/editing.js";
-import { number, optionsOf, select, text } from "../ui/fields.js";
+import { number, select, text } from "../ui/fields.js";
 import { mapped } from "../ui/groups.js";
 import { button, buttons, panel } from "../ui/parts.js";
-import { attributeFields, goldField, itemsField, statField } from "./choices.js";
+import { attributeFields, goldField, itemsField, spellOptions, statField } from "./choices.js";
 import { editNpc } from "./creation.js";
 
 /**
@@ -43,8 +43,8 @@ export function gmPanel(table, { id }) {
     ask(table, "lootTake", { title: t("takeGold"), given, fields: { gold: goldField(1) } });
 
   function teach() {
-    const spells = table.state.campaign.spells.filter(({ retired }) => !retired);
-    const spell = select(t("spell"), optionsOf(spells));
+    const spells = spellOptions(table);
+    const spell = select(t("spell"), spells);
     ask(table, "spellLearn", {
       title: t("teachSpell"),
       about: spells.length ? null : t("noSpells"),

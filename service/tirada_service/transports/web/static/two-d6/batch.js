@@ -1,9 +1,9 @@
 /** What a batch of the 2d6 game asks for. */
 
 import { t } from "../language.js";
-import { choice, number, optionsOf, several, toggle } from "../ui/fields.js";
+import { choice, number, several, toggle } from "../ui/fields.js";
 import { group, mapped, when } from "../ui/groups.js";
-import { attributeFields } from "./choices.js";
+import { attributeFields, spellOptions } from "./choices.js";
 
 /** @type {import("../gm/batches.js").BatchForm} */
 export function twoD6Batch(table) {
@@ -14,7 +14,7 @@ export function twoD6Batch(table) {
       attributeFields(table, (_, label) => number(label, { least: 0, optional: true })),
       { legend },
     );
-  const known = optionsOf(table.state.campaign.spells.filter(({ retired }) => !retired));
+  const known = spellOptions(table);
   const spells = several(t("batchSpells"), known);
   const spellCount = number(t("batchSpellCount"), { least: 1, optional: true, hint: t("blankForAll") });
   return {

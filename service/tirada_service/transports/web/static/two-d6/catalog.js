@@ -1,16 +1,16 @@
 /** The campaign's spells, items and prices, for its GM. */
 
-import { figure, t } from "../language.js";
+import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
 import { leftCondition } from "../screens/conditions.js";
 import { edit } from "../screens/editing.js";
 import { h } from "../ui/dom.js";
-import { number, optionsOf, select, text, toggle } from "../ui/fields.js";
+import { descriptionField, number, optionsOf, select, text, toggle } from "../ui/fields.js";
 import { group, rows, when } from "../ui/groups.js";
 import { live } from "../ui/live.js";
 import { button, buttons, dotted, line, list, panel } from "../ui/parts.js";
 import { statField } from "./choices.js";
-import { described, itemDetail, spellDetail } from "./numbers.js";
+import { described, itemDetail, priceText, spellDetail } from "./numbers.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -33,7 +33,7 @@ const spellFields = (table, spell) => ({
   power: number(t("power"), { value: spell?.power, least: 0, optional: true }),
   damage: text(t("damage"), { value: spell?.damage, kind: "dice", optional: true, narrow: true }),
   healing: text(t("healing"), { value: spell?.healing, kind: "dice", optional: true, narrow: true }),
-  description: text(t("description"), { value: spell?.description, kind: "prose", optional: true }),
+  description: descriptionField(spell?.description),
   condition: leftCondition(table, spell?.condition),
   hidden: toggle(t("keepHidden"), spell?.hidden),
 });
@@ -96,7 +96,7 @@ function itemFields(table, item) {
     packSize: number(t("packSize"), { value: item?.packSize ?? 1, least: 1 }),
     damage: text(t("damage"), { value: item?.damage, kind: "dice", optional: true, narrow: true }),
     effects: effectsField(table, item?.effects),
-    description: text(t("description"), { value: item?.description, kind: "prose", optional: true }),
+    description: descriptionField(item?.description),
     hidden: toggle(t("keepHidden"), item?.hidden),
   };
 }
@@ -178,7 +178,7 @@ export function catalogPanel(table) {
           retired: toggle(t("retired"), now.retired),
         }),
       });
-    const price = item.price === null ? t("noPrice") : t("price", { n: figure(item.price) });
+    const price = priceText(item.price);
     return line(
       item.name,
       [

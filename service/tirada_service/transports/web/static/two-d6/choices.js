@@ -7,15 +7,24 @@ import { group, rows } from "../ui/groups.js";
 /** @import { Table } from "../table.js" */
 
 /** @param {Table} table */
-export const attributesOf = (table) => table.state.stats.filter(({ attribute }) => attribute);
+export const attributeOptions = (table) =>
+  table.state.stats.filter(({ attribute }) => attribute).map(({ stat, label }) => ({ value: stat, label }));
+
+/** @param {Table} table What can be bought, given and carried. */
+export const goodsOf = (table) =>
+  table.state.catalog.filter(({ intangible, retired }) => !intangible && !retired);
+
+/** @param {Table} table */
+export const spellOptions = (table) =>
+  optionsOf(table.state.campaign.spells.filter(({ retired }) => !retired));
 
 /**
  * @param {Table} table
  * @param {(key: keyof Api.Attributes, label: string) => import("../ui/fields.js").Field} make
  */
 export function attributeFields(table, make) {
-  const entries = attributesOf(table).map(({ stat, label }) => {
-    const key = /** @type {keyof Api.Attributes} */ (stat.toLowerCase());
+  const entries = attributeOptions(table).map(({ value, label }) => {
+    const key = /** @type {keyof Api.Attributes} */ (value.toLowerCase());
     return /** @type {const} */ ([key, make(key, label)]);
   });
   return Object.fromEntries(entries);
@@ -35,7 +44,7 @@ export function statField(table, chosen) {
 
 /** @param {Table} table */
 export function itemsField(table) {
-  const options = optionsOf(table.state.catalog.filter(({ intangible, retired }) => !intangible && !retired));
+  const options = optionsOf(goodsOf(table));
   const row = () =>
     group({
       item: select(t("item"), options),

@@ -7,7 +7,7 @@ import { figures } from "../show/odds.js";
 import { outcome } from "../show/result.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { choice, number, select, text, toggle } from "../ui/fields.js";
+import { choice, descriptionField, number, select, text, toggle } from "../ui/fields.js";
 import { form, objections } from "../ui/form.js";
 import { group, rows, when } from "../ui/groups.js";
 import { live } from "../ui/live.js";
@@ -139,7 +139,7 @@ function creationForm(table, classes) {
       },
       {
         folded: {
-          description: text(t("description"), { kind: "prose", optional: true }),
+          description: descriptionField(),
           dice: ownDice(table),
         },
       },
@@ -229,7 +229,7 @@ export async function newNpc(table, after) {
       characterClass: select(t("class"), [{ value: "", label: t("none") }, ...options]),
       ...fixedFields(table),
       gold: goldField(),
-      description: text(t("description"), { kind: "prose", optional: true }),
+      description: descriptionField(),
     },
   });
 }

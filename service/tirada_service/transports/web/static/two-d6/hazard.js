@@ -1,13 +1,12 @@
-/** A trap, a fall or a fire that threatens several at once. */
+/** A hazard of the 2d6 game, which may be escaped or absorbed. */
 
+import { springHazard } from "../fight/hazards.js";
 import { figure, percent, t } from "../language.js";
-import { oddsOf, roll } from "../screens/actions.js";
-import { leftCondition } from "../screens/conditions.js";
-import { atLeastOne, someCharacters } from "../screens/targets.js";
+import { oddsOf } from "../screens/actions.js";
 import { figures } from "../show/odds.js";
-import { number, select, text, toggle } from "../ui/fields.js";
+import { number, select, toggle } from "../ui/fields.js";
 import { when } from "../ui/groups.js";
-import { attributesOf } from "./choices.js";
+import { attributeOptions } from "./choices.js";
 
 /** @param {Api.HazardOdds} odds */
 function toll({ targets }) {
@@ -32,20 +31,16 @@ const named = ({ condition, ...input }) => ({
 
 /** @type {import("../games.js").Fight["hazard"]} */
 export function hazard(table, fights) {
-  const attributes = attributesOf(table).map(({ stat, label }) => ({ value: stat, label }));
-  const attribute = select(t("escapedWith"), [{ value: "", label: t("noEscape") }, ...attributes]);
+  const attribute = select(t("escapedWith"), [
+    { value: "", label: t("noEscape") },
+    ...attributeOptions(table),
+  ]);
   const usual = table.state.difficulties.find((each) => each.usual)?.value;
-  roll(table, "hazardRoll", {
-    title: t("hazard"),
-    submit: t("springIt"),
+  springHazard(table, fights, {
     fields: {
-      name: text(t("hazardName"), { example: t("hazardExample"), narrow: true }),
-      damage: text(t("damage"), { kind: "dice", optional: true, narrow: true, example: "1d6" }),
-      characterIds: atLeastOne(someCharacters(table, t("who"), { among: fights })),
       attribute,
       difficulty: when(attribute, Boolean, number(t("difficulty"), { value: usual, least: 0 })),
       absorbed: toggle(t("armourHelps"), true),
-      condition: leftCondition(table),
     },
     preview: (input) => oddsOf(table.client.study("hazardOdds", named(input)), toll),
   });

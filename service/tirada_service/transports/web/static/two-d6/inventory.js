@@ -1,11 +1,9 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { areFoes } from "../fight/turns.js";
-import { figure, t } from "../language.js";
+import { t } from "../language.js";
 import { act, ask, roll } from "../screens/actions.js";
-import { oneCharacter } from "../screens/targets.js";
+import { oneCharacter, othersThan, recipient } from "../screens/targets.js";
 import { figures } from "../show/odds.js";
-import { isStanding } from "../state/changes.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { number } from "../ui/fields.js";
@@ -13,28 +11,12 @@ import { objections } from "../ui/form.js";
 import { mapped } from "../ui/groups.js";
 import { badge, button, buttons, cautions, hint, line, list, panel } from "../ui/parts.js";
 import { goldField, healingField } from "./choices.js";
-import { described, itemDetail } from "./numbers.js";
+import { described, itemDetail, priceText } from "./numbers.js";
 
 /**
  * @import { Table } from "../table.js"
  * @import { Shown } from "./sheet.js"
  */
-
-/**
- * @param {Table} table
- * @param {Api.Character} character
- */
-const othersThan = (table, { id }) =>
-  table.state.characters.filter((each) => each.id !== id && isStanding(each));
-
-/**
- * @param {Table} table
- * @param {Api.Character} character
- */
-function recipient(table, character) {
-  const ally = othersThan(table, character).find((each) => !areFoes(table, character, each));
-  return oneCharacter(table, character, t("to"), { chosen: ally?.id, helps: true });
-}
 
 /**
  * @param {Table} table
@@ -77,7 +59,7 @@ async function offer(table, sale) {
   const { goods, userErrors } = await table.client.study("saleQuote", sale);
   return [
     hint(t("sellWhy", { n: table.state.campaign.houseRules.sellPercent })),
-    goods ? figures([t("shopPays"), t("price", { n: figure(goods.gold) })]) : objections(userErrors),
+    goods ? figures([t("shopPays"), priceText(goods.gold)]) : objections(userErrors),
   ];
 }
 

@@ -107,3 +107,6 @@ export const spellDetail = ({ power, damage, healing, condition }) =>
     healing && `${t("healing")} ${healing}`,
     condition && `${t("condition")}: ${condition.name}`,
   );
+
+/** @param {number | null} gold */
+export const priceText = (gold) => (gold === null ? t("noPrice") : t("price", { n: figure(gold) }));

@@ -12,7 +12,7 @@ import { choice, number, select, toggle, write } from "../ui/fields.js";
 import { objections } from "../ui/form.js";
 import { group, mapped, when } from "../ui/groups.js";
 import { button, hint } from "../ui/parts.js";
-import { attributesOf } from "./choices.js";
+import { attributeOptions } from "./choices.js";
 import { ledger, spellDetail } from "./numbers.js";
 
 /** @import { Table } from "../table.js" */
@@ -76,7 +76,7 @@ export function check(table, character, explanation) {
  * @param {Api.Character} character
  */
 export function oppose(table, character) {
-  const attributes = attributesOf(table).map(({ stat, label }) => ({ value: stat, label }));
+  const attributes = attributeOptions(table);
   const own = group(
     { attribute: select(t("attribute"), attributes), modifier: modifier() },
     { legend: character.name },

@@ -5,7 +5,7 @@ import { act } from "../screens/actions.js";
 import { edit, readCharacter } from "../screens/editing.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { text } from "../ui/fields.js";
+import { descriptionField, text } from "../ui/fields.js";
 import { button, dotted, line, list, panel } from "../ui/parts.js";
 import { gmPanel } from "./adjustments.js";
 import { combatPanel } from "./fighting.js";
@@ -109,7 +109,7 @@ export const editStory = (table, { id }) =>
     read: () => readCharacter(table, id),
     fields: ({ name, description }) => ({
       name: text(t("name"), { value: name }),
-      description: text(t("description"), { value: description, kind: "prose", optional: true }),
+      description: descriptionField(description),
     }),
   });
 

@@ -10,7 +10,8 @@ import { group } from "../ui/groups.js";
 import { follow, live } from "../ui/live.js";
 import { dotted } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
-import { described, itemDetail } from "./numbers.js";
+import { goodsOf } from "./choices.js";
+import { described, itemDetail, priceText } from "./numbers.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -23,9 +24,8 @@ const LONG_WORD = /\S{15}/;
  * @param {Api.Item} item
  */
 function ware(table, item) {
-  const price = item.price === null ? t("noPrice") : t("price", { n: figure(item.price) });
   const detail = dotted(
-    price,
+    priceText(item.price),
     item.packSize > 1 && t("packOf", { n: item.packSize }),
     itemDetail(table, item),
     item.hidden && t("keepHidden"),
@@ -158,7 +158,7 @@ function counter(table, characterId, stock) {
 export function shop(table, id) {
   const read = () => ({
     name: table.state.characters.find((each) => each.id === id && table.controls(each))?.name,
-    stock: table.state.catalog.filter(({ intangible, retired }) => !intangible && !retired),
+    stock: goodsOf(table),
   });
   return live(table, read, ({ name, stock }) =>
     name

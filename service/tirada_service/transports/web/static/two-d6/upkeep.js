@@ -1,6 +1,6 @@
 /** What a party does together: rest, stay at an inn, and travel. */
 
-import { figure, t } from "../language.js";
+import { t } from "../language.js";
 import { ask, roll } from "../screens/actions.js";
 import { figures } from "../show/odds.js";
 import { isStanding } from "../state/changes.js";
@@ -8,6 +8,7 @@ import { number, optionsOf, several } from "../ui/fields.js";
 import { live } from "../ui/live.js";
 import { button, buttons, panel } from "../ui/parts.js";
 import { healingField } from "./choices.js";
+import { priceText } from "./numbers.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -35,8 +36,8 @@ function road(table, party) {
     async function preview(stay) {
       const price = table.state.catalog.find(({ id }) => id === "inn-night")?.price ?? 0;
       return figures(
-        [t("aNight"), t("price", { n: figure(price) })],
-        [t("eachPays"), t("price", { n: figure(price * Math.max(0, stay.nights ?? 1)) })],
+        [t("aNight"), priceText(price)],
+        [t("eachPays"), priceText(price * Math.max(0, stay.nights ?? 1))],
       );
     }
     roll(table, "innStay", { title: t("inn"), submit: t("pay"), fields, preview });

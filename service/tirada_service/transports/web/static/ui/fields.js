@@ -276,3 +276,6 @@ export function several(legend, options, chosen = []) {
 
 /** @param {{ name: string, id?: string }[]} things */
 export const optionsOf = (things) => things.map(({ id, name }) => ({ value: id ?? name, label: name }));
+
+/** @param {string | null} [value] */
+export const descriptionField = (value) => text(t("description"), { value, kind: "prose", optional: true });

@@ -1,6 +1,7 @@
 /** The small pieces that screens are made of. */
 
 import { intend, retryNow } from "../api/outbox.js";
+import { t } from "../language.js";
 import { h, svg } from "./dom.js";
 import { shieldFromSecondTap } from "./taps.js";
 import { toastFailure } from "./toast.js";
@@ -109,3 +110,7 @@ export const gauge = (label, value, most, tone = "") =>
     h("b", {}, value, most !== null && ` / ${most}`),
     most !== null && h("span", { class: "bar", "--share": most && Math.min(1, value / most) }),
   );
+
+/** @param {string} name */
+export const searchBox = (name) =>
+  h("input", { type: "search", placeholder: t("search"), "aria-label": name });
