@@ -88,3 +88,26 @@ def test_things_are_bought_from_a_counter_and_used_up(visit, d12_gm):
     ana.press("Options: Candle")
     ana.submit("Save")
     ana.sees("Candle × 2")
+
+
+def test_items_and_coins_are_handed_over_and_health_is_not(visit, d12_gm, locale):
+    mage, friend = d12_gm.mage(items=[{"name": "Vela", "quantity": 3}]), d12_gm.mage(name="Roi")
+    ana = visit(d12_gm.invite(characters=[mage]), locale=locale)
+    ana.tab(ana.says("Sheet"))
+    ana.key_in("Give")
+    expect(ana.field(ana.says("What")).get_by_role("option")).to_have_text(["Vela", "Monedas"])
+    ana.type_in("Quantity", "2")
+    ana.inspect("d12-give")
+    ana.key_in("Give")
+    expect(ana.page.locator("dialog")).to_have_count(0)
+    ana.key_in("Give")
+    ana.reach(ana.field(ana.says("What"))).press("ArrowDown")
+    ana.type_in("Quantity", "11")
+    ana.key_in("Give")
+    expect(ana.view.get_by_role("alert")).to_contain_text("Monedas")
+    ana.type_in("Quantity", "4")
+    ana.key_in("Give")
+    expect(ana.button("Monedas 6")).to_be_visible()
+    sheet = d12_gm.call("d12Character", id=friend["id"])["sheet"]
+    assert [(each["name"], each["quantity"]) for each in sheet["items"]] == [("Vela", 2)]
+    assert [each["value"] for each in sheet["counters"]] == [20, 14]

@@ -2,8 +2,9 @@
 
 import { t } from "../language.js";
 import { ask } from "../screens/actions.js";
+import { recipient } from "../screens/targets.js";
 import { h } from "../ui/dom.js";
-import { number, text } from "../ui/fields.js";
+import { number, select, text } from "../ui/fields.js";
 import { button, buttons, dotted, gauge, line, list, panel } from "../ui/parts.js";
 import { adjustCounter, countersOf, purseField, signedAmount } from "./counters.js";
 import { damageRoll, giftRoll, magicRoll, skillRoll } from "./rolls.js";
@@ -76,6 +77,17 @@ const giftDetail = ({ roll, target, damage, healing, description }) =>
   );
 
 /**
+ * What can be handed over: items, and any counter but health. Each value is its part of the input, as JSON.
+ * @param {Api.D12Sheet} sheet
+ */
+const belongings = ({ items, counters, healthCounter }) => [
+  ...items.map(({ name }) => ({ value: JSON.stringify({ item: name }), label: name })),
+  ...counters
+    .filter(({ name }) => name !== healthCounter)
+    .map(({ name }) => ({ value: JSON.stringify({ counter: name }), label: name })),
+];
+
+/**
  * @param {Table} table
  * @param {Shown} character
  */
@@ -109,6 +121,19 @@ function possessions(table, character) {
     };
     ask(table, "d12ItemBuy", { title: t("buy"), given, fields });
   }
+  const offered = belongings(character.sheet);
+  const give = () =>
+    ask(table, "d12ItemTransfer", {
+      title: t("give"),
+      given,
+      fields: {
+        item: select(t("whatIsGiven"), offered),
+        targetId: recipient(table, character),
+        quantity: quantity(),
+      },
+      input: ({ item, ...rest }) => ({ ...JSON.parse(String(item)), ...rest }),
+    });
+
   const lines = items.map(({ name, quantity }) =>
     line(
       [name, quantity > 1 && ` × ${quantity}`],
@@ -119,7 +144,12 @@ function possessions(table, character) {
   return panel(
     t("items"),
     list(lines, t("carriesNothing")),
-    acts && buttons(button(t("newItem"), gain), purses.length > 0 && button(t("buy"), buy)),
+    acts &&
+      buttons(
+        button(t("newItem"), gain),
+        purses.length > 0 && button(t("buy"), buy),
+        offered.length > 0 && button(t("give"), give),
+      ),
   );
 }
 

@@ -24,6 +24,7 @@ export const D12 = {
   change: ["Cambio", "Change"],
   lose: ["Pierde", "Loses"],
   gain: ["Gana", "Gains"],
+  whatIsGiven: ["Qué", "What"],
   paidFrom: ["Se paga con", "Paid from"],
   magicRule: ["Dificultad de la magia", "Difficulty of magic"],
   TAGS: ["Depende de las etiquetas", "Depends on the tags"],
