@@ -8,6 +8,8 @@ from tests.support.client import new_campaign
 
 pytestmark = pytest.mark.browser
 
+ROSTER = b"name;class;dexterity;strength;endurance;perception;charisma;intelligence\nUxia;hunter;7;2;4;3;2;2"
+
 
 def pick(person, content):
     file = {"name": "saved.json", "mimeType": "text/plain", "buffer": content}
@@ -51,3 +53,20 @@ def test_a_batch_is_taken_back_after_asking(visit, gm):
     assert gm.campaign("characters")["totalCount"] == 6
     dj.submit("Archive them all")
     assert gm.campaign("characters")["totalCount"] == 0
+
+
+@pytest.mark.parametrize(
+    ("opener", "label", "submit"),
+    [("Import a character", "Exported file", "Import"), ("Import a roster", "CSV or XLSX file", "Upload")],
+)
+def test_a_file_that_is_no_longer_shown_is_not_sent(visit, gm, opener, label, submit):
+    content = gm.call("characterExport", id=gm.knight()["id"]).encode() if submit == "Import" else ROSTER
+    dj = visit(gm)
+    dj.tab("GM")
+    dj.press(opener)
+    dj.field(label).set_input_files({"name": "saved", "mimeType": "text/plain", "buffer": content})
+    with dj.page.expect_file_chooser():
+        dj.field(label).click()
+    expect(dj.field(label)).to_have_value("")
+    dj.press(submit)
+    dj.sees("Choose a file.")

@@ -66,9 +66,9 @@ export function importRoster(table) {
 
   async function check() {
     const picked = legible(picker);
-    if (!picked) return fill(shown);
-    const mine = tryOut(picked);
+    const mine = picked && tryOut(picked);
     trial = mine;
+    if (!mine) return fill(shown);
     fill(shown, hint(t("rosterChecking")));
     try {
       const { file, report } = await mine;

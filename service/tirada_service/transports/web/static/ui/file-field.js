@@ -22,6 +22,7 @@ export function fileField(label, accept) {
   // A browser says nothing when the same file is picked again, as a mended one is.
   control.addEventListener("click", () => {
     control.value = "";
+    control.dispatchEvent(new Event("change", { bubbles: true }));
   });
   return field(node, () => {
     if (!copy) throw new Unreadable(node, t("chooseFile"));
