@@ -100,3 +100,15 @@ def test_a_character_is_deleted_after_asking(visit, gm, locale):
     for person in (dj, ana):
         person.sees(person.says("Nobody is in this story yet."))
         expect(person.page.locator("#page")).not_to_contain_text("Brunilda")
+
+
+def test_the_reason_that_a_deleted_character_left_behind_is_redacted_too(visit, gm):
+    knight = gm.knight()
+    gm.do("lootGrant", characterId=knight["id"], gold=1, reason="a rude word")
+    gm.do("characterDelete", characterId=knight["id"])
+    dj = visit(gm, wide=True)
+    expect(dj.log.filter(has_text="a rude word").locator(".badge")).to_have_text("Redacted")
+    eraser_of(dj, "a rude word")
+    dj.key_in("Redact its words", "Erase for good")
+    expect(dj.page.locator("#page")).not_to_contain_text("a rude word")
+    expect(dj.log.get_by_role("button", name="Erase from the log")).to_have_count(0)

@@ -36,12 +36,16 @@ export const deleteCharacter = (table, { id }) =>
     after: () => location.replace(table.link("party")),
   });
 
+/** @param {Api.Event} event One that was redacted for naming someone erased keeps what others typed in it. */
+export const hasWords = ({ redacted, reason, result }) => !redacted || Boolean(reason || result.note);
+
 /**
  * From an entry of the log, which is also the way to someone who has already left the table.
  * @param {Table} table
  * @param {Api.Event} event
  */
-export function erasingFrom(table, { id: eventId, summary, memberId, actor, redacted }) {
+export function erasingFrom(table, event) {
+  const { id: eventId, summary, memberId, actor } = event;
   const redact = () =>
     ask(table, "eventRedact", {
       title: t("redact"),
@@ -54,7 +58,7 @@ export function erasingFrom(table, { id: eventId, summary, memberId, actor, reda
     t("eraseFromLog"),
     h("p", { class: "story" }, summary),
     buttons(
-      !redacted && button(t("redact"), redact),
+      hasWords(event) && button(t("redact"), redact),
       memberId !== table.seat.id &&
         button(t("eraseSomeone", { name: actor }), () => eraseMember(table, memberId, actor)),
     ),

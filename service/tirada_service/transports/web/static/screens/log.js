@@ -5,10 +5,11 @@ import { moment, t } from "../language.js";
 import { throws } from "../show/result.js";
 import { h } from "../ui/dom.js";
 import { text, toggle } from "../ui/fields.js";
+import { keepingFocus } from "../ui/keyed.js";
 import { badge, button, buttons, icon, searchBox } from "../ui/parts.js";
 import { toastFailure } from "../ui/toast.js";
 import { act, ask } from "./actions.js";
-import { erasingFrom } from "./erasing.js";
+import { erasingFrom, hasWords } from "./erasing.js";
 
 /** @import { Table } from "../table.js" */
 
@@ -41,8 +42,7 @@ function actionsOn(table, event) {
   const settled = event.undone || event.applied || event.discarded;
   const pending = !settled && (table.isGm || event.memberId === table.seat.id);
   const undo = () => ask(table, "eventUndo", { title: t("undo"), about: event.summary, given: { eventId } });
-  const erasable =
-    table.isGm && !isErasure(event) && !(event.redacted && event.memberId === table.seat.id && !event.reason);
+  const erasable = table.isGm && !isErasure(event) && (hasWords(event) || event.memberId !== table.seat.id);
   return buttons(
     pending && result.heldForId && button(t("applyWounds"), () => act(table, "woundsApply", { eventId })),
     pending && result.heldForId && button(t("discardWounds"), () => act(table, "woundsDiscard", { eventId })),
@@ -155,7 +155,7 @@ export function log(table) {
     earlier.hidden = !table.log.earlier.hasPreviousPage || !table.log.cursor;
   }
 
-  table.watch(node, update);
+  table.watch(node, () => keepingFocus(node, node, update));
   update();
   return node;
 }
