@@ -94,6 +94,14 @@ def a_new_character(person, _):
     person.follow("New character")
 
 
+def a_note(person, _):
+    person.page.get_by_role("button", name="Write a note").click()
+
+
+def in_the_log(name):
+    return lambda person, _: person.log.filter(has_text="Rain").get_by_role("button", name=name).click()
+
+
 def links_of_ana(gm):
     return len(gm.campaign("members")["nodes"][1]["tokens"])
 
@@ -115,6 +123,7 @@ CHANGES = {
     ),
     "dice": Change(steps("Dice", {"Dice": "3d4"}), "Roll", events("diceRoll")),
     "command": Change(steps("Dice", {"Dice": "/roll 3d4"}), "Roll", events("diceRoll")),
+    "note": Change(steps("Log", a_note, {"Note": "Rain"}), "Write it down", events("noteAdd")),
     "invitation": Change(
         steps("Party", "Invite", {"Name": "Beto"}),
         "Make the link",
@@ -191,6 +200,30 @@ def test_a_change_whose_answers_are_lost_happens_once(visit, server, gm, name):
     assert change.count(gm) == before + 1
     if change.afterwards:
         dj.sees(change.afterwards)
+
+
+@pytest.mark.parametrize(
+    ("prepare", "button", "kind"),
+    [
+        (steps("Log", in_the_log("Undo")), "Undo", "eventUndo"),
+        (steps("Log", in_the_log("Erase from the log"), "Redact its words"), "Erase for good", "eventRedact"),
+        (steps("GM", "Options: Ana", "Erase Ana"), "Erase for good", "memberErase"),
+        (steps("Sheet", "Delete the character"), "Erase for good", "characterDelete"),
+    ],
+)
+def test_what_takes_its_own_subject_away_is_not_refused_on_a_retry(visit, server, gm, prepare, button, kind):
+    gm.do("encounterEnd")
+    gm.do("lootGrant", characterId=gm.conjurer()["id"], gold=1, reason="Rain")
+    dj = visit(gm, server=server)
+    prepare(dj, gm)
+    lose(dj)
+    dj.press(button)
+    waits(dj)
+    dj.page.reload()
+    waits(dj)
+    reconnect(dj)
+    went_through(dj)
+    assert len(gm.history(kind=kind)) == 1
 
 
 @pytest.mark.parametrize("imported", [False, True])
