@@ -196,6 +196,7 @@ def test_a_gm_changes_a_monsters_weapons_and_frees_a_fixed_value(visit, gm):
     dj = visit(gm)
     dj.follow("Trasgo")
     dj.press("Weapons and fixed values")
+    expect(dj.view.locator(".whose")).to_have_text("Trasgo")
     expect(dj.field("Defense")).to_have_value("15")
     dj.fill({"Defense": "", "Power": 3, "Damage": "1d8"})
     dj.inspect("npc-edit")

@@ -101,6 +101,17 @@ function actionForm(table, name, action, done) {
 }
 
 /**
+ * Names the character of an input, as a dialog covers the sheet or the row that it was opened from.
+ * @param {Table} table
+ * @param {object} [given]
+ */
+export function whose(table, given = {}) {
+  const { characterIds, characterId = characterIds?.[0] } = /** @type {Whose} */ (given);
+  const name = characterId && table.character(characterId)?.name;
+  return name && h("p", { class: "whose" }, name);
+}
+
+/**
  * @template {Reported} Name
  * @param {Table} table
  * @param {Name} name
@@ -111,11 +122,8 @@ export function ask(table, name, action) {
     dialog.close();
     tell(report);
   });
-  // A dialog covers the sheet or the row that it was opened from.
-  const { characterIds, characterId = characterIds?.[0] } = /** @type {Whose} */ (action.given ?? {});
-  const whose = characterId && table.character(characterId)?.name;
   const about = action.about && hint(action.about);
-  const dialog = openDialog(action.title, whose && h("p", { class: "whose" }, whose), about, node);
+  const dialog = openDialog(action.title, whose(table, action.given), about, node);
 }
 
 /**

@@ -11,7 +11,7 @@ import { form } from "../ui/form.js";
 import { group } from "../ui/groups.js";
 import { follow } from "../ui/live.js";
 import { hint } from "../ui/parts.js";
-import { tell } from "./actions.js";
+import { tell, whose } from "./actions.js";
 
 /**
  * @import { Values } from "../api/merge.js"
@@ -111,7 +111,7 @@ export async function edit(table, name, editor) {
 
   const node = form({ body, submit, send, done, draft, origin: base });
   body.node.after(disputes.node);
-  const dialog = openDialog(title, about && hint(about), node);
+  const dialog = openDialog(title, whose(table, given), about && hint(about), node);
   queueMicrotask(() => catchUp(opened)); // Once its draft is back.
   follow(table, node, read, catchUp);
 }

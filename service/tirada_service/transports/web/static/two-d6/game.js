@@ -23,7 +23,7 @@ export const twoD6 = {
   gmPanels: (table) => [spellsPanel(table), catalogPanel(table)],
   conditionFields: (table, { condition }) => ({ effects: effectsField(table, condition?.effects) }),
   houseRules(rules) {
-    const dice = /** @type {const} */ ({ kind: "dice", optional: true, narrow: true });
+    const dice = /** @type {const} */ ({ kind: "dice", optional: true });
     return {
       allowOverload: toggle(t("allowOverload"), rules.allowOverload),
       shotModifiersStack: toggle(t("shotModifiersStack"), rules.shotModifiersStack),
