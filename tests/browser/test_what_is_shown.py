@@ -40,6 +40,24 @@ def test_a_shop_that_has_not_heard_of_a_new_price_does_not_charge_it(visit, gm):
     assert gm.sheet(knight)["gold"] == 21
 
 
+def test_an_inn_that_has_not_heard_of_a_new_price_does_not_charge_it(visit, gm):
+    knight, _ = gm.knight(), gm.hunter()
+    dj = visit(gm)
+    dj.sees("Brunilda")
+    dj.page.route_web_socket("**/graphql", lambda socket: None)
+    dj.page.reload()
+    dj.press("Inn")
+    dj.fill({"Nights": 2})
+    dj.sees("6 gold")
+    gm.do("priceSet", item="inn-night", price=4)
+    dj.press("Pay")
+    dj.sees("it now costs 16 gold, not 12")
+    dj.sees("8 gold")
+    assert gm.sheet(knight)["gold"] == 21
+    dj.press("Pay", "Done")
+    assert gm.sheet(knight)["gold"] == 13
+
+
 def test_the_figures_of_an_open_dialog_follow_the_campaign(visit, gm):
     gm.knight()
     dj = visit(gm)

@@ -27,6 +27,16 @@ class PurchaseLineInput(ItemQuantityInput):
     """Do not equip it, even if its slot is free. Armour that the class may not wear can only be bought so."""
 
 
+def overcharge(goods: Goods, max_cost: int | None) -> tuple[Fault, ...]:
+    if max_cost is None or goods.gold <= max_cost:
+        return ()
+    message = Text(
+        f"Ha cambiado un precio: ahora cuesta {goods.gold} de oro, y no {max_cost}.",
+        f"A price has changed: it now costs {goods.gold} gold, not {max_cost}.",
+    )
+    return (Fault(ErrorCode.VERSION_CONFLICT, message, ("maxCost",)),)
+
+
 class EquipmentBuyInput(OfCharacter):
     """A cart."""
 
@@ -34,15 +44,6 @@ class EquipmentBuyInput(OfCharacter):
     """What to buy."""
     max_cost: Int | None = None
     """The gold that the buyer was told it costs. If a price has risen past that, the call is VERSION_CONFLICT."""
-
-    def overcharge(self, goods: Goods) -> tuple[Fault, ...]:
-        if self.max_cost is None or goods.gold <= self.max_cost:
-            return ()
-        message = Text(
-            f"Ha cambiado un precio: ahora cuesta {goods.gold} de oro, y no {self.max_cost}.",
-            f"A price has changed: it now costs {goods.gold} gold, not {self.max_cost}.",
-        )
-        return (Fault(ErrorCode.VERSION_CONFLICT, message, ("maxCost",)),)
 
 
 _A_KNIFE = {"items": [{"item": "cuchillo"}]}
@@ -53,7 +54,7 @@ def equipment_buy(table: TwoD6Table, input: EquipmentBuyInput) -> Report:
     """Buy a cart, all of it or none. What is bought is equipped where its slot is free."""
     buyer = table.own(input.character_id)
     buyer.state, goods = shop.buy(buyer.state, lines_of(input.items), table.game)
-    refuse_if(input.overcharge(goods))
+    refuse_if(overcharge(goods, input.max_cost))
     warnings = inventory.load_warnings(buyer.state, table.game)
     return Report(
         summaries.bought(buyer.state, goods),
@@ -92,7 +93,7 @@ class EquipmentQuotePayload(Payload):
 def equipment_quote(table: TwoD6Table, input: EquipmentBuyInput) -> EquipmentQuotePayload:
     """What `equipmentBuy` would do with the same input. It changes nothing."""
     cart = shop.quote(table.own(input.character_id).state, lines_of(input.items), table.game)
-    faults = cart.faults + input.overcharge(cart.goods)
+    faults = cart.faults + overcharge(cart.goods, input.max_cost)
     return EquipmentQuotePayload(Quote(cart.goods, Sheet(cart.buyer, table.game), faults))
 
 

@@ -21,11 +21,12 @@ from tirada_rules.two_d6.equipment.items import Goods, Lot
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_service.engine.declaration import GM, PLAYER, Route
 from tirada_service.engine.errors.refusals import invalid
-from tirada_service.engine.fields import Count, Id, Name, OptionalNotation, SomeLines
+from tirada_service.engine.fields import Count, Id, Int, Name, OptionalNotation, SomeLines
 from tirada_service.engine.inputs import DicedInput, EventInput, OfCharacter
 from tirada_service.engine.reports import Report, with_veiled_version
 from tirada_service.engine.table import TableCharacter
 from tirada_service.engine.transaction import event_mutation
+from tirada_service.games.two_d6.actions.equipment import overcharge
 from tirada_service.games.two_d6.actions.inputs import CharacterPayload, CharactersPayload, Distance
 from tirada_service.games.two_d6.table import TwoD6Table
 from tirada_service.games.two_d6.views import TwoD6Character
@@ -124,6 +125,8 @@ class InnStayInput(PartyInput, DicedInput):
 
     nights: Annotated[Count, Field(ge=1)] = 1
     """How many nights."""
+    max_cost: Int | None = None
+    """The gold that the guests were told it costs in all. If it now costs more, the call is VERSION_CONFLICT."""
     healing: OptionalNotation = None
     """The amount or the dice that each heals over the whole stay. By default the house rule `restHealing`, and once
     that is set only a GM names another."""
@@ -144,6 +147,7 @@ def inn_stay(table: TwoD6Table, input: InnStayInput) -> Report:
             lots += bill.items
     refuse_if(replace(fault, field=("characterIds",)) for fault in found)
     goods = Goods(tuple(lots), fitting(sum(lot.gold or 0 for lot in lots)))
+    refuse_if(overcharge(goods, input.max_cost))
     recoveries = _recover(table, guests, input, healing)
     summarise = partial(summaries.lodged, [guest.state for guest in guests], goods)
     return replace(_report(summarise, goods, guests, recoveries), house_rules=("rest_healing",))

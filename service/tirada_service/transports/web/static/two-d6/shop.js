@@ -132,10 +132,8 @@ function counter(table, characterId, stock) {
       // While the feed is down, the shelves may show old prices.
       const maxCost = Math.min(items.shownCost(), LARGEST);
       const report = await table.act("equipmentBuy", { characterId, items: items.read(), maxCost });
-      if (report.userErrors[0]?.code === "VERSION_CONFLICT") {
-        toast(report.userErrors[0].message, "bad"); // The form is about to be drawn again.
-        table.refresh();
-      }
+      // The form is about to be drawn again.
+      if (report.userErrors[0]?.code === "VERSION_CONFLICT") toast(report.userErrors[0].message, "bad");
       return report;
     },
     done(report) {

@@ -4,7 +4,7 @@ import { t } from "../language.js";
 import { ask, roll } from "../screens/actions.js";
 import { figures } from "../show/odds.js";
 import { isStanding } from "../state/changes.js";
-import { number, optionsOf, several } from "../ui/fields.js";
+import { LARGEST, number, optionsOf, several } from "../ui/fields.js";
 import { live } from "../ui/live.js";
 import { button, buttons, panel } from "../ui/parts.js";
 import { healingField } from "./choices.js";
@@ -32,15 +32,16 @@ function road(table, party) {
   function inn() {
     const nights = number(t("nights"), { value: 1, least: 1 });
     const fields = { characterIds: who(), nights, healing: healingField(table, "restHealing", true) };
-    /** @param {Api.InnStayInput} stay */
-    async function preview(stay) {
-      const price = table.state.catalog.find(({ id }) => id === "inn-night")?.price ?? 0;
-      return figures(
-        [t("aNight"), priceText(price)],
-        [t("eachPays"), priceText(price * Math.max(0, stay.nights ?? 1))],
-      );
-    }
-    roll(table, "innStay", { title: t("inn"), submit: t("pay"), fields, preview });
+    const price = () => table.state.catalog.find(({ id }) => id === "inn-night")?.price ?? 0;
+    const each = () => price() * Math.max(0, Number(nights.read()));
+    roll(table, "innStay", {
+      title: t("inn"),
+      submit: t("pay"),
+      fields,
+      // While the feed is down, the price on show may be old.
+      input: (stay) => ({ ...stay, maxCost: Math.min(each() * fields.characterIds.read().length, LARGEST) }),
+      preview: async () => figures([t("aNight"), priceText(price())], [t("eachPays"), priceText(each())]),
+    });
   }
 
   function travel() {
