@@ -40,6 +40,23 @@ def test_a_shop_that_has_not_heard_of_a_new_price_does_not_charge_it(visit, gm):
     assert gm.sheet(knight)["gold"] == 21
 
 
+def test_a_shop_that_has_not_heard_of_a_new_price_does_not_pay_it(visit, gm):
+    knight = gm.knight()
+    ana = visit(gm.invite(characters=[knight]))
+    ana.tab("Sheet")
+    ana.page.route_web_socket("**/graphql", lambda socket: None)
+    ana.page.reload()
+    ana.press("Options: Axe", "Sell")
+    expect(ana.view.locator(".figures dd")).to_have_text("4 gold")
+    gm.do("priceSet", item="axe", price=2)
+    ana.press("Sell")
+    ana.sees("it now fetches 1 gold, not 4")
+    expect(ana.view.locator(".figures dd")).to_have_text("1 gold")
+    assert gm.sheet(knight)["gold"] == 21
+    ana.submit("Sell")
+    assert gm.sheet(knight)["gold"] == 22
+
+
 def test_an_inn_that_has_not_heard_of_a_new_price_does_not_charge_it(visit, gm):
     knight, _ = gm.knight(), gm.hunter()
     dj = visit(gm)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tirada_rules.refusals import ErrorCode, Fault, in_field, refuse_if
+from tirada_rules.refusals import ErrorCode, Fault, in_field, refuse_if, refused
 from tirada_rules.text import Text
-from tirada_rules.two_d6 import Sheet, summaries
+from tirada_rules.two_d6 import Character, Game, Sheet, summaries
 from tirada_rules.two_d6.character.health import require_alive
 from tirada_rules.two_d6.equipment import inventory, shop, wearing
 from tirada_rules.two_d6.equipment.items import Goods
@@ -102,13 +102,23 @@ class EquipmentSellInput(OfCharacter):
 
     items: SomeLines[ItemQuantityInput]
     """What to sell. An opened pack fetches its share."""
+    min_gold: Int | None = None
+    """The gold that the seller was told it fetches in all. If it now fetches less, the call is VERSION_CONFLICT."""
+
+    def sold_by(self, seller: Character, game: Game) -> tuple[Character, Goods]:
+        after, goods = shop.sell(seller, lines_of(self.items), game)
+        if self.min_gold is not None and goods.gold < self.min_gold:
+            es = f"Ha cambiado un precio: ahora pagan {goods.gold} de oro, y no {self.min_gold}."
+            en = f"A price has changed: it now fetches {goods.gold} gold, not {self.min_gold}."
+            raise refused(ErrorCode.VERSION_CONFLICT, es, en, "minGold")
+        return after, goods
 
 
 @event_mutation(CharacterPayload, PLAYER, Route("POST /v1/characters/{characterId}/sales", _A_KNIFE))
 def equipment_sell(table: TwoD6Table, input: EquipmentSellInput) -> Report:
     """Sell things for the campaign's `sellPercent` of their price."""
     seller = table.own(input.character_id)
-    seller.state, goods = shop.sell(seller.state, lines_of(input.items), table.game)
+    seller.state, goods = input.sold_by(seller.state, table.game)
     return Report(
         summaries.sold(seller.state, goods), EventResult(goods=goods), house_rules=("sell_percent",)
     )
@@ -125,7 +135,7 @@ class SaleQuotePayload(Payload):
 @table_query(MEMBER, Route("POST /v1/characters/{characterId}/sale-quotes", _A_KNIFE))
 def sale_quote(table: TwoD6Table, input: EquipmentSellInput) -> SaleQuotePayload:
     """What `equipmentSell` would pay for the same input. It changes nothing."""
-    _, goods = shop.sell(table.own(input.character_id).state, lines_of(input.items), table.game)
+    _, goods = input.sold_by(table.own(input.character_id).state, table.game)
     return SaleQuotePayload(goods)
 
 

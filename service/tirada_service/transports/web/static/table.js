@@ -197,8 +197,8 @@ export class Table {
   async act(name, input) {
     const answer = await this.client.mutate(name, input);
     // Its event would bring the change too, but not while the socket is down.
-    // A refused `maxCost` means that the prices held here are old.
-    if (!this.connected || answer.userErrors[0]?.field?.[0] === "maxCost") this.refresh();
+    const pricesAreOld = ["maxCost", "minGold"].includes(answer.userErrors[0]?.field?.[0] ?? "");
+    if (!this.connected || pricesAreOld) this.refresh();
     return answer;
   }
 

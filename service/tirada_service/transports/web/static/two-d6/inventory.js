@@ -51,16 +51,25 @@ function use(table, character, item) {
 }
 
 /**
- * What a sale would fetch.
+ * Shows what a sale would fetch, and holds the shop to it: while the feed is down, that may be old.
  * @param {Table} table
- * @param {object} sale
  */
-async function offer(table, sale) {
-  const { goods, userErrors } = await table.client.study("saleQuote", sale);
-  return [
-    hint(t("sellWhy", { n: table.state.campaign.houseRules.sellPercent })),
-    goods ? figures([t("shopPays"), priceText(goods.gold)]) : objections(userErrors),
-  ];
+function offer(table) {
+  /** @type {Map<string, number | undefined>} */
+  const shown = new Map();
+  return {
+    /** @param {Record<string, unknown>} sale */
+    input: (sale) => ({ ...sale, minGold: shown.get(JSON.stringify(sale.items)) }),
+    /** @param {Partial<Api.EquipmentSellInput>} sale */
+    async preview({ characterId, items }) {
+      const { goods, userErrors } = await table.client.study("saleQuote", { characterId, items });
+      shown.set(JSON.stringify(items), goods?.gold);
+      return [
+        hint(t("sellWhy", { n: table.state.campaign.houseRules.sellPercent })),
+        goods ? figures([t("shopPays"), priceText(goods.gold)]) : objections(userErrors),
+      ];
+    },
+  };
 }
 
 /**
@@ -84,9 +93,9 @@ function handle(table, character, { item, quantity }) {
       const items = mapped(amount, (units) => [{ item: item.id, quantity: units }]);
       const fields =
         name === "equipmentTransfer" ? { targetId: recipient(table, character), items } : { items };
-      const preview = name === "equipmentSell" ? offer.bind(null, table) : undefined;
+      const quoted = name === "equipmentSell" ? offer(table) : {};
       const title = `${verb}: ${item.name}`;
-      ask(table, name, { title, submit: verb, given, subject: item.id, fields, preview });
+      ask(table, name, { title, submit: verb, given, subject: item.id, fields, ...quoted });
     });
   openDialog(
     item.name,
