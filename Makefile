@@ -25,8 +25,9 @@ test-browser: $(DEV) $(PAGE_TOOLS)
 test-conformance: $(DEV) $(CONFORMANCE_TOOLS) $(PYTHON_CLIENT)
 	$(BIN)/pytest -m conformance $(ARGS)
 
-# They mostly wait, for failovers.
+# They mostly wait, for failovers. Their namespaces have no network, so Valkey is fetched first.
 test-deploy: $(DEV)
+	@$(BIN)/python -c 'from tirada_cli.serve import valkey; valkey.installed()'
 	$(BIN)/pytest -m deploy -n 4 --dist worksteal tests/deploy $(ARGS)
 
 test-install: $(DEV)
