@@ -44,7 +44,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_WORD = re.compile(r"(?<=\s)(?:[^\W\d_]|[\u0300-\u036f])++(?!\d)")
+_WORD = re.compile(r"(?<=\s)(?>[^\W\d_]|[\u0300-\u036f])++(?!\d)")
 _NOTATION = re.compile(
     r"""
       (?: floor | ceil | round | abs | min | max ) \s* \(

@@ -2,7 +2,7 @@
 
 import re
 
-_TO_NEXT_VALUE = re.compile(rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+")*+([,\[{])', re.DOTALL)
+_TO_NEXT_VALUE = re.compile(rb'(?>[^",\[{]++|"(?>[^"\\]++|\\.)*+")*+([,\[{])', re.DOTALL)
 _CONTAINER = 2
 """What an object or a list counts for, beyond its place in what holds it."""
 

@@ -54,7 +54,7 @@ _LONGEST_COMPOSED = 2**17
 """Normalising is dear, and a longer text is going to be refused for its length."""
 _UNTIDY = re.compile(rb"\.0+\b|[\xcc\xcd]")
 """A needless decimal point, or an accent apart from its letter."""
-_IDEMPOTENCY_KEY = re.compile(r'"idempotency_key": ?"(?:[^"\\]|\\.)*+"')
+_IDEMPOTENCY_KEY = re.compile(r'"idempotency_key": ?"(?>[^"\\]|\\.)*+"')
 """It is never changed, so its accents say nothing of the rest."""
 _LINES_AT_A_GO, _CHARACTERS_AT_A_GO = 1_000, 2**16
 

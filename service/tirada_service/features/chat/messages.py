@@ -18,7 +18,7 @@ _AS_MEANT = str.maketrans("／！＃；＠＋＝＞−", "/!#;@+=>-") | dict.fro
     [0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF]
 )
 # Before an operator, as in "@fuerza + 2d6", an @ is a number of the sheet.
-_OPENING = re.compile(rf"(?:(?:{EMOJI})[,:]? ?|@[\w.]+[,:]? (?![-+*>≥#]|/ ?[0-9]))*+")
+_OPENING = re.compile(rf"(?>(?:{EMOJI})[,:]? ?|@[\w.]+[,:]? (?![-+*>≥#]|/ ?[0-9]))*+")
 _WRAPPED = re.compile(
     r"""(?:`+|\*\*|\|\||["“«'‘])(?P<inside>[/!].*?)(?:`+|\*\*|\|\||["”»'’])\.?|¡(?P<cry>[/!].*?)!*"""
 )

@@ -11,13 +11,13 @@ from tirada_rules.text import say
 from tirada_service.features.chat.prose import QUOTED, trimmed, unquoted, without_emoji
 from tirada_service.features.chat.words import AGAINST, Misworded
 
-DICE = r"(?:[^\w#;]|\d|@\w++|(?:max|min|floor|ceil|round|abs)\b)*+d(?:[\d%]|f(?![^\W\d_]))"
+DICE = r"(?>[^\w#;]|\d|@\w++|(?:max|min|floor|ceil|round|abs)\b)*+d(?:[\d%]|f(?![^\W\d_]))"
 """The beginning of notation, as far as its first die."""
 REPEAT = rf"(?P<times>[0-9]{{1,9}}) ?#(?={DICE})"
 LABEL = r"\[[^\]]*\]"
 NOTATION = re.compile(rf"{REPEAT}|{DICE}", re.IGNORECASE)
 
-_INLINE = re.compile(r"\[\[((?:[^\[\]]|\[[^\[\]]*+\])++)\]\]")
+_INLINE = re.compile(r"\[\[((?>[^\[\]]|\[[^\[\]]*+\])++)\]\]")
 _TIMES = re.compile(rf" ?{REPEAT}", re.IGNORECASE)
 _PIECE = re.compile(rf"{LABEL}|(?P<quoted>{QUOTED})|[^#;]")
 _REASON = re.compile(rf"#(?P<reason>.*?)(?=; ?(?:[0-9]+ ?#)?{DICE}|;? ?$)", re.IGNORECASE)

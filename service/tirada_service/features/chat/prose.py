@@ -5,7 +5,7 @@ import re
 _PICTOGRAPHS = "\u2190-\u21ff\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\u200d\ufe0f\u20e3"
 EMOJI = rf"[{_PICTOGRAPHS}]|<a?:\w+:[0-9]+>|<@[!&]?[0-9]+>|(?<![^ ]):[a-z][a-z0-9_]*:(?![^ ])"
 """A picture, or what a chat sends for one of its own or for a mention."""
-FILLER = rf"(?:[ .,:!?¡¿…]|{EMOJI})"
+FILLER = rf"(?>[ .,:!?¡¿…]|{EMOJI})"
 QUOTED = r"""(?:"[^"]*"|[“„][^“”]*[“”]?|«[^»]*»?|`[^`]*`|(?<![^ ])['‘][^'‘’]*['’](?!\w))"""
 ENDS_IN_A_QUOTE = re.compile(rf"(?P<words>.+?) (?P<quote>{QUOTED})")
 

@@ -25,7 +25,7 @@ EFFECTS = {
 
 _PLAIN_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+)*")
 _PLAIN_DICE = re.compile(r"\w[\w+!*-]*")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"|“([^“”]*)”')
+_QUOTED = re.compile(r'"((?>[^"]|"")*+)"|“([^“”]*)”')
 _STAND_IN = re.compile("\0([0-9]+)\1")
 _ENTRY = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 _BULLET = re.compile(r"^[-–—•·*] ")
