@@ -1,3 +1,4 @@
+import zlib
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -5,6 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.support.jobs import files, json_lines, pages, run
+from tirada_service.features.jobs.sheets import _FONTS_BYTES, _SHEET_BYTES
 
 pytestmark = pytest.mark.usefixtures("worker")
 
@@ -26,6 +28,13 @@ def test_both_games_print_on_either_paper_and_blank(gm, d12_gm):
     assert printed(gm, blank=1) != printed(d12_gm, blank=1)
     letter = PdfReader(BytesIO(files(run(gm, "sheetsStart", blank=2, paper="LETTER"))["sheets.pdf"]))
     assert [(page.mediabox.width, page.mediabox.height) for page in letter.pages] == [(612, 792)] * 2
+
+
+@pytest.mark.parametrize("format", _SHEET_BYTES)
+def test_ordinary_sheets_fit_the_room_that_their_job_reserves(gm, format):
+    batch = run(gm, "characterBatchStart", count=4, shopping=True, seed="feria")
+    made = files(run(gm, "sheetsStart", jobId=batch["id"], format=format, language="ES"))
+    assert sum(len(zlib.compress(each)) for each in made.values()) <= _FONTS_BYTES + 4 * _SHEET_BYTES[format]
 
 
 def test_a_player_prints_no_hidden_sheet(gm):

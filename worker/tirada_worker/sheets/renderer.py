@@ -62,7 +62,7 @@ class Renderer:
     def pngs(self, printout: Printout, paper: Paper = Paper.A4) -> list[bytes]:
         """An image of each page of one sheet."""
         pages = self._compile([printout], paper, "png")
-        return pages if isinstance(pages, list) else [pages]
+        return list(map(_with_a_palette, pages if isinstance(pages, list) else [pages]))
 
     def missing_glyphs(self, printouts: Sequence[Printout]) -> list[Notice]:
         """A warning for each sheet with characters that no font has."""
@@ -95,6 +95,15 @@ def join_pdfs(parts: Iterable[bytes]) -> bytes:
         raise ValueError("A PDF needs at least one sheet.")
     writer.write(joined)
     return joined.getvalue()
+
+
+def _with_a_palette(png: bytes) -> bytes:
+    """A sheet has few colours, so it looks the same and takes under half the room."""
+    from PIL import Image  # As with pypdf, only the jobs that need it load it.
+
+    smaller = BytesIO()
+    Image.open(BytesIO(png)).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(smaller, "png")
+    return smaller.getvalue()
 
 
 def _runs(printouts: Sequence[Printout]) -> Iterator[list[Printout]]:

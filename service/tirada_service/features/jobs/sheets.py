@@ -27,7 +27,7 @@ from tirada_service.store.campaigns.listing import character_filters, list_ids
 from tirada_service.store.jobs.starting import Reservation
 from tirada_service.store.jobs.state import read_order
 
-_SHEET_BYTES = {SheetFormat.PDF: 6_000, SheetFormat.ZIP: 24_000, SheetFormat.PNG: 140_000}
+_SHEET_BYTES = {SheetFormat.PDF: 6_000, SheetFormat.ZIP: 26_000, SheetFormat.PNG: 140_000}
 _FONTS_BYTES = 30_000
 _READ_AT_ONCE = 200
 
