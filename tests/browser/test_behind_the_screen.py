@@ -174,6 +174,7 @@ def test_a_webhook_is_made_tested_turned_off_and_removed(visit, small_server):
     dj.inspect("webhook-secret")
     dj.press("Close")
     dj.sees("No delivery yet")
+    expect(dj.page.locator("dialog")).to_have_count(0)
     assert secret not in dj.page.content()
     assert "private-path" not in dj.page.content() + dj.page.evaluate("JSON.stringify(sessionStorage)")
 
