@@ -83,12 +83,12 @@ def turns(initiative: Text, skipped: Text) -> Entry:
 
 
 CONDITIONS = Entry(
-    Text("Estados", "Conditions"),
-    "estado, condición, condiciones, condition, veneno, poison",
+    Text("Condiciones", "Conditions"),
+    "estado, estados, condición, condiciones, condition, veneno, poison",
     Text(
-        "No están en el libro. Un estado, como Veneno, puede herir o curar a quien lo tiene al empezar cada turno "
-        "suyo, y la armadura no lo frena. Si dura unos asaltos, solo se descuentan en un encuentro, y acaba con él. Si "
-        "no, sigue hasta que el DJ lo levanta.",
+        "No están en el libro. Una condición, como Veneno, puede herir o curar a quien la tiene al empezar cada turno "
+        "suyo, y la armadura no la frena. Si dura unos asaltos, solo se descuentan en un encuentro, y acaba con él. Si "
+        "no, sigue hasta que el DJ la levanta.",
         "They are not in the book. A condition, such as Poison, may wound or heal its bearer as each of its turns "
         "begins, and armour does not help. If it lasts some rounds, they count down only in an encounter, and it ends "
         "with that. Otherwise it stays until the GM lifts it.",

@@ -25,14 +25,15 @@ _ROUNDS = (
 )
 _EFFECT = rf"\b(?P<stat>(?:maximum )?[^\W\d]+(?: m[aá]xima)?) ?{SIGNED}"
 _COUNTER = word("en", "in")
-_CONDITION = Text("el estado", "the condition")
+_CONDITION = Text("la condición", "the condition")
 
 
 @Verb(
     Topic.TOOLS,
     Text("estado", "condition"),
     Text(
-        "pone un estado; también con cura 2, o pegar -2", "sets a condition; also with healing 2, or melee -2"
+        "pone una condición; también con cura 2, o pegar -2",
+        "sets a condition; also with healing 2, or melee -2",
     ),
     Text("Roi veneno 2 asaltos daño 1d4", "Roi poison 2 rounds damage 1d4"),
     ("condición",),
@@ -65,7 +66,7 @@ def set_condition(scene: Scene, command: Command) -> list[ActionCall]:
 @Verb(
     Topic.TOOLS,
     Text("levanta", "lift"),
-    Text("quita un estado", "lifts a condition"),
+    Text("quita una condición", "lifts a condition"),
     Text("Roi veneno", "Roi poison"),
     ("levantar",),
     offers=SEVERAL,
