@@ -24,6 +24,10 @@ class LineAnswer:
         self._totals: list[ReplyLine] = []
         self._remarks = list(plan.lines)
 
+    @property
+    def recognized(self) -> bool:
+        return self.plan.recognized or bool(self.events)
+
     def add(self, call: ActionCall, result: Any, *, takes_all_faces: bool) -> None:
         discreet = self.plan.discreet
         if isinstance(result, EventMutationPayload):

@@ -44,6 +44,8 @@ def plan_of(line: TypedLine, scene: Scene) -> Plan:
         recognized = meant and not isinstance(error, Unrecognized)
         plan = Plan(lines=tuple(lines), faults=faults_of(error), recognized=recognized)
     stand_in = IN_PRIVATE if scene.only_events else None
+    if scene.as_prose:
+        plan, stand_in = replace(plan, recognized=False), scene.as_prose
     return replace(plan, discreet=scene.discreet, stand_in=stand_in, backstage=scene.backstage)
 
 
@@ -66,7 +68,7 @@ def _plan(scene: Scene, command: Command) -> Plan:
     # What a GM's macro holds is as much the GM's own as a secret roll.
     scene.discreet = command.secret or (command.from_macro and scene.seat.is_gm)
     if command.actor:
-        _choose_actor(scene, command.actor, command, is_a_deed=not (verb.only_replies or command.odds))
+        _choose_actor(scene, command.actor, command, verb)
     if scene.system and scene.seat.is_gm:
         scene.only_events |= command.secret or not (verb.basic or verb.only_replies or verb.names_no_secret)
     _admit(scene, verb, command)
@@ -77,20 +79,24 @@ def _plan(scene: Scene, command: Command) -> Plan:
     return Plan(tuple(calls), tuple(ReplyLine.of(each, private=scene.discreet) for each in scene.remarks))
 
 
-def _choose_actor(scene: Scene, typed: str, command: Command, *, is_a_deed: bool) -> None:
+def _choose_actor(scene: Scene, typed: str, command: Command, verb: Verb) -> None:
     """Much prose has a colon, so with no mark before it, a name must be at least near to a character's.
 
-    One that is off stage then counts only for a deed, since getting an answer would tell the table that it exists.
+    Getting an answer must not tell the table that one off stage exists. So a GM's secret command is answered
+    whatever the name. Otherwise one off stage counts only for an open roll, and is prose until that has been made.
     """
-    if scene.system is None or not (
-        command.starts_marked
-        or (scene.everyone if is_a_deed else scene.on_stage).fitting(typed)
-        or scene.on_stage.nearest(typed)
-    ):
-        message = say(
-            "No hay en escena ningún personaje «{it}».", 'No character "{it}" is on stage.', it=typed
-        )
-        raise Unrecognized(message)
+    unknown = say(
+        "No hay en escena ningún personaje «{it}». Para nombrar a otro, empieza la línea con barra.",
+        'No character "{it}" is on stage. To name any other, start the line with a slash.',
+        it=typed,
+    )
+    if scene.system is None:
+        raise Unrecognized(unknown)
+    is_meant = command.starts_marked or (scene.seat.is_gm and command.secret)
+    if not (is_meant or scene.on_stage.fitting(typed) or scene.on_stage.nearest(typed)):
+        scene.as_prose = unknown
+        if command.odds or not (verb.has_odds and scene.everyone.fitting(typed)):
+            raise Unrecognized(unknown)
     scene.act_as(typed)
 
 

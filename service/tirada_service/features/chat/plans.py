@@ -49,6 +49,7 @@ class Plan:
     stand_in: Text | None = None
     """Where a GM may have named a secret: all that the table reads, unless the command makes an event that is open."""
     recognized: bool = True
+    """Whether the line is for Tirada even if it makes no event."""
     backstage: bool = False
     """Whether a GM named someone that players do not know of, be it a secret or a slip.
 

@@ -80,7 +80,7 @@ async def command_run(caller: Caller, input: CommandRunInput) -> CommandRunPaylo
         replies.private_reply(lines, caller.language),
         [event for each in answers for event in each.events],
         faults,
-        any(each.plan.recognized for each in answers),
+        any(each.recognized for each in answers),
     )
 
 
@@ -105,7 +105,7 @@ class _Message:
         for number, line in enumerate(lines, 1):
             answer = await self._run(line, self._for_line(number), is_last=number == len(lines))
             self.answers.append(answer)
-            if answer.plan.recognized or line.text.startswith(MARKS):
+            if answer.recognized or line.text.startswith(MARKS):
                 told.append(answer)
             if answer.faults and answer.plan.recognized and not answer.plan.backstage and number < len(lines):
                 answer.remark(

@@ -44,6 +44,8 @@ class Scene:
         """Likewise."""
         self.only_events = False
         """Whether the table reads nothing of the answer, unless the command makes an event that is open."""
+        self.as_prose: Text | None = None
+        """All that the table reads of a line that passes for prose unless it makes an event."""
         self.kept: ChatPreferences | None = None
         """The sender's preferences, if the command has changed them."""
         self.remarks: list[Text] = []

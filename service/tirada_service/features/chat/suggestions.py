@@ -24,6 +24,7 @@ from tirada_service.features.chat.reading import MANNERS, actor_apart, read_macr
 from tirada_service.features.chat.scene import Scene
 from tirada_service.features.chat.verbs import Verb, all_verbs, verb_of
 from tirada_service.features.chat.vocabulary import MACRO
+from tirada_service.model.records import Visibility
 from tirada_service.store.campaigns.reads import ReadSet
 
 MOST_SUGGESTIONS = 100
@@ -73,9 +74,11 @@ def _completions(scene: Scene, line: str, count: int) -> Iterator[str]:
     vocabulary, rest = vocabulary_of(scene), line
     actor, command = actor_apart(line, vocabulary)
     if actor:
-        scene.act_as(actor)
+        offstage = scene.act_as(actor).visibility is Visibility.OFFSTAGE
         rest = line.partition(":")[2].lstrip()
         line = line if command.startswith(MARKS) else f"{actor}: /{rest}"
+        if offstage and not line.startswith(MARKS):
+            line = f"/{line}"
     elif not line.startswith(MARKS):
         line = f"/{line}"
     word, space, rest = rest.lstrip("/!").partition(" ")

@@ -95,6 +95,9 @@ def twins(api):
         ["/soy Grifo\n/tira 1d1\n/ficha\n/tira 1d1+1"],
         ["/soy Grifo", "/tira 1d1", "/ficha", "/soy", "/prob prueba fuerza", "/prueba"],
         ["Grifo: /ficha", "Grifo: ficha", "Grifo: prob 1d6", "Gryfo: prueba fuerza", "/Grifo: hiere Maruxa"],
+        ["Grifo: pega Nadie", "Grifo: prueba", "Grifo: compra cuchillo", "Grifo: soy", "Grifo: tira 1d6/0"],
+        ["Grifo: secreto tira 1d6", "Grifo: /hiere Maruxa", "Grifo: /guarda cuchillo"],
+        ["Grifo: pega Nadie\n/tira 1d1", "Grifo: dispara Maruxa a 9 m\n/tira 1d1"],
         ["/ficha lob", "/prob pega lob", "/pega Dama con Velo con"],
         ["/compra garra\n/tira 1d1", "/compra gara", "/pega trasgo con garra", "/pega trasgo con gara"],
         ["/conjura aliento", "/conjura alento", "/prob conjura alento"],
@@ -107,6 +110,28 @@ def test_what_a_gm_types_before_the_table_neither_confirms_a_secret_nor_hints_at
         return [each["recognized"] and each["reply"] for each in (typed(gm, text) for text in messages)]
 
     assert heard(twins[0]) == heard(twins[1])
+
+
+@pytest.mark.parametrize("text", ["Grifo: pega Nadie", "Grifo: dispara Maruxa a 9 m"])
+def test_a_refused_roll_of_one_off_stage_passes_for_prose(twins, text):
+    for gm in twins:
+        answer = typed(gm, text, idempotencyKey=text)
+        assert not answer["recognized"]
+        assert (
+            answer["reply"]
+            == 'No character "Grifo" is on stage. To name any other, start the line with a slash.'
+        )
+
+
+def test_one_off_stage_needs_no_mark_to_roll_and_a_plain_roll_does_not_name_it(gm):
+    gm.knight(), gm.goblin(name="Grifo")
+    observer = gm.invite("OBSERVER")
+    for text in ("Grifo: tira 1d1", "/Grifo: tira 1d1"):
+        answer = done(gm, text)
+        assert (answer["recognized"], answer["reply"]) == (True, "1d1: [1] = 1")
+    assert b"Grifo" not in exported(observer)
+    first, again = (done(gm, "Grifo: pega Brunilda", idempotencyKey="k") for _ in range(2))
+    assert (first["recognized"], first["reply"], again) == (True, observer.history()[-1]["summary"], first)
 
 
 def test_a_gm_whose_choice_was_refused_plays_nobody_until_the_next(api, gm):

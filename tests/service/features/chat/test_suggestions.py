@@ -76,7 +76,9 @@ def test_the_d12_game_suggests_what_is_on_the_sheet(d12_gm):
 
 
 def test_after_who_acts_a_half_typed_verb_is_completed(gm):
-    gm.goblin()
+    gm.goblin(), gm.goblin(name="Lobo", hidden=False)
     ana = gm.invite()
-    assert gm.call("commandSuggestions", text="Trasgo: str") == [{"text": "Trasgo: /strike"}]
+    assert suggested(gm, "Lobo: str") == ["Lobo: /strike"]
+    assert suggested(gm, "Trasgo: str") == ["/Trasgo: /strike"]
+    assert "Trasgo" in done(gm, *suggested(gm, "Trasgo: shee"))["privateReply"]
     assert ana.call("commandSuggestions", text="Trasgo: str") == []
