@@ -42,7 +42,7 @@ class Access:
     """Whether it also serves callers with no token."""
     system: GameSystem | None = None
     manages: bool = False
-    """Whether it is about tokens, members, webhooks or the campaign's end, which no delegate token touches."""
+    """Whether it is about tokens, members, webhooks, erasing or the campaign's end, which no delegate token touches."""
     personal: bool = False
     """Whether it is about the caller's account, which nobody acts for. Only with a `role` does it need a campaign."""
     sheet_keepers: bool = False

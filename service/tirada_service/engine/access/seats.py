@@ -52,8 +52,8 @@ class Seat(Viewpoint):
     def require_no_delegate(self) -> None:
         if self.delegate:
             raise forbidden(
-                "Un token con delegate no gestiona tokens, miembros, invitaciones ni webhooks, ni borra a nadie.",
-                "A delegate token does not manage tokens, members, invitations or webhooks, or erase anyone.",
+                "Un token con delegate no gestiona tokens, miembros, invitaciones ni webhooks, ni borra nada.",
+                "A delegate token does not manage tokens, members, invitations or webhooks, or erase anything.",
             )
 
     def require_sheet(self, character: CharacterRecord) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from tirada_rules.text import Text
-from tirada_service.engine.declaration import GM, MANAGER, Route
+from tirada_service.engine.declaration import MANAGER, Route
 from tirada_service.engine.errors.refusals import invalid, not_found
 from tirada_service.engine.fields import Id
 from tirada_service.engine.inputs import CitingInput, EventInput, OfCharacter
@@ -27,6 +27,7 @@ from tirada_service.model.records import (
     Erasure,
     EventStatus,
     MemberRecord,
+    Numbering,
     RunningEncounters,
     Subject,
 )
@@ -43,7 +44,7 @@ class EventRedactInput(CitingInput):
     """An event to take the words out of."""
 
 
-@event_mutation(EventPayload, GM, Route("POST /v1/events/{eventId}/redact"))
+@event_mutation(EventPayload, MANAGER, Route("POST /v1/events/{eventId}/redact"))
 def event_redact(table: AnyTable, input: EventRedactInput) -> Report:
     """Take out what people typed in an event, and in those that cite it, for good.
 
@@ -147,7 +148,7 @@ class CharacterDeleteInput(OfCharacter):
     """A character of either game to delete."""
 
 
-@event_mutation(EventPayload, GM, Route("DELETE /v1/characters/{id}", id_field="characterId"))
+@event_mutation(EventPayload, MANAGER, Route("DELETE /v1/characters/{id}", id_field="characterId"))
 def character_delete(table: AnyTable, input: CharacterDeleteInput) -> Report:
     """Delete a character for good, with its name, description, notes and metadata in every event.
 
@@ -162,6 +163,8 @@ def character_delete(table: AnyTable, input: CharacterDeleteInput) -> Report:
             f"{name} is in a running encounter. Remove it, or end the encounter.",
         )
     seen = table.reads.looked_up("seen", partial(_players_have_seen, table, participant.record.id))
+    if numbering := table.reads.get(Numbering, Numbering.id_for(name)):
+        table.deletions.append(numbering)  # Its id would confirm a guess at the name.
     left = Erased.of([table.put(Erasure(participant.record.id, Subject.CHARACTER))]).record(
         participant.record
     )

@@ -16,7 +16,7 @@ from tests.support.client import Client, faces, new_campaign
 from tests.support.leftovers import holding
 from tests.support.processes.servers import Api, RedisServer, Worker, environment, run_tirada
 from tests.support.waiting import wait_until
-from tirada_service.model.records import ExternalIdRecord
+from tirada_service.model.records import ExternalIdRecord, Numbering
 from tirada_service.store.campaigns.entries import opened
 from tirada_service.store.erasures import eraser
 
@@ -279,6 +279,18 @@ def test_a_deleted_character_is_unknown_everywhere_and_what_it_did_to_others_can
     gm.do("eventUndo", eventId=blow)
     assert gm.sheet(hero)["health"] == hero["sheet"]["health"]
     assert INSULT not in json.dumps(imported(gm, exported(gm)).history())
+
+
+def test_no_hash_of_a_deleted_npcs_name_stays_and_its_namesakes_are_still_numbered_on(gm, redis):
+    def copy_of(id):
+        return gm.do("characterCopy", characterId=id, select="characterIds")["characterIds"][0]
+
+    first = gm.goblin(name="Zarpas")["id"]
+    second = copy_of(first)
+    assert holding(redis, Numbering.id_for("Zarpas"))
+    gm.do("characterDelete", characterId=first)
+    assert holding(redis, Numbering.id_for("Zarpas")) == {}
+    assert gm.call("character", id=copy_of(second))["name"] == "Zarpas 3"
 
 
 def test_wounds_held_for_a_deleted_character_can_be_let_go(gm):
