@@ -1,13 +1,16 @@
 """What a caller or the operator does to a whole campaign."""
 
+import secrets
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TextIO
 
 from tirada_rules.names import fold
+from tirada_rules.refusals import ErrorCode, Refusal
 from tirada_rules.text import Text
 from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.access.issuing import IssuedToken, TokenIssue
+from tirada_service.engine.access.joining import ready_to_join, with_account
 from tirada_service.engine.access.tokens import issue_token
 from tirada_service.engine.declaration import MANAGER, Payload, Route, mutation
 from tirada_service.engine.errors.refusals import invalid, not_found
@@ -90,8 +93,20 @@ class CampaignImportInput(KeyedInput):
 
 async def campaign_import(caller: Caller, file: TextIO, input: CampaignImportInput) -> CampaignCreatePayload:
     """For a caller who has passed `require_signup`, which comes before its file is taken."""
-    issue = TokenIssue(caller, input.idempotency_key)
+    await ready_to_join(caller, None)
+    # An account joins in the commit that a key leads to.
+    issue = TokenIssue(
+        caller, input.idempotency_key or (secrets.token_hex(16) if caller.has_account else None)
+    )
     importing = partial(import_campaign, caller.store, caller.settings, file, caller.language)
+
+    def decide(id: str, reads: ReadSet) -> Commit:
+        if not caller.has_account:
+            return issue.commit(id, arrival.gm)
+        commit = issue.commit(id, arrival.gm, expires_at=caller.account_in(reads)[1].expires_at)
+        with_account(commit, caller, reads, id, key=None, delegate=False)
+        return commit
+
     if issue.name is None:
         arrival = await importing()
         id, issued = arrival.campaign.id, IssuedToken(arrival.token, arrival.token_id)
@@ -100,9 +115,12 @@ async def campaign_import(caller: Caller, file: TextIO, input: CampaignImportInp
         id, made = await foundings.campaign_for(caller.store, foundings.RECEIPT_START + issue.name)
         if not made:
             arrival = await importing(campaign_id=id)
-        founded = await found_campaign(
-            caller, "campaignImport", input, issue.name, lambda id, _: issue.commit(id, arrival.gm)
-        )
+        try:
+            founded = await found_campaign(caller, "campaignImport", input, issue.name, decide)
+        except Refusal as refusal:
+            if refusal.code is ErrorCode.LIMIT_EXCEEDED and not made:  # Nobody has a way into it.
+                await delete_campaign(caller.store, id)
+            raise
         issued = await issue.issued(*founded)
     return CampaignCreatePayload(await Campaign.read_by(caller.at(id, issued.token)), issued.token, issued.id)
 

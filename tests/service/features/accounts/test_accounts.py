@@ -299,3 +299,28 @@ def test_a_spare_server_follows_an_account_from_backup_to_backup(backend, redis)
     restore(redis, newer, replace=True)
     assert (phone.denial("account"), len(memberships(tablet))) == ("UNAUTHENTICATED", 2)
     tablet.do("campaignCreate", name="Otra", key="otra")
+
+
+def test_she_is_the_gm_of_what_she_imports_and_one_too_many_leaves_nothing(backend, redis, gm):
+    ana, file = backend.sign_in(externalId="importer"), exported(gm)
+
+    def importing(**headers):
+        return ana.http("POST", "/v1/campaigns/import", content=file, headers=headers).json()
+
+    def stored():
+        with redis.client() as client:
+            return client.smembers("tirada:campaigns")
+
+    keyed, again = (importing(**{"Idempotency-Key": "k"}) for _ in range(2))
+    assert keyed["token"] == again["token"]
+    seats = [ana.changed(campaign_id=each["campaign"]["id"]) for each in (keyed, importing())]
+    assert [each.call("viewer")["role"] for each in seats] == ["GM", "GM"]
+    assert len(memberships(ana)) == 3
+
+    before = stored()
+    assert (importing(**{"Idempotency-Key": "l"})["code"], stored()) == ("LIMIT_EXCEEDED", before)
+    seats[0].do("campaignDelete", name="La Marca")
+    id = importing(**{"Idempotency-Key": "l"})["campaign"]["id"].encode()
+    assert id in stored()
+    ana.do("accountDelete", accountId=ana.account_id)
+    assert id not in stored()
