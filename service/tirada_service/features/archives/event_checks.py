@@ -66,6 +66,8 @@ class EventChecker:
                     raise bounds.unknown(Text("el personaje", "character"), id, name)
         _require_showable(event)
         taking_part = set(event.character_ids)
+        if len(taking_part) < len(event.character_ids):
+            raise damaged("Repite un id.", "It repeats an id.", "character_ids")
         for index, difference in enumerate(event.differences):
             with in_field("differences", index):
                 self._check_difference(difference, taking_part)

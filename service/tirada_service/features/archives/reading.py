@@ -139,7 +139,7 @@ def _parse(data: bytes, number: int, limits: Limits | None, *, decomposed: bool)
     try:
         form = orjson.loads(data)
     except orjson.JSONDecodeError as error:
-        es = f"No es JSON válido en la columna {error.colno}: {error.msg}."
+        es = f"No es JSON válido en la columna {error.colno}."
         en = f"It is not valid JSON at column {error.colno}: {error.msg}."
         raise on_line(number + error.lineno - 1, damaged(es, en)) from None
     try:

@@ -76,7 +76,8 @@ def json_object(text: bytes | str, settings: Settings) -> dict[str, Any]:
         value = parsed(text, settings)
     except orjson.JSONDecodeError as error:
         raise bad_request(
-            f"No es JSON válido en UTF-8: {error}.", f"This is not valid JSON in UTF-8: {error}."
+            f"No es JSON válido en UTF-8: falla en la línea {error.lineno}, columna {error.colno}.",
+            f"This is not valid JSON in UTF-8: {error}.",
         ) from None
     if not isinstance(value, dict):
         raise bad_request("Se esperaba un objeto JSON.", "A JSON object was expected.")

@@ -89,6 +89,14 @@ def test_a_broken_file_is_refused_with_the_place_and_the_cause_and_leaves_nothin
     assert after == before
 
 
+def test_what_is_not_json_is_placed_in_spanish_with_no_word_of_the_parsers(api):
+    def told(path):
+        return Client(api.url).speaking("es").http("POST", path, content=b'{"a": x}').json()["detail"]
+
+    assert told("/v1/campaigns/import") == "Línea 1: No es JSON válido en la columna 7."
+    assert told("/v1/rolls") == "No es JSON válido en UTF-8: falla en la línea 1, columna 7."
+
+
 def undoing(*path, **change):
     """Differences for an event, of the record that its first one is of."""
     return lambda old: [{"record": old[0]["record"], "path": path} | change]
@@ -127,6 +135,7 @@ UNSOUND = [
     ("2d6", "checkRoll", "id", "9" * 16, "not a valid id"),
     ("2d6", "checkRoll", "event.kind", "a b", "not the name of a mutation"),
     ("2d6", "checkRoll", "event.character_ids", [NOBODY], "has no character"),
+    ("2d6", "checkRoll", "event.character_ids", lambda old: old * 2, "repeats an id"),
     ("2d6", "checkRoll", "event.account.summary.en", "\x1b[2J", "U+001B"),
     ("2d6", "checkRoll", "event.account.result.check.total", -(2**31 - 1), "The total would be"),
     ("2d6", "diceRoll", "event.account.result.roll.total", 2**31, "goes from"),
