@@ -58,7 +58,7 @@ async def _roll_page(caller: Caller, request: Request) -> Response:
     summary, at = event.summary[language], event.at
     marks = [mark[language] for mark, due in ((_UNDONE, event.undone), (_REDACTED, event.redacted)) if due]
     body = f"""{"".join(f'<p class="caution">{escape(mark)}</p>' for mark in marks)}
-<div class="outcome">{f'<p class="reason"><bdi>{escape(event.reason or "")}</bdi></p>' * bool(event.reason)}
+<div class="outcome">
 {_throws(event, language)}
 <h1>{escape(summary)}</h1>
 <small><bdi>{escape(event.actor)}</bdi> ·

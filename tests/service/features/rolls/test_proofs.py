@@ -81,6 +81,7 @@ def test_a_permalink_shows_its_roll_as_text_and_opens_no_other(gm):
     other = gm.do("diceRoll", expression="1d6", select=SHOWN)["event"]
     page = httpx.get(event["permalink"]).text
     assert ("&lt;script&gt;x" in page, "<script" in page, "se deshizo" in page) == (True, False, False)
+    assert page.partition("<body>")[2].count("&lt;script&gt;x") == 1
     gm.do("eventUndo", eventId=event["id"])
     assert "se deshizo" in httpx.get(event["permalink"]).text
     assert httpx.get(event["permalink"].replace(event["id"], other["id"])).status_code == 404
