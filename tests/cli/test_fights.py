@@ -72,6 +72,7 @@ def test_exported_files_need_no_server_and_give_what_it_would(simulate, gm, tmp_
     ("first", "second", "cause"),
     [
         ("a.json", "Trasgo", "names or .json files, but not both"),
+        ("Brunilda", "2 Trasgo", "set TIRADA_TOKEN. With no server, give files"),
         ("a.json", " , ", "A side needs a fighter"),
         ("a.json", "3 lost.json", "Cannot read lost.json"),
         ("a.json", "broken.json", "broken.json: "),

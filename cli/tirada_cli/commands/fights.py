@@ -58,7 +58,8 @@ def simulate(
     """Play a fight of the 2d6 game many times, as in: simulate "Brunilda, Íñigo" "3-8 Trasgo"."""
     sides = [entries(first), entries(second)]
     asked = {"count": count, "order": order.upper().replace("-", "_"), "maxRounds": max_rounds, "seed": seed}
-    with client_for(url, token, out, timeout, local=_are_files(sides), keep=keep, as_json=as_json) as client:
+    local = _are_files(sides, token)
+    with client_for(url, token, out, timeout, local=local, keep=keep, as_json=as_json) as client:
         asked["sides"] = [
             {"fighters": _fighters(each, client), "targeting": targeting.upper()} for each in sides
         ]
@@ -110,7 +111,7 @@ def rank(
         "seed": seed,
         "language": language,
     }
-    local = _are_files(sides.values())
+    local = _are_files(sides.values(), token)
     with client_for(url, token, out, timeout, local=local, keep=keep, as_json=as_json) as client:
         fighters = {side: _fighters(each, client) for side, each in sides.items()}
         job = client.run("Fights", "/v1/jobs/build-rankings", save=out is not None, json=asked | fighters)
@@ -118,10 +119,14 @@ def rank(
             print_lines(list(_standings(job, count)))
 
 
-def _are_files(sides: Iterable[Sequence[str]]) -> bool:
+def _are_files(sides: Iterable[Sequence[str]], token: str | None) -> bool:
     files = {names_a_file(entry) for side in sides for entry in side}
     if len(files) > 1:
         raise Failure("Give names or .json files, but not both. `tirada export --character` makes a file.")
+    if files == {False} and not token:
+        raise Failure(
+            'Names need a token: give --token, or set TIRADA_TOKEN. With no server, give files, as in "2 trasgo.json".'
+        )
     return files == {True}
 
 
