@@ -54,6 +54,7 @@ class WarningCode(StrEnum):
     NO_SPELLS = "NO_SPELLS"
     PARTLY_SAVED = "PARTLY_SAVED"
     NOT_SIMULATED = "NOT_SIMULATED"
+    """Only on jobs from earlier releases, whose simulated fights left conditions out. Nothing gives it now."""
     BETTER_ATTACK = "BETTER_ATTACK"
     CAMPAIGN_NEARLY_FULL = "CAMPAIGN_NEARLY_FULL"
 

@@ -6,8 +6,10 @@ from statistics import fmean, pvariance
 
 import numpy as np
 
+from tests.support.cast import GOBLIN
 from tirada_rules import Refusal, SeededDice, encounters
-from tirada_rules.encounters import TurnOrder
+from tirada_rules.encounters import Encounter, TurnOrder
+from tirada_rules.encounters.order import Place
 from tirada_rules.two_d6 import (
     BY_THE_BOOK,
     Game,
@@ -63,9 +65,18 @@ class Fight:
             for _ in range(each.count)
         ]
         sheets = [within_maximum(replace(each.character), game) for _, each in places]
-        unharmed = {str(place): replace(sheet, health=10**6) for place, sheet in enumerate(sheets)}
+        # Only for the order. The first turn begins there too, so it is given dice that do nothing.
+        harmless = {
+            str(place): replace(
+                sheet,
+                conditions={
+                    key: replace(c, damage=None, healing=None) for key, c in sheet.conditions.items()
+                },
+            )
+            for place, sheet in enumerate(sheets)
+        }
         turns = list(
-            map(int, encounters.start(unharmed, Turns(game), self.order, dice).encounter.character_ids)
+            map(int, encounters.start(harmless, Turns(game), self.order, dice).encounter.character_ids)
         )
 
         def enemies_of(team):
@@ -76,10 +87,13 @@ class Fight:
             rounds += 1
             for own in turns:
                 team, each = places[own]
-                if not sheets[own].dead and (enemies := enemies_of(team)):
+                if sheets[own].dead or not (enemies := enemies_of(team)):
+                    continue
+                sheets[own] = _begin_turn(sheets[own], dice, game, seen)
+                if not sheets[own].dead:
                     aim = _aim(team.targeting, enemies, sheets, dice)
                     attacker, sheets[aim] = _attack(sheets[own], sheets[aim], each.tactic, dice, game, seen)
-                    sheets[own] = within_maximum(attacker, game)
+                    sheets[own] = _end_turn(within_maximum(attacker, game), dice, game, seen)
         wins = [not enemies_of(self.first), not enemies_of(self.second)]
         return _figures(rounds, wins, [s.dead for s in sheets], [s.health for s in sheets]), seen
 
@@ -99,6 +113,25 @@ def disagreements(means, sample):
 def _figures(rounds, wins, deaths, health):
     lists = {"wins": wins, "deaths": deaths, "health": health}
     return {"rounds": rounds} | {f"{name} {n}": v for name, each in lists.items() for n, v in enumerate(each)}
+
+
+def _begin_turn(sheet, dice, game, seen):
+    return _pass_from("bystander", sheet, dice, game, seen)
+
+
+def _end_turn(sheet, dice, game, seen):
+    return _pass_from("fighter", sheet, dice, game, seen)
+
+
+def _pass_from(current, sheet, dice, game, seen):
+    """In an encounter of two, so that a pass does half a turn of the fighter, and a fight can stop at a death."""
+    if not sheet.conditions:
+        return sheet
+    order = (current, *({"fighter", "bystander"} - {current}))
+    encounter = Encounter(places=tuple(map(Place, order)), current_id=current)
+    step = encounters.pass_turn(encounter, {"fighter": sheet, "bystander": GOBLIN}, Turns(game), dice)
+    seen.update(each.kind.value for each in step.changes)
+    return step.characters.get("fighter", sheet)
 
 
 def _aim(targeting, enemies, sheets, dice):

@@ -108,6 +108,18 @@ def test_the_generated_fights_hold_all_that_can_happen():
     assert {case[2] for case in CASES} == set(RULES)
 
 
+def test_it_agrees_where_conditions_come_and_go_by_the_dice():
+    rng = random.Random(1)
+    plague = Condition("Peste", 2, (Effect(Stat.STRENGTH, -3), Effect(Stat.DEXTERITY, -3)), "1d4-2")
+    spell = Spell("plague", "Plaga", power=11, damage="1d2", condition=plague)
+    troll = Turns().set_condition(_sheet(rng, ["sword"]), Condition("Regeneración", 3, healing="1d3"))
+    witches = side(fighter(learn(_sheet(rng), spell), 2, spell=spell), targeting=Targeting.RANDOM)
+    fight = Fight(witches, side(fighter(troll), _archer(rng)), TurnOrder.ROLLED, 4)
+    sample, seen = zip(*map(fight.by_the_rules, range(BY_THE_RULES)), strict=True)
+    assert disagreements(fight.on_the_engine(ON_THE_ENGINE), sample) == {}
+    assert set().union(*seen) >= {"SUCCESS", "BACKFIRE", "DAMAGE", "HEALING", "LIFTED"}
+
+
 def _damage_never_explodes(patch):
     patch.setattr(damage, "exploding", lambda expression: expression)
 
@@ -119,7 +131,7 @@ def _criticals_never_double(patch):
 
 def _spells_never_backfire(patch):
     harm = matchups._harm
-    patch.setattr(matchups, "_harm", lambda *given: [max(0, each) for each in harm(*given)])
+    patch.setattr(matchups, "_harm", lambda *given: tuple(max(0, each) for each in harm(*given)))
 
 
 def _arrows_never_run_out(patch):

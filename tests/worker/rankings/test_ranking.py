@@ -13,10 +13,10 @@ import pytest
 from tests.support.cast import GOBLIN, INIGO, MARUXA
 from tests.support.fights import Fight, disagreements, fighter, side
 from tirada_rules.dice import Budget
-from tirada_rules.encounters import TurnOrder
+from tirada_rules.encounters import Condition, TurnOrder
 from tirada_rules.limits import DEFAULT_LIMITS
 from tirada_rules.text import Language
-from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, HouseRules, Spell, Stat, learn
+from tirada_rules.two_d6 import Attribute, Attributes, CharacterClass, Effect, HouseRules, Spell, Stat, learn
 from tirada_rules.two_d6.character.creation import draft
 from tirada_rules.two_d6.combat.tactics import AttackKind, Tactic
 from tirada_service.games.two_d6.lineups import Lineup, Targeting
@@ -86,21 +86,34 @@ def fight_of(order, row):
     return alone(order, CharacterClass(row["class"].upper()), scores, row["weapon"])
 
 
-def test_with_the_same_dice_a_build_fights_in_its_group_just_as_it_does_alone():
+def groups_held_to_their_builds(order, builds_each):
     def played(lineup, matchups, form):
         fights = play(lineup, matchups, TurnOrder.AS_GIVEN, 20, Keystream("s", 0, 0), np.full(150, form))
         return Tally.of(fights, lineup.size).packed()
 
-    rng, groups = random.Random(0), ORDER.groups(Budget())
+    rng, groups = random.Random(0), order.groups(Budget())
     for group in groups:
         matchups = Matchups(group.lineup, 20, GAME, group.builds)
-        for place in rng.choices(range(len(group.builds)), k=2):
-            fight = alone(ORDER, group.kit.character_class, group.builds[place], group.kit.weapon)
+        for place in rng.choices(range(len(group.builds)), k=builds_each):
+            fight = alone(order, group.kit.character_class, group.builds[place], group.kit.weapon)
             lineup = Lineup((fight.first, fight.second))
             expected = played(lineup, Matchups(lineup, 20, GAME), 0)
             assert played(group.lineup, matchups, matchups.form_of[place]) == expected
+    return groups
+
+
+def test_with_the_same_dice_a_build_fights_in_its_group_just_as_it_does_alone():
+    groups = groups_held_to_their_builds(ORDER, 2)
     builds, witches = ({each.lineup.sides[n].fighters[0].tactic for each in groups} for n in (0, 1))
     assert ({each.attack for each in builds}, len(witches)) == ({"MELEE", "SHOT", "STAFF"}, 2)
+
+
+@pytest.mark.parametrize("loss", [3, 9])
+def test_so_it_does_under_a_spell_that_takes_some_or_nearly_all_of_its_health(loss):
+    plague = Condition("Peste", 2, (Effect(Stat.STRENGTH, -loss), Effect(Stat.CHARISMA, 4)), "1d2-1")
+    foes = (fighter(WITCH, spell=replace(FIRE, damage="1d2-1", condition=plague)),)
+    order = replace(ORDER, character_class=CharacterClass.HUNTER, allies=(), foes=foes)
+    groups_held_to_their_builds(order, 8)
 
 
 DUEL = replace(ORDER, allies=(), foes=(fighter(WITCH, **BEST), fighter(GOBLIN)), targeting=Targeting.FIRST)

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tirada_rules.encounters import TurnOrder
 from tirada_rules.two_d6.checks import TWO_D6
@@ -18,15 +17,18 @@ from tirada_service.games.two_d6.lineups import Lineup
 from tirada_worker.bulk.keystream import Integers, Keystream
 from tirada_worker.bulk.rolling import roll_many
 from tirada_worker.fights.aiming import AIM, Marks, ranks_of
+from tirada_worker.fights.bearers import Bearers, Places, numbers_a_fight
 from tirada_worker.fights.matchups import Matchups
 
-Cells = slice | NDArray[np.intp]
+Cells = slice | Places
 """One fighter of each fight, as an index into a flattened array."""
 
 # These decide which dice go to which fight, and so what a seed gives.
 _FIGHTS_AT_ONCE = 2**16
 _CELLS_AT_ONCE = 2**20
 """Fights times fighters, which bounds memory."""
+_NUMBERS_AT_ONCE = 2**23
+"""Fights times what each keeps for its conditions, likewise."""
 _CROWD = 32
 """With each so many fighters to aim at, a turn costs as much again."""
 
@@ -56,13 +58,20 @@ def play(
     lineup: Lineup, matchups: Matchups, order: TurnOrder, max_rounds: int, dice: Keystream, forms: Integers
 ) -> Iterator[Ended]:
     """`forms` has the form of the matchups that each fight is played in."""
-    fights = _Fights(lineup, matchups, order, dice, forms)
-    for number in range(max_rounds):
-        fights.play_round(number)
-        if ended := fights.end(number + 1, those_undecided_too=number + 1 == max_rounds):
-            yield ended
-        if not fights.going:
-            break
+    kind, at_once = _Fights, forms.size
+    if matchups.conditions:
+        kind, at_once = (
+            _FightsWithConditions,
+            _NUMBERS_AT_ONCE // numbers_a_fight(lineup, matchups.conditions),
+        )
+    for first in range(0, forms.size, at_once):
+        fights = kind(lineup, matchups, order, dice, forms[first : first + at_once])
+        for number in range(max_rounds):
+            fights.play_round(number)
+            if ended := fights.end(number + 1, those_undecided_too=number + 1 == max_rounds):
+                yield ended
+            if not fights.going:
+                break
 
 
 class _Fights:
@@ -99,7 +108,7 @@ class _Fights:
             own = self._cells(rows)
             if not (living := health[own] > 0).any():
                 continue
-            acting = self._attack(own, self._aim(rows, living), attack[own], guard, damage[own])
+            acting, _ = self._attack(own, self._aim(rows, living), attack[own], guard, damage[own])
             if shifts:
                 guard.reshape(-1)[own] += acting * (next_guard[own] - guard.reshape(-1)[own])
                 # A maximum of health that falls, as when a shield is stowed, takes health down with it.
@@ -113,10 +122,13 @@ class _Fights:
             return None
         done, kept = over.nonzero()[0], (~over).nonzero()[0]
         ended = Ended(rounds, self._forms.take(done), self._health.take(done, axis=1), won.take(done, axis=1))
-        self._forms, self._health = self._forms.take(kept), self._health.take(kept, axis=1)
-        if self._turns.shape[1] > 1:
-            self._turns = self._turns.take(kept, axis=1)
+        self._keep(kept)
         return ended
+
+    def _keep(self, fights: Places) -> None:
+        self._forms, self._health = self._forms.take(fights), self._health.take(fights, axis=1)
+        if self._turns.shape[1] > 1:
+            self._turns = self._turns.take(fights, axis=1)
 
     def _by_fight(self, by_form: Integers) -> Integers:
         if by_form.shape[1] > 1:
@@ -161,8 +173,8 @@ class _Fights:
         attack: Integers,
         guard: Integers,
         damage: Integers,
-    ) -> Marks:
-        """Gives the fights in which there was an attack."""
+    ) -> tuple[Marks, Integers]:
+        """Gives the fights in which there was an attack, and what its damage was multiplied by."""
         acting, cases = np.zeros(self.going, np.bool_), attack + roll_many(TWO_D6, self._dice, self.going)
         marked = []
         for side, ranks in aims:
@@ -180,4 +192,51 @@ class _Fights:
         if (backfired := multiplier < 0).any():
             health = self._health.reshape(-1)
             health[own] -= np.minimum(health[own], wounds * backfired.view(np.int8))
-        return acting
+        return acting, multiplier
+
+
+class _FightsWithConditions(_Fights):
+    """Each turn begins and ends as in an encounter, so a fighter's stance differs from one fight to the next."""
+
+    def __init__(
+        self, lineup: Lineup, matchups: Matchups, order: TurnOrder, dice: Keystream, forms: Integers
+    ) -> None:
+        super().__init__(lineup, matchups, order, dice, forms)
+        assert matchups.conditions
+        self._bearers = Bearers(lineup, matchups, matchups.conditions, self._health, forms)
+
+    def play_round(self, number: int) -> None:
+        bearers, before = self._bearers, self._stance_after[:, number]
+        shifts = self._stance_after[:, number + 1] - before
+        health, damage = self._health.reshape(-1), self._roll_damage(before).ravel()
+        guard = bearers.guard.reshape(self._health.shape)
+        bearers.throw_ahead(self._dice)
+        for rows in self._turns:
+            own = self._cells(rows)
+            if not (living := health[own] > 0).any():
+                continue
+            aims = self._aim(rows, living)
+            # With no enemy left the fight is over, and no more turns begin.
+            [fights] = np.any([ranks > 0 for _, ranks in aims], axis=0).nonzero()
+            cells = (rows.take(fights) if rows.size > 1 else rows).astype(np.intp) * self.going + fights
+            if number == 0:
+                bearers.end_turn(cells)  # A sheet may come in the middle of a condition's last turn.
+            bearers.begin_turn(cells)
+            aims = [(side, ranks * (health[own] > 0).view(np.int8)) for side, ranks in aims]
+            _, multiplier = self._attack(own, aims, bearers.attack[own], guard, damage[own])
+            if (casting := bearers.casts_more.take(rows)).any():
+                self._strike(rows, aims, multiplier * casting)
+            if shifts.take(rows).any():
+                bearers.shift(cells, shifts.take(cells // self.going))
+            bearers.end_turn(cells)
+
+    def _strike(self, rows: Integers, aims: list[tuple[slice, Integers]], multiplier: Integers) -> None:
+        [fights] = multiplier.nonzero()
+        casters = np.broadcast_to(rows, self.going).take(fights).astype(np.intp)
+        targets = sum((side.stop - ranks) * (ranks > 0) for side, ranks in aims)
+        victims = np.where(multiplier.take(fights) < 0, casters, np.take(targets, fights))
+        self._bearers.strike(victims * self.going + fights, casters * self.going + fights)
+
+    def _keep(self, fights: Places) -> None:
+        super()._keep(fights)
+        self._bearers.keep(fights, self._health)

@@ -34,9 +34,9 @@ def rebalanced(character: Character, game: Game, newest: str | None = None) -> C
     kept = {cause: health for cause, health in standing.withheld.items() if cause != newest}
     whole = character.health + sum(character.withheld.values()) - sum(kept.values())
     after = within_maximum(replace(character, health=whole, withheld=kept), game)
-    if whole <= after.health or not (causes := _causes(after)):
+    if whole <= after.health or not (causes := causes_of(after)):
         return after
-    room = value_of(Stat.MAX_HEALTH, _unburdened(after), game) - sum(kept.values())
+    room = value_of(Stat.MAX_HEALTH, unburdened(after), game) - sum(kept.values())
     if (taken := min(whole, room) - after.health) <= 0:
         return after
     cause = newest if newest in causes else causes[0]
@@ -45,7 +45,7 @@ def rebalanced(character: Character, game: Game, newest: str | None = None) -> C
 
 def still_withheld(character: Character) -> Character:
     """Without what was taken by a cause that is no longer there."""
-    causes = _causes(character) if character.withheld else ()
+    causes = causes_of(character) if character.withheld else ()
     return replace(character, withheld={key: n for key, n in character.withheld.items() if key in causes})
 
 
@@ -55,13 +55,15 @@ def health_moved_by(name: str, before: Character, after: Character) -> int | Non
     return None if after.dead else before.withheld.get(cause, 0) - after.withheld.get(cause, 0) or None
 
 
-def _causes(character: Character) -> list[str]:
+def causes_of(character: Character) -> list[str]:
+    """What lowers its maximum of health. The first takes what no new one does."""
     causes = {of_modifier(key) for key, each in character.modifiers.items() if _lowers(each)}
     conditions = (each for each in character.conditions.values() if any(map(_lowers, each.effects)))
     return sorted(causes | {of_condition(each.name) for each in conditions})
 
 
-def _unburdened(character: Character) -> Character:
+def unburdened(character: Character) -> Character:
+    """With no causes."""
     modifiers = {key: each for key, each in character.modifiers.items() if not _lowers(each)}
     conditions = {
         key: replace(each, effects=tuple(effect for effect in each.effects if not _lowers(effect)))

@@ -7,9 +7,11 @@ from enum import StrEnum
 
 from tirada_rules.dice import Expression
 from tirada_rules.refusals import ErrorCode, Refusal, refused
+from tirada_rules.terms import total_of
 from tirada_rules.text import Text, decimal, say, verbatim
 from tirada_rules.two_d6.character.state import Character
 from tirada_rules.two_d6.character.stats import Stat
+from tirada_rules.two_d6.character.values import value_of
 from tirada_rules.two_d6.checks import Check
 from tirada_rules.two_d6.combat.attacks import AttackPlan, plan_melee, plan_shot, plan_staff
 from tirada_rules.two_d6.combat.damage import NOBODY, DamagePlan, Target, plan_damage
@@ -50,6 +52,11 @@ class Tactic:
     def against(self) -> tuple[Stat, ...]:
         """All that it takes from the target's."""
         return (Stat.ABSORPTION, *_GUARDS[self.stat])
+
+    def brought_by(self, fighter: Character, game: Game) -> tuple[int, int]:
+        """All that decides how it falls, of the fighter's: its bonus once armed, and what it absorbs of a backfire."""
+        bonus = total_of(self.plan(fighter, NOBODY, game).check.terms)
+        return bonus, value_of(Stat.ABSORPTION, fighter, game) if self.spell else 0
 
     def plan(self, fighter: Character, target: Target, game: Game) -> AttackPlan | CastPlan:
         if self.spell:

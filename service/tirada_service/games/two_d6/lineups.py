@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tirada_rules.encounters import TurnOrder
+from tirada_rules.encounters import Condition, TurnOrder
 from tirada_rules.two_d6 import Character, Game
+from tirada_rules.two_d6.combat.exposure import Exposure, exposure_of
 from tirada_rules.two_d6.combat.tactics import Tactic, stances
 from tirada_service.model.jobs.orders import CampaignRules, JobKind, Order
 from tirada_service.model.jobs.summaries import FightSummaries
@@ -31,7 +32,7 @@ class Fighter:
     count: int = 1
     up_to: int | None = None
     weight: int = 1
-    """How many turns of work each of its turns counts as: more than 1 where its damage has many dice."""
+    """How many turns of work each of its turns counts as: more than 1 with many dice of damage, or many conditions."""
 
     def opening(self, game: Game) -> Tactic:
         """Its tactic, unless it has nothing to shoot."""
@@ -63,6 +64,20 @@ class Lineup:
     def turns_a_round(self) -> int:
         """The work of a round that everyone lives through."""
         return sum(fighter.count * fighter.weight for fighter in self.fighters)
+
+    def exposures(self) -> list[Exposure]:
+        """Of each fighter: to the spells of its enemies, and to a backfire of its own."""
+
+        def cast_by(*fighters: Fighter) -> list[Condition]:
+            spells = (each.tactic.spell for each in fighters)
+            return list(dict.fromkeys(spell.condition for spell in spells if spell and spell.condition))
+
+        hostile = [cast_by(*side.fighters) for side in reversed(self.sides)]
+        return [
+            exposure_of(each.character, [*theirs, *cast_by(each)])
+            for side, theirs in zip(self.sides, hostile, strict=True)
+            for each in side.fighters
+        ]
 
     def variants(self) -> list["Lineup"]:
         """One for each number of the fighter that has `up_to`, rising. Without one, itself."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from tirada_rules.dice import Budget
+from tirada_rules.refusals import in_field
 from tirada_rules.text import Language
 from tirada_rules.two_d6 import Character, CharacterClass, Stat
 from tirada_rules.two_d6.combat.best_attack import tactics_of
@@ -15,6 +16,9 @@ from tirada_service.games.two_d6.lineups import Fighter, Lineup, Targeting, Team
 from tirada_service.games.two_d6.muster import Muster
 from tirada_service.model.jobs.orders import CampaignRules, JobKind, Order
 from tirada_service.model.jobs.summaries import BestBuilds
+
+_UNLIKE_BUILDS = 100
+"""About how many builds of a kit differ in defense or power."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +102,6 @@ class BuildRankingOrder(Order):
         for number, (choices, members) in enumerate(grouped.items()):
             first, *foes = (ready(place, choice) for place, choice in enumerate(choices))
             sides = (first, *self.allies), tuple(foes)
-            yield BuildGroup(
-                kit, number, members, Lineup(tuple(Team(None, each, self.targeting) for each in sides))
-            )
+            with in_field("foes"):
+                lineup = muster.lineup([Team(None, each, self.targeting) for each in sides], _UNLIKE_BUILDS)
+            yield BuildGroup(kit, number, members, lineup)

@@ -87,18 +87,57 @@ def test_a_player_uses_only_sheets_that_it_sees(gm):
     assert run(ana, START, sides=asked, count=1)["fightSummaries"][0]["count"] == 1
 
 
-def test_what_is_left_out_is_warned_of_once(gm):
+def test_having_no_ammunition_is_warned_of_once(gm):
     hunter = gm.hunter()
     gm.do("lootTake", characterId=hunter["id"], items=lines("arrows"))
-    gm.do("conditionSet", characterIds=[hunter["id"]], condition={"name": "Veneno", "damage": "99"})
-    gm.do("spellDefine", name="Hielo", damage="1d4", condition={"name": "Helado"})
-    gm.do("spellLearn", characterId=(conjurer := gm.conjurer())["id"], spell="Hielo")
     archer = one(hunter, attack="SHOT", distance=10)
-    job = run(gm, START, sides=sides(archer, [archer, one(conjurer, spell="Hielo")]), count=1)
-    ammunition, poison, frost = (warning["message"] for warning in job["warnings"])
-    assert "Helado" in frost
-    assert "no ammunition" in ammunition
-    assert "Veneno" in poison
+    [warning] = run(gm, START, sides=sides(archer, archer), count=1)["warnings"]
+    assert "no ammunition" in warning["message"]
+
+
+def test_conditions_are_played_with_no_warning(gm):
+    wall, conjurer = gm.goblin(defense=100), gm.conjurer()
+    poison = {"name": "Veneno", "damage": "1", "rounds": 1, "effects": [{"stat": "MELEE", "value": -99}]}
+    gm.do("conditionSet", characterIds=[wall["id"]], condition=poison)
+    gm.do("spellDefine", name="Ira", damage="0", power=99, condition={"name": "Llamas", "damage": "99"})
+    gm.do("spellLearn", characterId=conjurer["id"], spell="Ira")
+    job = run(gm, START, sides=sides(one(conjurer, spell="Ira"), one(wall, count=1, upTo=2)), count=9)
+    assert job["warnings"] == []
+    for summary in job["fightSummaries"]:
+        walls = summary["sides"][1]
+        assert (summary["meanRounds"], walls["wins"], walls["fighters"][0]["meanHealth"]) == (2, 9, 3)
+
+
+def casters(gm, count, **condition):
+    conjurer = gm.conjurer()
+    for number in range(count):
+        gm.do(
+            "spellDefine", name=f"Mal {number}", damage="1", condition={"name": f"Mal {number}", **condition}
+        )
+        gm.do("spellLearn", characterId=conjurer["id"], spell=f"Mal {number}")
+    return [one(conjurer, spell=f"Mal {number}") for number in range(count)]
+
+
+def test_spells_that_combine_in_too_many_ways_are_refused(gm):
+    foes = casters(gm, 10, effects=[{"stat": "MELEE", "value": -1}])
+    refusal = gm.refusal(START, sides=sides(one(gm.goblin()), foes))
+    assert (refusal["code"], "1044 states" in refusal["message"]) == ("LIMIT_EXCEEDED", True)
+    refusal = gm.refusal("buildRankingStart", foes=foes[:7], count=1)
+    assert (refusal["code"], "fewer different spells" in refusal["message"]) == ("LIMIT_EXCEEDED", True)
+
+
+def test_spells_that_could_set_more_conditions_than_a_sheet_takes_are_refused(gm):
+    refusal = gm.refusal(START, sides=sides(one(gm.goblin()), casters(gm, 21)))
+    assert (refusal["code"], "could have 21 conditions" in refusal["message"]) == ("LIMIT_EXCEEDED", True)
+
+
+def test_many_dice_each_turn_count_as_turns_and_a_few_do_not(gm):
+    goblin = gm.goblin()
+    crowd = sides(one(goblin, count=50), one(goblin, count=50))
+    gm.do("conditionSet", characterIds=[goblin["id"]], condition={"name": "Veneno", "damage": "2d6"})
+    assert run(gm, START, sides=crowd, count=1)["status"] == "SUCCEEDED"
+    gm.do("conditionSet", characterIds=[goblin["id"]], condition={"name": "Veneno", "damage": "50d6"})
+    assert "40000 turns" in gm.refusal(START, sides=crowd, count=1)["message"]
 
 
 def test_best_gives_what_naming_that_attack_would_and_the_default_warns(gm):

@@ -145,9 +145,9 @@ def work_faults(
     elif largest * max_rounds > MOST_TURNS_A_FIGHT:
         message = say(
             "Un combate podría durar {turns} turnos, {each} por asalto, y el límite es {limit}. "
-            "Pide menos asaltos, menos combatientes o menos dados de daño.",
+            "Pide menos asaltos, menos combatientes, menos dados de daño o menos condiciones.",
             "A fight could take {turns} turns, {each} a round, and the limit is {limit}. "
-            "Ask for fewer rounds, fewer fighters or fewer dice of damage.",
+            "Ask for fewer rounds, fewer fighters, fewer dice of damage or fewer conditions.",
             turns=largest * max_rounds,
             each=largest,
             limit=MOST_TURNS_A_FIGHT,

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from tirada_rules.dice import Budget
 from tirada_rules.encounters import TurnOrder
-from tirada_rules.refusals import ErrorCode, Fault, gathering, refuse_if
+from tirada_rules.refusals import ErrorCode, Fault, gathering, in_field, refuse_if
 from tirada_rules.text import Text
 from tirada_rules.two_d6 import Character
 from tirada_service.engine.access.caller import Caller
@@ -28,7 +28,7 @@ from tirada_service.games.two_d6.actions.fighters import (
     size_faults,
     work_faults,
 )
-from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Lineup, Targeting, Team
+from tirada_service.games.two_d6.lineups import Fighter, FightSimulationOrder, Targeting, Team
 from tirada_service.games.two_d6.muster import Muster
 from tirada_service.model.jobs.orders import CampaignRules
 from tirada_service.settings import Settings
@@ -102,7 +102,8 @@ def plan_simulation(
 
     split = len(input.sides[0].fighters)
     sides = zip(input.sides, (fighters[:split], fighters[split:]), strict=True)
-    lineup = Lineup(tuple(Team(side.name, tuple(own), side.targeting) for side, own in sides))
+    with in_field("sides"):
+        lineup = muster.lineup([Team(side.name, tuple(own), side.targeting) for side, own in sides])
     variants = lineup.variants()
     refuse_if(work_faults([(each, 1) for each in variants], input.count, input.max_rounds, settings))
     order = FightSimulationOrder(
