@@ -6,6 +6,7 @@ from tirada_service.settings import Settings
 from tirada_service.store.campaigns.feed import Feed
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.erasures.eraser import Eraser
+from tirada_service.work import Shares
 
 
 class Service:
@@ -17,4 +18,5 @@ class Service:
         self.feed = Feed(self.store, settings.max_feed_backlog)
         self.rate_limit = RateLimit(settings.rate_limit)
         self.identities = IdentityProvider(settings.oidc_issuer, settings.oidc_audience)
-        self.eraser = Eraser(self.store)
+        self.shares = Shares()
+        self.eraser = Eraser(self.store, self.shares)

@@ -99,11 +99,14 @@ class Erased:
         )
         words = ALL_WORDS if whole else NAMES if deleted else frozenset()
         typed_actor = id in self.events and self.events[id].actor_too and event.actor != FORMER_MEMBER.en
-        left = replace(
-            without(words, replace(event, differences=(), warnings=()), of_another),
+        left = without(
+            words,
+            event,
+            of_another,
             actor=FORMER_MEMBER.en if theirs else GONE if typed_actor else event.actor,
             idempotency_key=None if theirs else event.idempotency_key,
             differences=differences,
+            warnings=(),
             lost_changes=event.lost_changes or bool(lost),
         )
         public = event.public and left.public and _plain(left, left.public.result, event.public.marked_source)

@@ -1,9 +1,9 @@
 """Finding and taking out the words of a stored value, by what each of its fields says that it holds."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from tirada_rules.text import Text, Words, verbatim
@@ -18,6 +18,7 @@ GONE = "[…]"
 ALL_WORDS = frozenset(Words) - {Words.CODED}
 NAMES = frozenset({Words.NAMED, Words.SUFFIXED})
 
+_GONE_TEXT = verbatim(GONE)
 _INSIDE = {Words.LABELLED: re.compile(r" ?\[[^]]*\]| ?#.*"), Words.SUFFIXED: re.compile(":.*")}
 
 
@@ -61,31 +62,47 @@ def _parts_of(hint: Any) -> Iterator[Any]:
         yield from [each] if get_origin(hint) is Annotated and isinstance(each, Words) else _parts_of(each)
 
 
-def without(words: Set[Words], value: T, spared: Callable[[Any], bool] = lambda _: False) -> T:
-    """A copy of a dataclass, or of a tuple of them, that lacks those words but in the parts that are `spared`."""
+def without(
+    words: frozenset[Words], value: T, spared: Callable[[Any], bool] = lambda _: False, /, **instead: Any
+) -> T:
+    """A copy of a dataclass, or of a tuple of them, that lacks those words but in the parts that are `spared`.
+
+    The fields in `instead` are set as `replace` would set them.
+    """
     held: Any = value
     if isinstance(held, tuple):
         return tuple([without(words, each, spared) for each in held])  # type: ignore[return-value]
-    if not is_dataclass(held) or spared(held):
-        return value
-    changes = {}
-    for name, field in stored_fields(cast(type, type(held))).items():
-        if old := getattr(held, name):
-            if field.words in words:
-                changes[name] = _blank(old, field)
-            elif field.classes:
-                changes[name] = without(words, old, spared)
-    return replace(held, **changes) if changes else value  # type: ignore[return-value, type-var]
+    if (holders := _holders(cast(type, type(held)), words)) and not spared(held):
+        for name, blank in holders:
+            if (old := getattr(held, name)) and name not in instead:
+                instead[name] = blank(old) if blank else without(words, old, spared)
+    return replace(held, **instead) if instead else value
 
 
-def _blank(old: Any, field: StoredField) -> Any:
+@cache
+def _holders(cls: type, words: frozenset[Words]) -> list[tuple[str, Callable[[Any], Any] | None]]:
+    """The fields that may hold those words, each with what blanks it, or None if they lie deeper."""
+    return [
+        (name, _blanker(field) if field.words in words else None)
+        for name, field in (stored_fields(cls).items() if is_dataclass(cls) else ())
+        if field.words in words or any(_holders(each, words) for each in field.classes)
+    ]
+
+
+def _blanker(field: StoredField) -> Callable[[Any], Any]:
     if inside := _INSIDE.get(field.words):
-        if isinstance(old, Mapping):
-            return {key: _blank(each, field) for key, each in old.items()}
-        return inside.sub("", old) if isinstance(old, str) else old
-    if field.optional:
-        return None
-    return verbatim(GONE) if isinstance(old, Text) else GONE if isinstance(old, str) else type(old)()
+        return partial(_cut, inside)
+    return (lambda _: None) if field.optional else _blank
+
+
+def _cut(inside: re.Pattern[str], old: Any) -> Any:
+    if isinstance(old, str):
+        return inside.sub("", old)
+    return {key: _cut(inside, each) for key, each in old.items()} if isinstance(old, Mapping) else old
+
+
+def _blank(old: Any) -> Any:
+    return _GONE_TEXT if isinstance(old, Text) else GONE if isinstance(old, str) else type(old)()
 
 
 def is_text(change: Difference, *, counts_too: bool = False) -> bool:
@@ -104,12 +121,4 @@ def is_text(change: Difference, *, counts_too: bool = False) -> bool:
         if field.words is not Words.CODED and (counts_too or not steps or change.amount is None):
             return True
         classes = field.classes
-    return any(map(_has_words, classes))
-
-
-@cache
-def _has_words(cls: type) -> bool:
-    return any(
-        each.words is not Words.CODED or any(map(_has_words, each.classes))
-        for each in stored_fields(cls).values()
-    )
+    return any(_holders(each, ALL_WORDS) for each in classes)

@@ -17,12 +17,13 @@ from tirada_service.work.meter import (
     run,
     search,
 )
-from tirada_service.work.shares import Shares
+from tirada_service.work.shares import Share, Shares
 
 __all__ = [
     "CallerGone",
     "LongWork",
     "OutOfWork",
+    "Share",
     "Shares",
     "Work",
     "alongside",

@@ -58,15 +58,17 @@ class Shares:
         self._debtors = {each: until for each, until in self._debtors.items() if until > now}
         self._debtors[debtor] = now
         other, seen = self._other
-        part = (0.5 if other is not debtor and now - seen < _LATELY else 1.0) / len(self._debtors)
+        part = (debtor.part if other is not debtor and now - seen < _LATELY else 1.0) / len(self._debtors)
         end = now if part == 1 else max(now, since + debt / part)
         self._debtors[debtor] = end + _LATELY
         return end
 
 
 class Share:
-    def __init__(self, shares: Shares) -> None:
+    def __init__(self, shares: Shares, part: float = 0.5) -> None:
         self._shares = shares
+        self.part = part
+        """Of the time, while it is the only debtor and others are being served."""
         self._debt = self._since = self._last_seen = 0.0
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._calling = False

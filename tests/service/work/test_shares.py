@@ -11,7 +11,7 @@ from tirada_service.engine.access.caller import Caller
 from tirada_service.engine.errors.request_errors import as_request_error
 from tirada_service.engine.service import Service
 from tirada_service.settings import Settings
-from tirada_service.work import Shares, Work
+from tirada_service.work import Share, Shares, Work
 
 
 def test_a_share_waits_only_past_10_ms_of_work_on_end():
@@ -31,6 +31,12 @@ def test_debtors_divide_half_of_the_time_while_a_table_is_served_and_all_of_it_o
     assert shares.end_of_rest(first, debt=1, since=11, now=12) == 13
     assert shares.end_of_rest(second, debt=1, since=11, now=12) == 15
     assert shares.end_of_rest(first, debt=1, since=13, now=14) == 15
+
+
+def test_a_share_with_a_larger_part_rests_less():
+    shares = Shares()
+    shares.of("a table").charge(0.001, 14)
+    assert shares.end_of_rest(Share(shares, part=0.8), debt=4, since=10, now=14) == 15
 
 
 def test_a_debtors_oldest_work_goes_first_and_another_share_goes_before_any():

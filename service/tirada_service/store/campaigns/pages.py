@@ -15,7 +15,9 @@ from tirada_service.store.redis.scripts import Script
 
 RunScript = Callable[..., Awaitable[Any]]
 
-_HISTORY = Script("campaigns/history")
+_HISTORY, _ENTRIES = Script("campaigns/history"), Script("erasures/entries")
+_BYTES_ON_END = 4096
+"""Of events to erase, before other work gets a turn. They take under a millisecond."""
 MOST_BYTES = 2**20
 """A hundred ordinary events take a tenth of this, and a hundred of the largest rolls fifty times as much."""
 
@@ -44,7 +46,7 @@ class EventFilter:
 class EventJson(NamedTuple):
     id: str
     json: bytes
-    status: bytes
+    status: bytes = b""
     erased: tuple[EventRecord, EventRecord] | None = None
     """As it is still stored, and as it is to be, where an erasure has yet to rewrite it."""
 
@@ -64,42 +66,55 @@ async def read_page(
     most_bytes: int = MOST_BYTES,
 ) -> tuple[list[EventJson], int | None]:
     """The events, and the id that it reached if it stopped early. Redis is held only briefly."""
+    reply = await run(
+        _HISTORY,
+        prefix=keys.prefix(campaign_id),
+        low=wanted.low,
+        high=wanted.high,
+        cursors=cursors,
+        backward=backward,
+        count=count,
+        bytes=most_bytes,
+        reader=wanted.reader,
+        filters=[[stored_name(index) for index in group] for group in wanted.indexes],
+        outside=wanted.outside,
+    )
+    if reply is None:
+        raise UnknownCursor
+    reached, under_way, *entries = reply
+    page = [EventJson(*opened(entry), status) for entry, status in entries]
+    if under_way:
+        await erase_in(page, Erased.of(decode(Erasure, each) for each in under_way), run, campaign_id)
+    return page, int(reached) if reached else None
 
-    async def read(wanted: EventFilter, count: int) -> tuple[list[EventJson], bytes, list[bytes]]:
-        reply = await run(
-            _HISTORY,
-            prefix=keys.prefix(campaign_id),
-            low=wanted.low,
-            high=wanted.high,
-            cursors=cursors,
-            backward=backward,
-            count=count,
-            bytes=most_bytes,
-            reader=wanted.reader,
-            filters=[[stored_name(index) for index in group] for group in wanted.indexes],
-            outside=wanted.outside,
-        )
-        if reply is None:
-            raise UnknownCursor
-        return [EventJson(*opened(entry), status) for entry, status in reply[2:]], reply[0], reply[1]
 
-    async def answers_them(event: EventRecord, id: str, member_ids: frozenset[str]) -> bool:
+async def stored_events(
+    run: RunScript, campaign_id: str, wanted: EventFilter, most_bytes: int = 0
+) -> list[tuple[str, bytes]]:
+    """Ids and JSON, with all their words: only an erasure may read so. There is one at least, if any is wanted."""
+    prefix, low, high = keys.prefix(campaign_id), str(wanted.low), str(wanted.high)
+    return list(map(opened, await run(_ENTRIES, prefix=prefix, low=low, high=high, bytes=most_bytes)))
+
+
+async def erase_in(page: list[EventJson], erased: Erased, run: RunScript, campaign_id: str) -> None:
+    """Put what is left of each event in its place in the list."""
+
+    async def answers_them(event: EventRecord, id: str) -> bool:
         """Whether it cites an event of theirs, or one that does."""
-        if not (member_ids and (cited_id := event.cited_id) and int(cited_id) < int(id)):
+        if not (erased.member_ids and (cited_id := event.cited_id) and int(cited_id) < int(id)):
             return False
-        for each in (await read(EventFilter.only(cited_id), 1))[0]:
-            cited = decode(EventRecord, each.json)
-            return cited.member_id in member_ids or await answers_them(cited, cited_id, member_ids)
+        for _, json in await stored_events(run, campaign_id, EventFilter.only(cited_id)):
+            cited = decode(EventRecord, json)
+            return cited.member_id in erased.member_ids or await answers_them(cited, cited_id)
         return False
 
-    page, reached, under_way = await read(wanted, count)
-    if under_way:
-        erased = Erased.of(decode(Erasure, each) for each in under_way)
-        for place, each in enumerate(page):
-            if erased.may_concern(each.id, each.json):
-                event = decode(EventRecord, each.json)
-                left = erased.event(each.id, event, await answers_them(event, each.id, erased.member_ids))
-                if left != event:
-                    page[place] = each._replace(json=encode(left, sparse=True), erased=(event, left))
+    parsed = 0
+    for place, each in enumerate(page):
+        if erased.may_concern(each.id, each.json):
+            event = decode(EventRecord, each.json)
+            left = erased.event(each.id, event, await answers_them(event, each.id))
+            if left != event:
+                page[place] = EventJson(each.id, encode(left, sparse=True), each.status, (event, left))
+            if (parsed := parsed + len(each.json)) > _BYTES_ON_END:
+                parsed = 0
                 await asyncio.sleep(0)
-    return page, int(reached) if reached else None

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator
+from itertools import cycle
 from typing import Any
 
 from tirada_service import work
@@ -15,7 +16,7 @@ from tirada_service.model.erasing import Erased
 from tirada_service.model.records import Erasure
 from tirada_service.store import keys
 from tirada_service.store.campaigns.entries import body_of
-from tirada_service.store.campaigns.pages import EventFilter, EventJson, read_page
+from tirada_service.store.campaigns.pages import EventFilter, EventJson, erase_in, read_page, stored_events
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.erasures.jobs import delete_jobs_with, edited_in
@@ -27,7 +28,9 @@ logger = logging.getLogger(__name__)
 
 _STEP = Script("erasures/steps")
 LEASE_SECONDS = 5
-_PAGE, _PAGE_BYTES, _MOST_UNREPORTED_PAGES = 100, 128 * 1024, 20
+_PAGE_BYTES, _PAGES_IN_A_STEP = 128 * 1024, 3
+_PART_OF_THE_TIME = 0.8
+"""More than a busy campaign gets, since a pass has a minute to end in, and gives way every millisecond."""
 
 
 class _NotOurs(Exception):
@@ -35,10 +38,10 @@ class _NotOurs(Exception):
 
 
 class Eraser:
-    """The passes that this process is making."""
+    """The passes that this process is making. They have one share between them, so no table rests for its own."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, shares: work.Shares) -> None:
+        self._store, self._share = store, work.Share(shares, _PART_OF_THE_TIME)
         self._passes: dict[str, asyncio.Task[None]] = {}
 
     async def follow_up(self, campaign_id: str) -> None:
@@ -61,11 +64,11 @@ class Eraser:
 
     def _start(self, campaign_id: str) -> None:
         if campaign_id not in self._passes:
-            self._passes[campaign_id] = asyncio.create_task(work.alongside(self._finish(campaign_id)))
+            self._passes[campaign_id] = asyncio.create_task(self._finish(campaign_id))
 
     async def _finish(self, campaign_id: str) -> None:
         try:
-            await finish_erasures(self._store, campaign_id)
+            await work.Work(self._share).do(finish_erasures(self._store, campaign_id))
         except Exception as error:  # `resume` tries again.
             if not is_outage(error):
                 logger.exception("An erasure could not be finished", extra={"campaign": campaign_id})
@@ -98,16 +101,19 @@ class _Pass:
         # First, since a job that is running adds events.
         await delete_jobs_with(store, id, without_jobs := {*erased.member_ids, *erased.character_ids})
         await self._clear_receipts(await ErasedReceipts.of(store, id, erasures))
-        pages = _all_events(store, id) if without_jobs else _listed_events(store, id, erased)
-        unreported = 0
+        pages = _all_events(store, id, erased) if without_jobs else _listed_events(store, id, erased)
+        entries: dict[str, bytes] = {}
+        ends_a_step = cycle([False] * (_PAGES_IN_A_STEP - 1) + [True])
         async for page in pages:
             await delete_jobs_with(store, id, edited := edited_in(page) - without_jobs)
             without_jobs |= edited
-            entries = {each.id: body_of(each.erased[1], each.json) for each in page if each.erased}
-            if entries or (unreported := (unreported + 1) % _MOST_UNREPORTED_PAGES) == 0:
+            entries |= {each.id: body_of(each.erased[1], each.json) for each in page if each.erased}
+            if next(ends_a_step):
                 await self._step(entries=entries)
+                entries = {}
             await work.pace()
-        await self._step(ended=[each.id for each in erasures], erasing=keys.ERASING, erased=keys.ERASED)
+        ended = [each.id for each in erasures]
+        await self._step(entries=entries, ended=ended, erasing=keys.ERASING, erased=keys.ERASED)
 
     async def _clear_receipts(self, erased: ErasedReceipts) -> None:
         cursor = None
@@ -149,11 +155,11 @@ async def _listed_events(store: Store, campaign_id: str, erased: Erased) -> Asyn
         yield (await read_page(store.connection.call, campaign_id, EventFilter.only(id), 1))[0]
 
 
-async def _all_events(store: Store, campaign_id: str) -> AsyncIterator[list[EventJson]]:
-    """Up to the end as it was at the start. Later ones were made from what the erasure left."""
+async def _all_events(store: Store, campaign_id: str, erased: Erased) -> AsyncIterator[list[EventJson]]:
+    """Those that it may concern, up to the end as it was at the start. Later ones were made from what it left."""
     wanted = EventFilter(high=int((await store.load(campaign_id, [])).last_event_id or 0) + 1)
-    while page := (
-        await read_page(store.connection.call, campaign_id, wanted, _PAGE, most_bytes=_PAGE_BYTES)
-    )[0]:
+    while stored := await stored_events(store.connection.call, campaign_id, wanted, _PAGE_BYTES):
+        page = [EventJson(id, json) for id, json in stored if erased.may_concern(id, json)]
+        await erase_in(page, erased, store.connection.call, campaign_id)
         yield page
-        wanted = EventFilter(int(page[-1].id), wanted.high)
+        wanted = EventFilter(int(stored[-1][0]), wanted.high)

@@ -29,7 +29,7 @@ from tirada_service.transports.http.origins import (
 )
 from tirada_service.transports.http.subscriptions import Subscriptions
 from tirada_service.transports.http.unread import UnreadAnswers
-from tirada_service.work import CallerGone, Shares, Work, move_to
+from tirada_service.work import CallerGone, Work, move_to
 
 Handler = Callable[[Caller, Request], Awaitable[Response]]
 ErrorResponder = Callable[[Exception, Caller, Request], Response]
@@ -72,7 +72,7 @@ class Gateway:
         self._local = local and not settings.admin_key and not is_public(settings.public_url)
         self._public_url = settings.public_url and settings.public_url.rstrip("/")
         self._rate_limit = service.rate_limit
-        self._shares, self._unread = Shares(), UnreadAnswers()
+        self._shares, self._unread = service.shares, UnreadAnswers()
         self._ids = (f"{prefix}{n:x}" for prefix in [secrets.token_hex(6)] for n in count())
 
     def caller(

@@ -18,7 +18,6 @@ from tests.support.processes.servers import Api, RedisServer, Worker, environmen
 from tests.support.waiting import wait_until
 from tirada_service.model.records import ExternalIdRecord, Numbering
 from tirada_service.store.campaigns.entries import opened
-from tirada_service.store.erasures import eraser
 
 ADDRESS, INSULT = "ana@correo.example", "mastuerzo"
 VOID = "1d2/(3d10000/30000)"
@@ -26,9 +25,11 @@ KILLED_HALFWAY = """
 import asyncio, os, signal, sys
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns.store import Store
-from tirada_service.store.erasures.eraser import _Pass
+from tirada_service.store.erasures import eraser
 
-class Dying(_Pass):
+eraser._PAGE_BYTES = 0
+
+class Dying(eraser._Pass):
     async def _step(self, **fields):
         await super()._step(**fields)
         if fields.get("entries"):
@@ -413,7 +414,7 @@ def test_the_operator_erases_and_replacing_the_campaign_with_its_backup_erases_a
 
 def test_no_read_gives_the_words_while_a_killed_erasure_waits_and_another_process_finishes_it(gm, ana, redis):
     lease, campaign = f"tirada:c:{gm.campaign('id')}:eraser", gm.campaign("id")
-    notes = [made(ana, "noteAdd", text=f"{INSULT} {n}") for n in range(eraser._PAGE + 20)]
+    notes = [made(ana, "noteAdd", text=f"{INSULT} {n}") for n in range(10)]
     with redis.client() as client:
         client.set(lease, "taken")  # So the API leaves it to the process below.
         gm.do("memberErase", memberId=ana.member_id)
@@ -428,7 +429,7 @@ def test_no_read_gives_the_words_while_a_killed_erasure_waits_and_another_proces
             INSULT.encode() in opened(each)[1]
             for each in client.zrange(f"tirada:c:{campaign}:history", 0, -1)
         ]
-        assert stored.count(True) == 20
+        assert 0 < stored.count(True) < len(notes)
         with gm.subscribed("events", "node { summary }", after="0") as feed:
             reads = [
                 list(islice(feed, len(notes))),
