@@ -1,10 +1,11 @@
 """Turning printouts into PDF and PNG with Typst, in bounded memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal
 
 import orjson
 import typst
@@ -47,38 +48,44 @@ class Renderer:
         self._compiler = typst.Compiler(TEMPLATE, font_paths=self._fonts)
         self._cached_pages = 0.0
 
-    def pdf(self, printouts: Sequence[Printout], paper: Paper = Paper.A4) -> bytes:
+    def pdf(self, printouts: Iterable[Printout], paper: Paper = Paper.A4) -> bytes:
         """One PDF of one sheet or more, each starting on a new page, with a bookmark for each name."""
-
-        def compiled(run: list[Printout]) -> bytes:
-            return cast(bytes, self._compile(run, paper, "pdf"))
-
-        if len(runs := list(_runs(printouts))) == 1:
-            return compiled(runs[0])
-        # Much of Typst's work keeps one core busy, so each part is joined while it makes the next.
-        with ThreadPoolExecutor(1) as typesetter:
-            return join_pdfs(typesetter.map(compiled, runs))
+        parts = self._parts(printouts, paper)
+        first = list(islice(parts, 2))
+        return first[0] if len(first) == 1 else join_pdfs(chain(first, parts))
 
     def pngs(self, printout: Printout, paper: Paper = Paper.A4) -> list[bytes]:
         """An image of each page of one sheet."""
-        pages = self._compile([printout], paper, "png")
+        self._make_room(_estimated_pages(printout))
+        pages = self._compile(template_inputs([printout], paper), "png")
         return list(map(_with_a_palette, pages if isinstance(pages, list) else [pages]))
 
     def missing_glyphs(self, printouts: Sequence[Printout]) -> list[Notice]:
         """A warning for each sheet with characters that no font has."""
         return missing_glyphs(printouts, self._fonts)
 
-    def _compile(
-        self, printouts: Sequence[Printout], paper: Paper, format: Literal["pdf", "png"]
-    ) -> bytes | list[bytes]:
-        pages = sum(map(_estimated_pages, printouts))
+    def _parts(self, printouts: Iterable[Printout], paper: Paper) -> Iterator[bytes]:
+        """Typst compiles without Python's lock. Meanwhile the last part is joined, and the next sheets are made."""
+        under_way: list[Future[Any]] = []
+        with ThreadPoolExecutor(1) as typesetter:
+            for run, pages in _runs(printouts):
+                inputs = template_inputs(run, paper)
+                done = [each.result() for each in under_way]
+                self._make_room(pages)
+                under_way = [typesetter.submit(self._compile, inputs, "pdf")]
+                yield from done
+        yield from (each.result() for each in under_way)
+
+    def _make_room(self, pages: float) -> None:
         if self._cached_pages and self._cached_pages + pages > _PAGES_AT_ONCE:
             empty_cache(self._fonts)
             self._cached_pages = 0
         self._cached_pages += pages
+
+    def _compile(self, inputs: dict[str, str], format: Literal["pdf", "png"]) -> bytes | list[bytes]:
         # Tags would be lost in joining, and they cost time and memory.
         output = self._compiler.compile(
-            format=format, ppi=_PIXELS_PER_INCH, sys_inputs=template_inputs(printouts, paper), pdf_tags=False
+            format=format, ppi=_PIXELS_PER_INCH, sys_inputs=inputs, pdf_tags=False
         )
         assert output is not None
         return output
@@ -106,19 +113,19 @@ def _with_a_palette(png: bytes) -> bytes:
     return smaller.getvalue()
 
 
-def _runs(printouts: Sequence[Printout]) -> Iterator[list[Printout]]:
-    """As many sheets at a time as Typst can lay out at once."""
+def _runs(printouts: Iterable[Printout]) -> Iterator[tuple[list[Printout], float]]:
+    """As many sheets at a time as Typst can lay out at once, with their estimated pages."""
     run: list[Printout] = []
-    room = float(_PAGES_AT_ONCE)
+    total = 0.0
     for printout in printouts:
         pages = _estimated_pages(printout)
-        if run and pages > room:
-            yield run
-            run, room = [], _PAGES_AT_ONCE
+        if run and total + pages > _PAGES_AT_ONCE:
+            yield run, total
+            run, total = [], 0
         run.append(printout)
-        room -= pages
+        total += pages
     if run:
-        yield run
+        yield run, total
 
 
 def _estimated_pages(printout: Printout) -> float:

@@ -1,8 +1,9 @@
 """The task that prints sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import tee
 
 from tirada_rules.printing import SheetFormat
 from tirada_rules.refusals import ErrorCode, Notice, Refusal, refused
@@ -30,7 +31,7 @@ class SheetsTask(Task[SheetsOrder]):
         return cut(self.order.count, _CHUNK[self.order.format])
 
     async def run(self, places: range, files: FileBuffer) -> Sequence[Notice]:
-        printouts = await self._printouts(places)
+        printouts, printed = tee(await self._printouts(places))
         renderer, paper, total = self._renderer, self.order.paper, self.order.count
         numbered = enumerate(printouts, places.start + 1)
         match self.order.format:
@@ -47,7 +48,7 @@ class SheetsTask(Task[SheetsOrder]):
                 for place, each in numbered:
                     for page, image in enumerate(renderer.pngs(each, paper), 1):
                         files.add(file_name(each.name, place, total, "png", page), image)
-        return renderer.missing_glyphs(printouts)
+        return renderer.missing_glyphs(list(printed))
 
     async def close(self, parts: Sequence[FilePart], files: FileBuffer) -> None:
         if contents := [await self.storage.read(part) for part in parts if part.name == _CONTENTS]:
@@ -57,7 +58,8 @@ class SheetsTask(Task[SheetsOrder]):
         number, volumes = self.chunks.index(places) + 1, len(self.chunks)
         return "sheets.pdf" if volumes == 1 else f"sheets-{number:0{len(str(volumes))}}.pdf"
 
-    async def _printouts(self, places: range) -> list[Printout]:
+    async def _printouts(self, places: range) -> Iterable[Printout]:
+        """Each is made when it is wanted, so that Typst can start on the first."""
         order, rules = self.order, self.order.rules
         if order.character_ids:
             now, records = await self.storage.load(order.character_ids[places.start : places.stop])
@@ -65,9 +67,9 @@ class SheetsTask(Task[SheetsOrder]):
                 raise _hidden_meanwhile()
             # They are read as they are now, and may hold items and spells that were defined after the start.
             rules = replace(rules, campaign=replace(rules.campaign, items=now.items, spells=now.spells))
-            return [self._printout(each.state, rules) for each in records]
+            return (self._printout(each.state, rules) for each in records)
         if order.batch:
-            return [self._printout(each, rules) for each in self._batch[places.start : places.stop]]
+            return (self._printout(self._batch[place], rules) for place in places)
         if rules.campaign.system is GameSystem.D12:
             return [blank_d12_printout(order.language, rules.campaign.house_rules)] * len(places)
         return [blank_two_d6_printout(order.language, rules.game)] * len(places)
