@@ -37,7 +37,7 @@ SIGNING_KEYS, WITHDRAWN_KEYS = f"{ROOT}signing-keys", f"{ROOT}withdrawn-keys"
 CHANGES = f"{ROOT}bell"
 """The channel on which every commit publishes its campaign's id."""
 SHARED = "shared"
-"""Stands for a campaign's id, for what belongs to none. commit.lua and load.lua spell it out."""
+"""Stands for a campaign's id, for what belongs to none. commit.lua, load.lua and unchanged.lua spell it out."""
 
 
 def prefix(campaign_id: str) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from datetime import datetime, timedelta
 from itertools import islice
 
 import pytest
@@ -11,7 +12,11 @@ import pytest
 from tests.support.client import Client, Denied, document, new_campaign
 from tests.support.processes.servers import Api
 from tests.support.waiting import wait_until
+from tirada_service.engine.access.caller import Caller
+from tirada_service.engine.errors.request_errors import RequestError
 from tirada_service.engine.service import Service
+from tirada_service.features.history.reading import SubscriptionArguments, events
+from tirada_service.model.records import token as token_module
 from tirada_service.settings import Settings
 from tirada_service.store.campaigns import feed as feed_module
 from tirada_service.store.campaigns.feed import FellBehind
@@ -210,4 +215,60 @@ def test_a_member_removed_just_before_a_read_gets_none_of_its_events(gm, redis_s
         await service.store.close()
 
     monkeypatch.setattr(feed_module, "read_acknowledged", read_late)
+    asyncio.run(scenario())
+
+
+async def live(feed, gm):
+    """Take events until the campaign's reader has checked the follower, and has found it unchanged since."""
+    for _ in range(4):
+        await asyncio.gather(anext(feed), asyncio.to_thread(roll, gm))
+
+
+def test_a_token_that_expires_ends_its_subscription_though_no_record_changes(gm, redis_server, monkeypatch):
+    bot = Client(gm.url, gm.do("tokenCreate", role="PLAYER", delegate=True)["token"])
+    token, start = bot.on_behalf_of("chat:ana").do("tokenCreate")["token"], gm.campaign("cursor")
+
+    class Tomorrow:
+        def now(zone):
+            return datetime.now(zone) + timedelta(days=1)
+
+    async def scenario():
+        service = Service(Settings(redis_url=redis_server.url))
+        async with aclosing(events(Caller(service, token), SubscriptionArguments(after=start))) as feed:
+            await live(feed, gm)
+            for module in (feed_module, token_module):
+                monkeypatch.setattr(module, "datetime", Tomorrow)
+            await asyncio.to_thread(roll, gm)
+            with pytest.raises(RequestError) as ended:
+                await anext(feed)
+        await service.store.close()
+        assert "expired" in ended.value.message.en
+
+    asyncio.run(scenario())
+
+
+@pytest.mark.parametrize("others", [0, 12], ids=["most of the records", "few of the records"])
+def test_a_follower_is_checked_again_only_once_its_records_change(gm, redis_server, others):
+    player, *_ = [gm.invite() for _ in range(1 + others)]
+    campaign, start, checks = gm.campaign("id"), gm.campaign("cursor"), []
+    names = [f"member:{player.member_id}", f"campaign:{campaign}", "member:nobody"]
+
+    def guard(reads):
+        checks.append(reads)
+        if not reads.named(names[0]).tokens:
+            raise PermissionError
+
+    async def scenario():
+        service = Service(Settings(redis_url=redis_server.url))
+        async with aclosing(service.feed.follow(campaign, start, names, guard)) as feed:
+            await live(feed, gm)
+            checks.clear()
+            await live(feed, gm)
+            assert not checks
+            await asyncio.to_thread(gm.do, "tokenRevoke", tokenId=player.token_id)
+            await asyncio.to_thread(roll, gm)
+            with pytest.raises(PermissionError):
+                await anext(feed)
+        await service.store.close()
+
     asyncio.run(scenario())

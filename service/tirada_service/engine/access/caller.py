@@ -125,7 +125,6 @@ class Caller:
         """Each answer of a subscription may spend as much as a request, and reads the campaign anew."""
         self.budget = RequestBudget(self.settings)
         self.start_afresh()
-        work.begin_again()
 
     def seat_in(self, reads: ReadSet, credential: Credential) -> Seat:
         """The seat according to what has been read."""

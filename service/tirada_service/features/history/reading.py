@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
@@ -111,7 +112,7 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
     watched = [each for each in (seat.delegate, seat.member) if each]
     names = [*credential.record_names()[1:], *(each.record_name for each in watched)]
 
-    def guard(reads: ReadSet) -> None:
+    def guard(reads: ReadSet) -> datetime | None:
         if not (own := reads.get(MemberRecord, watched[0].id)) or own.removed:
             raise not_in_campaign() if caller.has_account else wrong_token()
         holder, token = credential.holder_in(reads)
@@ -127,6 +128,7 @@ async def events(caller: Caller, input: SubscriptionArguments) -> AsyncGenerator
                 "Tu papel en la campaña ha cambiado. Vuelve a suscribirte desde tu último cursor.",
                 "Your role in the campaign has changed. Subscribe again, and resume from your last cursor.",
             )
+        return token.expires_at
 
     feed, campaign_id = caller.service.feed, seat.campaign.id
     async with aclosing(feed.follow(campaign_id, after, names, guard)) as entries:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from tirada_service import work
@@ -20,21 +21,26 @@ from tirada_service.store.redis.outages import Unavailable
 T = TypeVar("T")
 
 _PAGE = 100
-_TOLD_AT_ONCE = 100
+_TOLD_AT_ONCE = 16
+"""Few, since all who are woken while the first is still making their shared answer must sleep and wake again."""
 _RETRY_SECONDS = 0.25
 _TRUSTED_SECONDS = 1.0
 """How long a follower that is catching up may go on without its token being checked again."""
 _BYTES_PER_PLACE = 32 * 1024
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
-Guard = Callable[[ReadSet], object]
-"""Raises if a follower's records, as they now stand, let it follow no longer."""
+Guard = Callable[[ReadSet], datetime | None]
+"""Raises if a follower's records, as they now stand, let it follow no longer. Gives when its token expires, if ever.
+
+It is not asked again until then, or until one of those records changes.
+"""
 
 
 class FellBehind(Exception):
     """A follower left too many events waiting, and must resume from its cursor."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Follower:
     names: Sequence[str]
     """Of the records that its guard reads."""
@@ -42,7 +48,7 @@ class _Follower:
     backlog: deque[StoredEvent] = field(default_factory=deque)
     places: int = 0
     """What the backlog counts for."""
-    news: asyncio.Event = field(default_factory=asyncio.Event)
+    news: asyncio.Future[None] = field(default_factory=asyncio.Future)
     ending: Exception | None = None
     must_catch_up: bool = True
     """Whether it has to read for itself: the campaign's reader has passed events that its backlog lacks."""
@@ -50,12 +56,25 @@ class _Follower:
     def end(self, reason: Exception) -> None:
         self.ending = self.ending or reason
         self.backlog.clear()
-        self.news.set()
+        self.wake()
+
+    def wake(self) -> None:
+        if not self.news.done():
+            self.news.set_result(None)
 
     def take(self) -> StoredEvent:
         entry = self.backlog.popleft()
         self.places -= _places(entry)
         return entry
+
+
+@dataclass(frozen=True, slots=True)
+class _Check:
+    """Who was checked, and what the outcome rests on."""
+
+    followers: frozenset[_Follower] = frozenset()
+    stamps: dict[str, str] = field(default_factory=dict)
+    expires_at: datetime = _NEVER
 
 
 @dataclass(slots=True)
@@ -95,7 +114,7 @@ class Feed:
         self, campaign_id: str, after: str, names: Sequence[str], guard: Guard
     ) -> AsyncGenerator[StoredEvent]:
         """Every event after the cursor, secret or not, once it is acknowledged, with no gap and no repeat."""
-        follower = _Follower(names, guard)
+        follower, loop = _Follower(names, guard), asyncio.get_running_loop()
         # The past is read at the follower's own pace, so only live events can pile up.
         async for entry in self._catch_up(campaign_id, after, follower):
             after = entry.id
@@ -108,8 +127,8 @@ class Feed:
                         after = entry.id
                         yield entry
                 elif not follower.backlog:
-                    follower.news.clear()
-                    await follower.news.wait()
+                    follower.news = loop.create_future()
+                    await follower.news
                 elif int((entry := follower.take()).id) > int(after):
                     after = entry.id
                     yield entry
@@ -119,7 +138,7 @@ class Feed:
         self, campaign_id: str, after: str, follower: _Follower
     ) -> AsyncGenerator[StoredEvent]:
         while True:
-            entries = await self._read(campaign_id, after, {follower})
+            entries, _ = await self._read(campaign_id, after, {follower}, _Check())
             trusted_until = time.monotonic() + _TRUSTED_SECONDS
             for entry in entries:
                 # An event is told with its characters as they are then, which may be long after a revocation.
@@ -132,26 +151,35 @@ class Feed:
             if not entries or (after == entries[-1].id and not is_full(entries, _PAGE)):
                 return
 
-    async def _read(self, campaign_id: str, after: str, followers: set[_Follower]) -> list[StoredEvent]:
+    async def _read(
+        self, campaign_id: str, after: str, followers: set[_Follower], last: _Check
+    ) -> tuple[list[StoredEvent], _Check]:
         """The next events. Members are checked afterwards, so nobody gets one that came after its revocation."""
         try:
             entries = await _patiently(
                 lambda: read_acknowledged(self._store, campaign_id, _PAGE, after=after)
             )
         except UnknownCursor:  # If the campaign is gone, that is what its followers are told.
-            await self._check(campaign_id, list(followers))
+            await self._check(campaign_id, frozenset(followers), last)
             raise
-        await self._check(campaign_id, list(followers))
-        return entries
+        return entries, await self._check(campaign_id, frozenset(followers), last)
 
-    async def _check(self, campaign_id: str, followers: list[_Follower]) -> None:
+    async def _check(self, campaign_id: str, followers: frozenset[_Follower], last: _Check) -> _Check:
         """End those who may follow no longer."""
+        if (
+            followers == last.followers
+            and await _patiently(lambda: self._store.unchanged(campaign_id, last.stamps))
+            and datetime.now(UTC) < last.expires_at
+        ):
+            return last
         reads = await self.load(campaign_id, {name for follower in followers for name in follower.names})
+        expires_at = _NEVER
         for follower in followers:
             try:
-                follower.guard(reads)
+                expires_at = min(expires_at, follower.guard(reads) or _NEVER)
             except Exception as reason:
                 follower.end(reason)
+        return _Check(followers, {name: stored.stamp for name, stored in reads.stored.items()}, expires_at)
 
     @contextmanager
     def _joined(self, campaign_id: str, after: str, follower: _Follower) -> Iterator[None]:
@@ -171,10 +199,11 @@ class Feed:
                     del self._audiences[campaign_id]
 
     async def _fan_out(self, campaign_id: str, after: str, followers: set[_Follower]) -> None:
+        check = _Check()
         with self._store.notifier.listening(campaign_id) as listener:
             while True:
                 try:
-                    entries = await self._read(campaign_id, after, followers)
+                    entries, check = await self._read(campaign_id, after, followers, check)
                 except Exception as reason:
                     for follower in followers:
                         follower.end(reason)
@@ -204,4 +233,4 @@ class Feed:
         elif follower.ending is None:
             follower.backlog.extend(entries)
             follower.places += sum(map(_places, entries))
-            follower.news.set()
+            follower.wake()

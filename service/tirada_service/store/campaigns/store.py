@@ -32,6 +32,7 @@ from tirada_service.store.redis.scripts import Script
 T = TypeVar("T")
 
 _LOAD = Script("campaigns/load")
+_UNCHANGED = Script("campaigns/unchanged")
 _SIZE = Script("campaigns/size", using=["campaigns/measure"])
 _COMMIT, _URGENT_COMMIT = (
     Script("campaigns/commit", using=["campaigns/measure", "campaigns/append"], when_full=urgent)
@@ -88,6 +89,11 @@ class Store:
                 if (self._cache.get(campaign_id, name) or ABSENT) is stored:
                     self._cache.put(campaign_id, name, found[name])
         return ReadSet(found, last_event_id.decode())
+
+    async def unchanged(self, campaign_id: str, stamps: dict[str, str]) -> bool:
+        """Whether the records of these names still have these stamps."""
+        prefix = keys.prefix(campaign_id)
+        return bool(await self.connection.call(_UNCHANGED, prefix=prefix, stamps=stamps, count=len(stamps)))
 
     async def load_event(self, campaign_id: str, id: str) -> StoredEvent | None:
         stored = await self._stored_event(campaign_id, id)

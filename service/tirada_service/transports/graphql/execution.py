@@ -117,7 +117,7 @@ class Execution:
 
         async with aclosing(stream):
             async for value in stream:
-                self._caller.begin_again()
+                work.begin_again()
                 await work.pace()
                 if form is None:
                     yield await self._next_answer(step, value)
@@ -128,6 +128,7 @@ class Execution:
 
     async def _next_answer(self, step: FieldStep, value: Any) -> bytes:
         """Each has the limits of a whole request."""
+        self._caller.begin_again()
         self._errors, self._halt, self._unqueued = [], None, _ACTIONS_AT_ONCE
         self._room, path = self._caller.settings.max_graphql_nodes * _VALUES_PER_NODE, (None, step.key)
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections.abc import Awaitable
 from contextlib import aclosing, suppress
 from datetime import timedelta
 from functools import cached_property
@@ -48,8 +49,11 @@ class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
         return asyncio.Lock()
 
     async def send_message(self, message: Any) -> None:
-        async with self._sending:
-            await super().send_message(message)
+        try:
+            async with self._sending:
+                await self.websocket.send_json(message)
+        except RuntimeError as error:  # Starlette's word for sending after the close.
+            raise WebSocketDisconnected from error
 
     async def handle_message(self, message: Any) -> None:
         """The next is not read while the client has left answers unread, or while its share must wait.
@@ -90,8 +94,7 @@ class _Handler(BaseGraphQLTransportWSHandler[dict[str, Any], None]):
     async def run_operation(self, operation: Operation[dict[str, Any], None]) -> None:
         try:
             await self.view.serve(operation, self.context["request"], self.context["connection_params"])
-        # RuntimeError is Starlette's word for sending after the close.
-        except (WebSocketDisconnected, work.CallerGone, RuntimeError):
+        except (WebSocketDisconnected, work.CallerGone):
             self.operations.pop(operation.id, None)
 
 
@@ -190,11 +193,8 @@ class GraphQLOverWebSocket(GraphQL[Any, None]):
                     await _send(operation, orjson.Fragment(answer))
 
 
-async def _send(operation: Operation[Any, None], answer: Any) -> None:
-    try:
-        await operation.send_operation_message({"id": operation.id, "type": "next", "payload": answer})
-    except RuntimeError as error:
-        raise WebSocketDisconnected from error
+def _send(operation: Operation[Any, None], answer: Any) -> Awaitable[None]:
+    return operation.send_operation_message({"id": operation.id, "type": "next", "payload": answer})
 
 
 def _understood(init: dict[str, Any]) -> dict[str, str]:

@@ -64,7 +64,7 @@ async def _next_message(caller: Caller, edges: AsyncIterator[Edge[Event]]) -> by
         await work.pace()
         return _message(id=event.id, data=to_json(event, caller.language).decode())
 
-    caller.begin_again()
+    work.begin_again()
     edge = await anext(edges)
     return await shared_answer(caller.service.feed.flights, edge.node, EVENT_STREAM, message_of)
 
