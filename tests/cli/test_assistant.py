@@ -60,6 +60,8 @@ def test_an_assistant_plays_a_round_over_stdio(gm):
     with launched(gm) as assistant:
         assistant("command", text="/create Brunilda knight 2 6 6 2 2 2 axe\n/npc Trasgo 1 1 9 1 1 1")
         assistant("command", text="/fight Brunilda, Trasgo")
+        for each in gm.campaign("characters", "nodes { id }")["nodes"]:  # No roll then ends the fight early.
+            gm.do("modifierSet", characterId=each["id"], name="Niebla", stat="DEFENSE", value=20)
         (fight,) = gm.campaign("encounters")
         first, second = (each["name"] for each in fight["combatants"])
 
