@@ -101,6 +101,7 @@ def test_a_block_cannot_be_empty_or_oversized(count):
 
 
 def test_memory_does_not_grow_with_the_number_of_dice():
+    roll_block(parse("1d6"), "muchos", 0, 1)  # A process's first roll reserves memory that it never touches.
     tracemalloc.start()
     try:
         totals = roll_block(parse("10000d6"), "muchos", 0, 4000)
