@@ -17,7 +17,7 @@ from tirada_rules.dice.sources import seed_bytes
 
 Integers = NDArray[np.signedinteger[Any]]
 
-_MANY_DICE = 2**14
+_MANY_DICE = 2**17
 
 
 class Keystream:
@@ -34,10 +34,11 @@ class Keystream:
         # The narrowest word that leaves less than an eighth of its values spare.
         width = 1 if sides <= 2**5 else 2 if sides <= 2**13 else 4
         drawn = self._shares(sides, width, count)
-        spare = _places_of_few(drawn >= sides)
-        while spare.size:
-            drawn[spare] = redrawn = self._shares(sides, width, spare.size)
-            spare = spare[redrawn >= sides]
+        if 256**width % sides:
+            spare = _places_of_few(drawn >= sides)
+            while spare.size:
+                drawn[spare] = redrawn = self._shares(sides, width, spare.size)
+                spare = spare[redrawn >= sides]
         thrown: Integers = drawn.view(f"i{width}")
         thrown += faces.start
         return thrown

@@ -168,12 +168,12 @@ def _chains(pool: Pool, dice: Keystream, count: int, wide_enough: DTypeLike) -> 
     if not pool.explode:
         return faces
     values: Integers = faces.astype(wide_enough)
-    again = np.flatnonzero(_matching(pool.explode, faces))
+    [again] = _matching(pool.explode, faces).nonzero()
     for _ in range(MOST_EXPLOSIONS):
         if not again.size:
             break
         faces = _throws(pool, dice, again.size)
-        values[again] = values.take(again) + faces
+        np.add.at(values, again, faces.astype(wide_enough, copy=False))
         again = again.compress(_matching(pool.explode, faces))
     return values
 
