@@ -4,15 +4,18 @@ Nothing is searched for and replaced. An event that is concerned loses the field
 a plain summary.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 from tirada_rules.dice import DiceSource
 from tirada_rules.narration import annotated
 from tirada_rules.text import Text
 from tirada_service.model.events import VOID_KIND, Difference, EventContent, EventRecord
+from tirada_service.model.field_values import replaced
 from tirada_service.model.plain_summaries import plain_summary
 from tirada_service.model.records import (
     CharacterRecord,
@@ -38,6 +41,8 @@ _NAMING = {
     Subject.CHARACTER: ("characterCopy", VOID_KIND),
 }
 """Earlier releases kept no `mentioned_ids`, and their events of these kinds may name one whose id they lack."""
+_NOT_NAMING = re.compile(rb'{"format":\d+,"kind":"(?!%b)' % "|".join(chain(*_NAMING.values())).encode())
+"""How the JSON of any other kind of event starts."""
 _QUOTED_COPY = "Undone: The GM copies "
 """Their undo quoted its event, and so names the original too."""
 
@@ -61,15 +66,16 @@ class Erased:
 
     def may_concern(self, id: str, json: bytes) -> bool:
         """Most events can be passed over without being parsed."""
-        return id in self.events or any(clue in json for clue in self._clues)
+        for clue in self._clues:
+            if json.find(clue) >= 0:  # Quicker than `in`.
+                return True
+        return id in self.events or not _NOT_NAMING.match(json)
 
     @cached_property
     def _clues(self) -> list[bytes]:
         clues = [*self.member_ids, *self.character_ids]
-        clues += (
-            [EventStatus.named(""), "cited_event_id", *_NAMING[Subject.MEMBER]] if self.member_ids else []
-        )
-        clues += [*_NAMING[Subject.CHARACTER], _QUOTED_COPY] if self.character_ids else []
+        clues += [EventStatus.named(""), "cited_event_id"] if self.member_ids else []
+        clues += [_QUOTED_COPY] if self.character_ids else []
         return [each.encode() for each in clues]
 
     @cached_property
@@ -112,9 +118,8 @@ class Erased:
         public = event.public and left.public and _plain(left, left.public.result, event.public.marked_source)
         if deleted and not member_named and _kept_from_players(event, self.character_ids):
             public = event.public or event.content  # Or they would learn that it had been there.
-        return replace(
-            left, content=_plain(left, left.content.result, event.content.marked_source), public=public
-        )
+        content = _plain(left, left.content.result, event.content.marked_source)
+        return replaced(left, {"content": content, "public": public})
 
     def record(self, record: Record) -> Record | None:
         """None for one that goes whole."""

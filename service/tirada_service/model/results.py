@@ -21,6 +21,7 @@ from tirada_rules.two_d6.equipment.items import Goods, Item
 from tirada_rules.two_d6.equipment.upkeep import Journey, Recovery
 from tirada_rules.two_d6.magic.casting import CastOutcome
 from tirada_rules.two_d6.magic.spellbook import Spell
+from tirada_service.model.field_values import values_in
 
 
 # Never changed, but not frozen: with so many fields, that would take longer than the roll that it holds.
@@ -128,8 +129,8 @@ def _parts(value: Any) -> Iterator[Any]:
 
 def _inside(value: Any) -> list[Any]:
     """The tuples and dataclasses that a tuple or a dataclass holds."""
-    held = value if type(value) is tuple else [getattr(value, name) for name in value.__dataclass_fields__]
-    return [each for each in held if each and (type(each) is tuple or hasattr(each, "__dataclass_fields__"))]
+    held = filter(None, value if type(value) is tuple else values_in(value))
+    return [each for each in held if type(each) is tuple or hasattr(each, "__dataclass_fields__")]
 
 
 NO_RESULT = EventResult()

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from functools import cache, partial
 from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from tirada_rules.text import Text, Words, verbatim
 from tirada_service.model.events import Difference
+from tirada_service.model.field_values import replaced
 from tirada_service.model.records import record_type
 from tirada_service.shapes import is_id
 
@@ -76,7 +77,7 @@ def without(
         for name, blank in holders:
             if (old := getattr(held, name)) and name not in instead:
                 instead[name] = blank(old) if blank else without(words, old, spared)
-    return replace(held, **instead) if instead else value
+    return replaced(value, instead) if instead else value
 
 
 @cache

@@ -50,7 +50,7 @@ def opened(entry: bytes) -> tuple[str, bytes]:
     id, _ = _HEAD.unpack_from(entry)
     inflater = zlib.decompressobj(-zlib.MAX_WBITS, _PHRASES)
     start = inflater.decompress(entry[entry.index(0, _HEAD.size) + 1 :])
-    return f"{id:.0f}", start + inflater.unused_data
+    return str(int(id)), start + inflater.unused_data
 
 
 def charge_for(body: bytes) -> int:

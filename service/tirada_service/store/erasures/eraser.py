@@ -13,10 +13,11 @@ from typing import Any
 
 from tirada_service import work
 from tirada_service.model.erasing import Erased
+from tirada_service.model.events import START
 from tirada_service.model.records import Erasure
 from tirada_service.store import keys
-from tirada_service.store.campaigns.entries import body_of
-from tirada_service.store.campaigns.pages import EventFilter, EventJson, erase_in, read_page, stored_events
+from tirada_service.store.campaigns.entries import body_of, opened
+from tirada_service.store.campaigns.pages import EventFilter, EventJson, erase_in, read_page, stored_entries
 from tirada_service.store.campaigns.store import Store
 from tirada_service.store.codec import decode
 from tirada_service.store.erasures.jobs import delete_jobs_with, edited_in
@@ -29,8 +30,8 @@ logger = logging.getLogger(__name__)
 _STEP = Script("erasures/steps")
 LEASE_SECONDS = 5
 _PAGE_BYTES, _PAGES_IN_A_STEP = 128 * 1024, 3
-_PART_OF_THE_TIME = 0.8
-"""More than a busy campaign gets, since a pass has a minute to end in, and gives way every millisecond."""
+_PART_OF_THE_TIME = 0.9
+"""More than a busy campaign gets, since a pass has a minute to end in, and gives way every few milliseconds."""
 
 
 class _NotOurs(Exception):
@@ -157,9 +158,19 @@ async def _listed_events(store: Store, campaign_id: str, erased: Erased) -> Asyn
 
 async def _all_events(store: Store, campaign_id: str, erased: Erased) -> AsyncIterator[list[EventJson]]:
     """Those that it may concern, up to the end as it was at the start. Later ones were made from what it left."""
-    wanted = EventFilter(high=int((await store.load(campaign_id, [])).last_event_id or 0) + 1)
-    while stored := await stored_events(store.connection.call, campaign_id, wanted, _PAGE_BYTES):
-        page = [EventJson(id, json) for id, json in stored if erased.may_concern(id, json)]
-        await erase_in(page, erased, store.connection.call, campaign_id)
-        yield page
-        wanted = EventFilter(int(stored[-1][0]), wanted.high)
+    high, call = int((await store.load(campaign_id, [])).last_event_id or 0) + 1, store.connection.call
+
+    def read_after(id: str) -> asyncio.Future[list[bytes]]:
+        return asyncio.ensure_future(
+            stored_entries(call, campaign_id, EventFilter(int(id), high), _PAGE_BYTES)
+        )
+
+    coming = read_after(START)
+    try:
+        while stored := list(map(opened, await coming)):
+            coming = read_after(stored[-1][0])  # Redis finds the next page while this one is rewritten.
+            page = [EventJson(id, json) for id, json in stored if erased.may_concern(id, json)]
+            await erase_in(page, erased, call, campaign_id)
+            yield page
+    finally:
+        coming.cancel()
