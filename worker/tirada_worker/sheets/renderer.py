@@ -26,6 +26,9 @@ _SURELY_ONE_PAGE, _SURELY_MORE = 230, 700
 _CROWDED_WEIGHT = 4
 """In memory. Such a sheet is laid out twice to be measured, and again to be printed."""
 
+_TYPESETTER = ThreadPoolExecutor(1, "typst")
+"""Typst works without Python's lock. A process has one cache, so one thread does all that fills or empties it."""
+
 
 def template_inputs(printouts: Sequence[Printout], paper: Paper) -> dict[str, str]:
     """The `sys_inputs` of `TEMPLATE`. Words reach it as JSON strings, so they are never read as markup."""
@@ -56,31 +59,35 @@ class Renderer:
 
     def pngs(self, printout: Printout, paper: Paper = Paper.A4) -> list[bytes]:
         """An image of each page of one sheet."""
-        self._make_room(_estimated_pages(printout))
-        pages = self._compile(template_inputs([printout], paper), "png")
+        self._take_room(_estimated_pages(printout))
+        pages = _TYPESETTER.submit(self._compile, template_inputs([printout], paper), "png").result()
         return list(map(_with_a_palette, pages if isinstance(pages, list) else [pages]))
 
     def missing_glyphs(self, printouts: Sequence[Printout]) -> list[Notice]:
         """A warning for each sheet with characters that no font has."""
-        return missing_glyphs(printouts, self._fonts)
+        return _TYPESETTER.submit(missing_glyphs, printouts, self._fonts).result()
 
     def _parts(self, printouts: Iterable[Printout], paper: Paper) -> Iterator[bytes]:
-        """Typst compiles without Python's lock. Meanwhile the last part is joined, and the next sheets are made."""
+        """While Typst compiles a part, the last one is joined and the next sheets are made."""
         under_way: list[Future[Any]] = []
-        with ThreadPoolExecutor(1) as typesetter:
-            for run, pages in _runs(printouts):
-                inputs = template_inputs(run, paper)
-                done = [each.result() for each in under_way]
-                self._make_room(pages)
-                under_way = [typesetter.submit(self._compile, inputs, "pdf")]
-                yield from done
+        pages = 0.0
+        for run, pages in _runs(printouts):
+            inputs = template_inputs(run, paper)
+            done = [each.result() for each in under_way]
+            self._take_room(pages)
+            under_way = [_TYPESETTER.submit(self._compile, inputs, "pdf")]
+            yield from done
+        _TYPESETTER.submit(self._make_room, pages)  # For as many again, while this volume is finished.
         yield from (each.result() for each in under_way)
+
+    def _take_room(self, pages: float) -> None:
+        _TYPESETTER.submit(self._make_room, pages).result()
+        self._cached_pages += pages
 
     def _make_room(self, pages: float) -> None:
         if self._cached_pages and self._cached_pages + pages > _PAGES_AT_ONCE:
             empty_cache(self._fonts)
             self._cached_pages = 0
-        self._cached_pages += pages
 
     def _compile(self, inputs: dict[str, str], format: Literal["pdf", "png"]) -> bytes | list[bytes]:
         # Tags would be lost in joining, and they cost time and memory.
